@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -17,8 +18,19 @@ public:
     using std::runtime_error::runtime_error;
 };
 
+// Everything that the choice depends on, apart from the setting and the file system.
+struct InterpreterSearch {
+    std::string override_value; // PYFORCALC_PYTHON
+    std::string pyenv_version;  // PYENV_VERSION
+    std::filesystem::path home;
+    std::vector<std::filesystem::path> folders; // where to look for programs, in order
+
+    static InterpreterSearch from_environment();
+};
+
 // PYFORCALC_PYTHON, else `setting`, else the first Python found that has numpy, else any Python found.
-// Throws NoInterpreter.
+// Starts no program, so it is quick and can't hang on one. Throws NoInterpreter.
 Interpreter choose_interpreter(const std::string& setting);
+Interpreter choose_interpreter(const std::string& setting, const InterpreterSearch& search);
 
 } // namespace pyforcalc::kernel
