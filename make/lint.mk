@@ -1,0 +1,34 @@
+# Format and static checks. ruff and mypy come with the conda test interpreter.
+
+CLANG_FORMAT ?= clang-format-19
+CLANG_TIDY ?= clang-tidy-19
+CPP_FILES = $(shell find src tests -name '*.[ch]pp')
+PYTHON_TOOL = "$(PYFORCALC_TEST_PYTHON_CONDA)" -m
+TIDY_RUNS := $(addprefix tidy-,$(CPP_FOLDERS))
+export RUFF_CACHE_DIR := $(abspath $(BUILD))/ruff
+
+.PHONY: lint lint-format lint-python format $(TIDY_RUNS)
+
+lint: ## Install what is missing, then run clang-format, clang-tidy, ruff and mypy
+	$(Q)scripts/install-system-packages build test lint
+	$(Q)$(MAKE) --keep-going --output-sync=target lint-format lint-python $(TIDY_RUNS)
+
+lint-format:
+	$(Q)$(CLANG_FORMAT) --dry-run --Werror $(CPP_FILES)
+
+lint-python: $(CONDA_PYTHON)
+	$(PYTHON_TOOL) ruff check .
+	$(PYTHON_TOOL) ruff format --check .
+	$(PYTHON_TOOL) mypy --cache-dir=$(BUILD)/mypy
+
+$(addprefix tidy-,$(UNO_FOLDERS)): $(UNO_HEADERS)
+# The analyzer would spend minutes on the branches inside assertion macros.
+$(addprefix tidy-,$(UNIT_TEST_FOLDERS)): TIDY_FLAGS := --checks='-clang-analyzer-*'
+$(TIDY_RUNS): tidy-%: $(call unit_source,%)
+	@printf '  %-8s %s\n' TIDY $*
+	$(Q)$(CLANG_TIDY) --quiet --config-file=.clang-tidy $(TIDY_FLAGS) $< -- $(LANGUAGE_FLAGS) $(UNO_FLAGS) -Itests \
+	    -DPYFORCALC_CONTRACTS -fno-caret-diagnostics -Xclang -analyzer-config -Xclang max-nodes=20000
+
+format: $(CONDA_PYTHON) ## Format all C++ and Python
+	$(Q)$(CLANG_FORMAT) -i $(CPP_FILES)
+	$(Q)$(PYTHON_TOOL) ruff format .

@@ -1,0 +1,45 @@
+# Every folder of tests/ that holds test_*.py files is a suite with a target of its own: test-office, test-worker...
+
+# Interpreters that the tests run workers in. Set one to use your own; otherwise it is made on demand.
+OWN_BARE := $(abspath $(BUILD))/python/bare/bin/python
+OWN_CONDA := $(abspath $(BUILD))/python/conda/bin/python
+export PYFORCALC_TEST_PYTHON_BARE ?= $(OWN_BARE)
+export PYFORCALC_TEST_PYTHON_CONDA ?= $(OWN_CONDA)
+export PYFORCALC_TEST_PYTHON_DEBIAN ?= $(PYTHON)
+export PYFORCALC_TEST_BUILD := $(abspath $(BUILD))
+export PYFORCALC_TEST_PACKAGE := $(abspath $(DEV_PACKAGE))
+export PYFORCALC_TEST_OFFICE := $(OFFICE)
+
+ifeq ($(PYFORCALC_TEST_PYTHON_BARE),$(OWN_BARE))
+BARE_PYTHON := $(BUILD)/python/bare/ready
+endif
+ifeq ($(PYFORCALC_TEST_PYTHON_CONDA),$(OWN_CONDA))
+CONDA_PYTHON := $(BUILD)/python/conda/ready
+endif
+TEST_PYTHONS := $(BARE_PYTHON) $(CONDA_PYTHON)
+
+# A failure here must not hold back the tests that can run; those that need the interpreter fail by themselves.
+$(TEST_PYTHONS): $(BUILD)/python/%/ready: scripts/create-test-python | $(SYSTEM_PACKAGES)
+	$(call announce,PYTHON)
+	-$(Q)scripts/create-test-python $* "$(abspath $(@D))" && touch $@
+
+SUITES := $(sort $(patsubst tests/%/,test-%,$(dir $(wildcard tests/*/test_*.py))))
+UNIT_TEST_RUNS := test-cpp-dev test-cpp-sanitize
+.PHONY: test test-cpp $(UNIT_TEST_RUNS) $(SUITES)
+
+test: ## Install what is missing, then run every test
+	$(Q)scripts/install-system-packages build test
+	$(Q)$(MAKE) --keep-going --output-sync=target $(SUITES) test-cpp; status=$$?; \
+	for ready in $(TEST_PYTHONS); do [ -e $$ready ] || { status=1; \
+	    echo "Could not create $$(dirname $$ready). Put micromamba, mamba or conda on PATH, then try again."; }; done; \
+	exit $$status
+
+test-cpp: $(UNIT_TEST_RUNS) ## Run the C++ tests, plain and under ASan and UBSan
+
+# Property tests are seeded, so that a failure repeats.
+$(UNIT_TEST_RUNS): test-cpp-%: $(BUILD)/%/unit-tests $(DEV_OXT) $(BARE_PYTHON)
+	RC_PARAMS="$${RC_PARAMS:-seed=1}" $< --gtest_brief=1 $(GTEST_FLAGS)
+
+$(filter-out test-worker,$(SUITES)): $(RELEASE_OXT) $(DEV_OXT) $(COMMAND)
+$(SUITES): test-%: $(TEST_PYTHONS)
+	$(PYTHON) -m pytest tests/$* -o cache_dir=$(BUILD)/pytest/$* $(PYTEST_FLAGS)

@@ -1,0 +1,1 @@
+"""Takes contracts out of the release package (`remove`), and proves that they are gone (`gate`)."""
