@@ -1,0 +1,138 @@
+#include "platform/supervised.hpp"
+
+#include "platform/system.hpp"
+
+#include <algorithm>
+#include <array>
+#include <csignal>
+#include <sys/socket.h>
+
+namespace pyforcalc::platform {
+namespace {
+
+constexpr std::size_t kept_error_output = 16UL * 1024;
+constexpr std::size_t inbox_size = 4096;
+constexpr std::chrono::seconds time_to_clean_up(5);
+
+} // namespace
+
+Supervised::Supervised(const Launch& launch) : inbox_(inbox_size) {
+    auto [stream, their_stream] = socket_pair();
+    auto [control, their_control] = socket_pair();
+    auto [error_stream, their_error_stream] = pipe();
+    auto command = command_for_packaged(launch.supervisor);
+    command.push_back(std::to_string(launch.memory_bytes));
+    command.insert(command.end(), launch.command.begin(), launch.command.end());
+    supervisor_ = std::make_unique<Process>(
+        SpawnOptions{.command = command,
+                     .environment = launch.environment,
+                     .descriptors = {&their_stream, &their_stream, &their_error_stream, &their_control}});
+    stream_ = std::move(stream);
+    control_ = std::move(control);
+    error_stream_ = std::move(error_stream);
+    make_non_blocking(stream_);
+    make_non_blocking(error_stream_);
+}
+
+Supervised::~Supervised() {
+    ::shutdown(control_.get(), SHUT_WR);
+    supervisor_->wait(Clock::now() + time_to_clean_up);
+}
+
+Transfer Supervised::send(std::span<const std::byte>& bytes, Deadline deadline) {
+    while (!bytes.empty()) {
+        const auto sent = send_some(stream_, bytes);
+        if (!sent) {
+            return Transfer::closed;
+        }
+        bytes = bytes.subspan(*sent);
+        if (!bytes.empty() && !wait_for_stream(true, deadline)) {
+            return Transfer::timed_out;
+        }
+    }
+    return Transfer::done;
+}
+
+Transfer Supervised::receive(std::span<std::byte>& bytes, Deadline deadline) {
+    while (true) {
+        const auto buffered = std::min(bytes.size(), unread_.size());
+        std::copy_n(unread_.begin(), buffered, bytes.begin());
+        bytes = bytes.subspan(buffered);
+        unread_ = unread_.subspan(buffered);
+        if (bytes.empty()) {
+            return Transfer::done;
+        }
+        if (!wait_for_stream(false, deadline)) {
+            return Transfer::timed_out;
+        }
+        const bool direct = bytes.size() >= inbox_.size();
+        const auto count = read_some(stream_, direct ? bytes : std::span(inbox_));
+        if (count == 0) {
+            return Transfer::closed;
+        }
+        if (direct) {
+            bytes = bytes.subspan(count.value_or(0));
+        } else {
+            unread_ = std::span(inbox_).first(count.value_or(0));
+        }
+    }
+}
+
+bool Supervised::has_stirred() {
+    return !unread_.empty() || wait_for_any({{.descriptor = &stream_}}, Deadline{}) != 0;
+}
+
+void Supervised::interrupt() {
+    send_some(control_, std::span(&supervisor_interrupt_order, 1));
+}
+
+Exit Supervised::stop(Deadline deadline) {
+    wait_for_any({{.descriptor = &control_}}, deadline);
+    ::shutdown(control_.get(), SHUT_WR);
+    int status = 0;
+    const bool reported = wait_for_any({{.descriptor = &control_}}, Clock::now() + time_to_clean_up) != 0 &&
+                          read_some(control_, std::as_writable_bytes(std::span(&status, 1))) == sizeof status;
+    // A pipe holds little, and nobody is left to fill it.
+    for (int round = 0; round < 256 && drain_error_output(); ++round) {
+    }
+    if (reported) {
+        return Exit::from_wait_status(status);
+    }
+    return supervisor_->wait(Clock::now() + time_to_clean_up).value_or(Exit{.signal = SIGKILL});
+}
+
+std::string Supervised::take_error_output() {
+    return std::exchange(error_output_, {});
+}
+
+bool Supervised::wait_for_stream(bool writing, Deadline deadline) {
+    while (true) {
+        const auto ready =
+            wait_for_any({{.descriptor = &stream_, .writing = writing}, {.descriptor = &error_stream_}}, deadline);
+        if ((ready & 2U) != 0) {
+            drain_error_output();
+        }
+        // A peer that is always ready must not outlast the deadline either.
+        if (Clock::now() >= deadline) {
+            return false;
+        }
+        if ((ready & 1U) != 0) {
+            return true;
+        }
+    }
+}
+
+bool Supervised::drain_error_output() {
+    std::array<char, kept_error_output> chunk{};
+    const auto count = read_some(error_stream_, std::as_writable_bytes(std::span(chunk)));
+    if (count == 0) {
+        error_stream_.close();
+    }
+    error_output_.append(chunk.data(), count.value_or(0));
+    if (error_output_.size() > kept_error_output) {
+        error_output_.erase(0, error_output_.size() - kept_error_output);
+    }
+    return count.value_or(0) > 0;
+}
+
+} // namespace pyforcalc::platform

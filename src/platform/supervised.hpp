@@ -1,0 +1,65 @@
+#pragma once
+
+#include "platform/descriptor.hpp"
+#include "platform/spawn.hpp"
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace pyforcalc::platform {
+
+// The supervisor reads orders from this descriptor and answers with the wait status of its program, as an int.
+// The end of the stream, which the office's death causes too, orders it to kill everything.
+inline constexpr int supervisor_control_descriptor = 3;
+inline constexpr std::byte supervisor_interrupt_order{'i'};
+
+struct Launch {
+    std::filesystem::path supervisor;
+    std::vector<std::string> command;
+    std::vector<std::string> environment;
+    std::uint64_t memory_bytes = 0;
+};
+
+enum class Transfer : std::uint8_t { done, timed_out, closed };
+
+// A program that we talk to on its standard input and output. Neither it nor its descendants outlive this object
+// or our process.
+class Supervised {
+public:
+    explicit Supervised(const Launch& launch); // throws std::system_error
+    Supervised(const Supervised&) = delete;
+    Supervised& operator=(const Supervised&) = delete;
+    Supervised(Supervised&&) = delete;
+    Supervised& operator=(Supervised&&) = delete;
+    ~Supervised();
+
+    // Both drop what they transferred from the front of `bytes`, so a call that timed out can be resumed.
+    Transfer send(std::span<const std::byte>& bytes, Deadline deadline);
+    Transfer receive(std::span<std::byte>& bytes, Deadline deadline);
+
+    // True if, between requests, it has ended or has written something.
+    [[nodiscard]] bool has_stirred();
+    void interrupt();
+    // Waits until the deadline for it to end by itself, then kills it.
+    Exit stop(Deadline deadline);
+    // The end of what it wrote to standard error since the last call.
+    std::string take_error_output();
+
+private:
+    bool wait_for_stream(bool writing, Deadline deadline);
+    bool drain_error_output();
+
+    Descriptor stream_;
+    Descriptor error_stream_;
+    Descriptor control_;
+    std::unique_ptr<Process> supervisor_;
+    std::string error_output_;
+    // Read ahead, so that a small frame costs one system call.
+    std::vector<std::byte> inbox_;
+    std::span<std::byte> unread_;
+};
+
+} // namespace pyforcalc::platform

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace pyforcalc::platform {
+
+// Nothing if the variable is unset or empty.
+std::optional<std::string> environment_variable(const char* name);
+
+// Every variable, as NAME=value.
+std::vector<std::string> environment();
+
+std::uint64_t physical_memory_bytes();
+
+// The shared library or program that holds this code.
+std::filesystem::path own_binary();
+
+// The words that run one of our programs, even if unpacking the extension dropped its execute permission.
+std::vector<std::string> command_for_packaged(const std::filesystem::path& program);
+
+} // namespace pyforcalc::platform
