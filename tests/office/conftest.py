@@ -1,0 +1,91 @@
+import threading
+
+import pytest
+from harness import OXT, Office, create_profile
+
+HANG_SECONDS = 240
+
+
+@pytest.fixture(scope="session", params=OXT)
+def package(request):
+    """Every test that uses an office runs with both the dev and the release package."""
+    return request.param
+
+
+@pytest.fixture(scope="session")
+def profile(package, tmp_path_factory):
+    return create_profile(OXT[package], tmp_path_factory.mktemp(package) / "profile")
+
+
+@pytest.fixture(scope="session")
+def long_lived_offices(profile):
+    """The last one is in use. Another is added when a test has crashed it, so that only that test fails."""
+    offices = [Office(profile)]
+    yield offices
+    for office in offices:
+        office.stop()
+
+
+@pytest.fixture
+def kill_if_hung():
+    """A call into a frozen office never returns; killing the office makes it raise."""
+    timers = []
+
+    def watch(office):
+        timers.append(threading.Timer(HANG_SECONDS, office.kill))
+        timers[-1].start()
+        return office
+
+    yield watch
+    for timer in timers:
+        timer.cancel()
+
+
+@pytest.fixture
+def office(long_lived_offices, profile, kill_if_hung):
+    """The shared office. Settings are restored and workbooks closed after each test."""
+    if not long_lived_offices[-1].is_running():
+        long_lived_offices.append(Office(profile))
+    office = kill_if_hung(long_lived_offices[-1])
+    yield office
+    assert office.is_running(), f"the office crashed or hung (status {office.process.returncode}):\n{office.log()}"
+    office.reset()
+
+
+@pytest.fixture
+def start_office(profile, kill_if_hung):
+    """Starts an office for this test alone, with extra environment variables."""
+    started = []
+
+    def start(**env):
+        started.append(Office(profile, env))
+        return kill_if_hung(started[-1])
+
+    yield start
+    for office in started:
+        office.stop()
+
+
+@pytest.fixture
+def book(office):
+    """A new workbook, with no worker yet."""
+    return office.open()
+
+
+@pytest.fixture
+def warm_book(office):
+    """An empty workbook whose worker has served other tests. It saves a second of imports for each table row."""
+    return office.warm_book()
+
+
+@pytest.fixture
+def expect(warm_book):
+    """Checks a formula in `warm_book` under each encoding. Rows as `expected` make it an array formula."""
+
+    def check(formula, expected):
+        shape = (len(expected), len(expected[0])) if isinstance(expected, list) else None
+        for mode in ("never", "always", "auto"):
+            warm_book.office.set("Wire/BinaryMode", mode)
+            assert warm_book.evaluate(formula, shape) == expected, f"BinaryMode {mode}: {warm_book.failures()}"
+
+    return check

@@ -1,0 +1,176 @@
+"""One office process and its profile."""
+
+import contextlib
+import os
+import pwd
+import shutil
+import subprocess
+import tempfile
+import uuid
+from pathlib import Path
+
+import uno
+from com.sun.star.beans import PropertyValue
+from com.sun.star.connection import NoConnectException
+
+from .book import Book
+from .paths import OFFICE_PROGRAMS, interpreter
+from .processes import descendants, is_python, wait_until
+
+SETTINGS = "/org.pyforcalc.Settings/"
+RESTART_REQUESTED = 81
+
+
+def properties(**values):
+    return tuple(PropertyValue(Name=name, Value=value) for name, value in values.items())
+
+
+def _private_environment(home):
+    """Ours, less whatever leads to the user's own files, display or Python."""
+    dropped = ("PYFORCALC_", "PYTHON", "XDG_", "LC_", "LANGUAGE", "DISPLAY", "WAYLAND_", "DBUS_", "URE_", "UNO_")
+    kept = {name: value for name, value in os.environ.items() if not name.startswith(dropped)}
+    return {**kept, "HOME": str(home), "TMPDIR": str(home), "LANG": "C.UTF-8"}
+
+
+def _profile_option(home):
+    return f"-env:UserInstallation={(home / 'profile').as_uri()}"
+
+
+def create_profile(oxt, target):
+    """Makes a profile at `target` with the extension installed, for offices to copy."""
+    with tempfile.TemporaryDirectory(prefix="pyforcalc-profile-") as folder:
+        home = Path(folder)
+        package = shutil.copy(oxt, home)
+        account = {}
+        if os.geteuid() == 0:
+            # A per-user install is for ordinary users only, so this step runs as one.
+            nobody = pwd.getpwnam("nobody")
+            account = {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
+            for path in (home, package):
+                os.chown(path, nobody.pw_uid, nobody.pw_gid)
+        # In the other order, the office's first start leaves the extension half registered.
+        for program, *arguments in (["soffice", "--headless", "--terminate_after_init"], ["unopkg", "add", package]):
+            subprocess.run(
+                [OFFICE_PROGRAMS / program, *arguments, _profile_option(home)],
+                env=_private_environment(home),
+                cwd=home,
+                stdin=subprocess.DEVNULL,
+                timeout=180,
+                check=True,
+                **account,
+            )
+        shutil.copytree(home / "profile", target, symlinks=True)
+    return target
+
+
+class Office:
+    """A headless office on a copy of `profile`. Its workers run in Debian's Python until a test says otherwise."""
+
+    def __init__(self, profile, env=None):
+        # The space and the umlaut must survive every conversion between URLs and paths.
+        self.home = Path(tempfile.mkdtemp(prefix="pyforcalc öffice "))
+        shutil.copytree(profile, self.home / "profile", symlinks=True)
+        self._env = {**_private_environment(self.home), **(env or {})}
+        self._pipe = f"pyforcalc-test-{uuid.uuid4().hex}"
+        self._original_settings = {}
+        self._books = []
+        self._warm_book = None
+        self._launch()
+        try:
+            self.context = wait_until(self._connect, "the office to accept a connection", seconds=120)
+            self.desktop = self.service("com.sun.star.frame.Desktop")
+            self._write_setting("Python/Interpreter", interpreter("debian"))
+        except BaseException:
+            self.stop()
+            raise
+
+    def _launch(self):
+        # Without the launcher script, so that this process is the office itself.
+        command = [OFFICE_PROGRAMS / "soffice.bin", "--headless", "--norestore", "--nologo", "--nodefault"]
+        command += [_profile_option(self.home), f"--accept=pipe,name={self._pipe};urp;"]
+        with open(self.home / "log", "ab") as log:
+            self.process = subprocess.Popen(
+                command, env=self._env, cwd=self.home, stdin=subprocess.DEVNULL, stdout=log, stderr=log
+            )
+
+    def _connect(self):
+        if self.process.poll() == RESTART_REQUESTED:
+            self._launch()
+        assert self.is_running(), f"the office ended with status {self.process.returncode}:\n{self.log()}"
+        local = uno.getComponentContext()
+        resolver = local.ServiceManager.createInstanceWithContext("com.sun.star.bridge.UnoUrlResolver", local)
+        with contextlib.suppress(NoConnectException):
+            return resolver.resolve(f"uno:pipe,name={self._pipe};urp;StarOffice.ComponentContext")
+        return None
+
+    def is_running(self):
+        return self.process.poll() is None
+
+    def log(self):
+        return (self.home / "log").read_text(errors="replace")
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+    def quit(self):
+        """Ends the office as File > Exit does, and returns its exit status."""
+        with contextlib.suppress(uno.getClass("com.sun.star.uno.RuntimeException")):  # the bridge may go first
+            self.desktop.terminate()
+        return self.process.wait(timeout=60)
+
+    def stop(self):
+        self.kill()
+        shutil.rmtree(self.home, ignore_errors=True)
+
+    def service(self, name, *arguments):
+        manager = self.context.ServiceManager
+        if arguments:
+            return manager.createInstanceWithArgumentsAndContext(name, arguments, self.context)
+        return manager.createInstanceWithContext(name, self.context)
+
+    def workers(self):
+        """The ids of the Python processes under this office."""
+        return set(filter(is_python, descendants(self.process.pid)))
+
+    def _setting_node(self, path):
+        node, _, name = (path if path.startswith("/") else SETTINGS + path).rpartition("/")
+        provider = self.service("com.sun.star.configuration.ConfigurationProvider")
+        access = "com.sun.star.configuration.ConfigurationUpdateAccess"
+        return provider.createInstanceWithArguments(access, properties(nodepath=node)), name
+
+    def _write_setting(self, path, value):
+        node, name = self._setting_node(path)
+        node.setPropertyValue(name, value)
+        node.commitChanges()
+
+    def setting(self, path):
+        node, name = self._setting_node(path)
+        return node.getPropertyValue(name)
+
+    def set(self, path, value):
+        """Changes one of our settings ("Limits/CellsIn"), or any by its full path, until `reset`."""
+        if path not in self._original_settings:
+            self._original_settings[path] = self.setting(path)
+        self._write_setting(path, value)
+
+    def _load(self, url):
+        return Book(self, self.desktop.loadComponentFromURL(url, "_blank", 0, properties(Hidden=True)))
+
+    def open(self, path=None):
+        """Opens a file, or a new workbook, until `reset`."""
+        self._books.append(self._load(Path(path).as_uri() if path else "private:factory/scalc"))
+        return self._books[-1]
+
+    def warm_book(self):
+        """An empty workbook that outlives `reset`, and so keeps its worker and that worker's imports."""
+        self._warm_book = self._warm_book or self._load("private:factory/scalc")
+        return self._warm_book
+
+    def reset(self):
+        while self._books:
+            self._books.pop().close()
+        if self._warm_book:
+            self._warm_book.clear()
+        while self._original_settings:
+            self._write_setting(*self._original_settings.popitem())

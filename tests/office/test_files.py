@@ -1,0 +1,39 @@
+"""Formulas survive saving and reopening."""
+
+import shutil
+
+import pytest
+from harness import CHECKOUT, VALUE, CellError, interpreter, py
+
+
+@pytest.mark.parametrize("suffix", [".ods", ".fods", ".xlsx"])
+def test_save_and_reopen(office, book, tmp_path, suffix):
+    book.fill("A1", [[21]])
+    book.enter("B1", '=PYTHON("data * 2";A1)')
+    book.enter("C1", py("1 / (data - 21)", "A1"))
+    book.enter_array("D1:E1", py("[[data.value, '012']]", "A1"))
+    book.save_as(tmp_path / f"book{suffix}")
+    book.close()
+
+    reopened = office.open(tmp_path / f"book{suffix}")
+    assert reopened.values("B1:E1") == [[42, VALUE, 21, "012"]]
+    reopened.fill("A1", [[23]])
+    assert reopened.values("B1:E1") == [[46, 0.5, 23, "012"]]
+    assert reopened.range("B1").FormulaLocal.startswith("=PYTHON(")
+
+
+def test_the_stored_names_never_change(book, tmp_path):
+    book.enter("A1", '=PY("1") + PYTHON("2")')
+    book.save_as(tmp_path / "book.fods")
+    stored = (tmp_path / "book.fods").read_text(encoding="utf-8")
+    assert "ORG.PYFORCALC.ADDIN.PY(" in stored
+    assert "ORG.PYFORCALC.ADDIN.PYTHON(" in stored
+
+
+def test_the_example_computes_on_the_standard_library_alone(office, tmp_path):
+    office.set("Python/Interpreter", interpreter("bare"))
+    book = office.open(shutil.copy(CHECKOUT / "examples/sales.fods", tmp_path))
+    book.recalculate()
+    assert not [value for row in book.values("A1:C20") for value in row if isinstance(value, CellError)]
+    assert book.values("B9:B10") == [[11], ["south"]]
+    assert book.values("A13:B15") == [["south", 510], ["north", 392.5], ["west", 210]]
