@@ -2,8 +2,7 @@
 
 import subprocess
 
-from com.sun.star.util import Date
-from harness import py
+from harness import py, uno_date
 
 
 def test_german_locale(start_office, tmp_path):
@@ -25,7 +24,7 @@ def test_german_locale(start_office, tmp_path):
 
 def test_each_workbook_counts_from_its_own_null_date(office):
     usual, from_1904 = office.open(), office.open()
-    from_1904.document.NullDate = Date(1, 1, 1904)
+    from_1904.document.NullDate = uno_date(1904, 1, 1)
     dates = "[dt.date(1904, 1, 2), np.datetime64('2024-01-02T12:00'), dt.time(6), dt.timedelta(2)]"
     for mode in ("never", "always"):
         office.set("Wire/BinaryMode", mode)
@@ -37,5 +36,5 @@ def test_each_workbook_counts_from_its_own_null_date(office):
 
 def test_changing_the_null_date_reaches_a_running_worker(book):
     assert book.run("dt.date(1904, 1, 2)") == 1463
-    book.document.NullDate = Date(1, 1, 1904)
+    book.document.NullDate = uno_date(1904, 1, 1)
     assert book.run("dt.date(1904, 1, 2)") == 1

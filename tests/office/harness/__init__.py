@@ -4,6 +4,7 @@ from .book import DIV0, NA, NAME, NULL, NUM, REF, VALUE, Book, CellError, py, qu
 from .office import Office, create_profile
 from .paths import BUILD, CHECKOUT, OXT, interpreter
 from .processes import descendants, is_running, wait_until
+from .structs import properties, uno_date
 
 __all__ = [
     "BUILD",
@@ -23,7 +24,9 @@ __all__ = [
     "descendants",
     "interpreter",
     "is_running",
+    "properties",
     "py",
     "quoted",
+    "uno_date",
     "wait_until",
 ]

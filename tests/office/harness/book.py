@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from com.sun.star.beans import PropertyValue
+from .structs import properties
 
 
 @dataclass(frozen=True)
@@ -117,8 +117,7 @@ class Book:
         (self.range(address) if address else self.sheet).clearContents(ALL_CONTENTS_AND_FORMATS)
 
     def save_as(self, path):
-        file_type = PropertyValue(Name="FilterName", Value=FILTERS[Path(path).suffix])
-        self.document.storeToURL(Path(path).as_uri(), (file_type,))
+        self.document.storeToURL(Path(path).as_uri(), properties(FilterName=FILTERS[Path(path).suffix]))
 
     def close(self):
         if self.document is not None:

@@ -10,19 +10,14 @@ import uuid
 from pathlib import Path
 
 import uno
-from com.sun.star.beans import PropertyValue
-from com.sun.star.connection import NoConnectException
 
 from .book import Book
 from .paths import OFFICE_PROGRAMS, interpreter
 from .processes import descendants, is_python, wait_until
+from .structs import properties
 
 SETTINGS = "/org.pyforcalc.Settings/"
 RESTART_REQUESTED = 81
-
-
-def properties(**values):
-    return tuple(PropertyValue(Name=name, Value=value) for name, value in values.items())
 
 
 def _private_environment(home):
@@ -99,7 +94,7 @@ class Office:
         assert self.is_running(), f"the office ended with status {self.process.returncode}:\n{self.log()}"
         local = uno.getComponentContext()
         resolver = local.ServiceManager.createInstanceWithContext("com.sun.star.bridge.UnoUrlResolver", local)
-        with contextlib.suppress(NoConnectException):
+        with contextlib.suppress(uno.getClass("com.sun.star.connection.NoConnectException")):
             return resolver.resolve(f"uno:pipe,name={self._pipe};urp;StarOffice.ComponentContext")
         return None
 
