@@ -1,0 +1,282 @@
+"""CalcRange: an argument as the code sees it."""
+
+from __future__ import annotations
+
+import _operator as operator  # `operator` first defines everything again in Python.
+
+from pyforcalc.cells import MAX_EXACT_INT
+from pyforcalc.errors import CalcError
+from pyforcalc.grid import Grid, grid_from_cells
+from pyforcalc.ingress import rows_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator
+    from typing import Any
+
+_ARRAY_REDUCTIONS = frozenset("all any argmax argmin cumprod cumsum max mean min prod std sum var".split())
+_ARRAY_VIEWS = frozenset("T astype flatten ravel reshape squeeze transpose".split())
+
+
+def _binary(operation: Callable[[Any, Any], Any], reflected: bool = False) -> Callable[[CalcRange, Any], Any]:
+    def method(self: CalcRange, other: Any) -> Any:
+        if isinstance(other, CalcRange) and other._is_cell:
+            other = other.value
+        mine = self.value if self._is_cell else self
+        left, right = (other, mine) if reflected else (mine, other)
+        if self._is_cell and not isinstance(other, CalcRange):
+            return operation(left, right)
+        from pyforcalc.range_math import apply
+
+        return apply(operation, [left, right])
+
+    return method
+
+
+def _both_ways(operation: Callable[[Any, Any], Any]) -> tuple[Callable[[CalcRange, Any], Any], ...]:
+    return _binary(operation), _binary(operation, reflected=True)
+
+
+def _unary(operation: Callable[[Any], Any]) -> Callable[[CalcRange], Any]:
+    def method(self: CalcRange) -> Any:
+        if self._is_cell:
+            return operation(self.value)
+        from pyforcalc.range_math import apply
+
+        return apply(operation, [self])
+
+    return method
+
+
+class CalcRange:
+    """A two-dimensional range of cells. With one cell, it also acts as that cell's value."""
+
+    ndim = 2
+    address: str | None = None
+    # Makes pandas leave `frame * cell` to the reflected operators here.
+    __pandas_priority__ = 5000
+
+    _null_date: int
+    _is_cell = False
+    _grid: Grid | None = None
+    # The lists that the code can reach and change, and a copy of them as `_grid` has them.
+    _rows: list[list[Any]] | None = None
+    _rows_in_grid: list[list[Any]] | None = None
+
+    @property
+    def values(self) -> list[list[Any]]:
+        if self._rows is None:
+            self._rows = rows_of(self._as_grid(), self._null_date)
+            self._rows_in_grid = [row[:] for row in self._rows]
+        return self._rows
+
+    @property
+    def value(self) -> Any:
+        if not self._is_cell:
+            raise TypeError(f"a range of {self.nrows} x {self.ncols} cells has no single value")
+        return (self._rows or self.values)[0][0]
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        if self._rows:
+            return len(self._rows), len(self._rows[0])
+        grid = self._as_grid()
+        return grid.rows, grid.columns
+
+    @property
+    def nrows(self) -> int:
+        return self.shape[0]
+
+    @property
+    def ncols(self) -> int:
+        return self.shape[1]
+
+    @property
+    def size(self) -> int:
+        return self.nrows * self.ncols
+
+    def tolist(self) -> list[list[Any]]:
+        return [row[:] for row in self.values]
+
+    def to_numpy(self, dtype: Any = None) -> Any:
+        """A new float64 array with NaN for blanks and errors, or an object array if there is any text."""
+        from pyforcalc.ingress_numpy import to_array
+
+        return to_array(self._as_grid(), self._null_date, dtype)
+
+    def to_pandas(
+        self,
+        header_row: int | None = 0,
+        index_col: Any = None,
+        parse_strings: bool = False,
+        date_cols: Any = False,
+        date_origin: Any = None,
+    ) -> Any:
+        """A new DataFrame. `date_origin` is the day that serial 0 stands for; by default, the workbook's."""
+        from pyforcalc.ingress_pandas import to_frame
+
+        return to_frame(self._as_grid(), self._null_date, header_row, index_col, parse_strings, date_cols, date_origin)
+
+    def _as_grid(self) -> Grid:
+        """The cells as they are now, with any change that the code made to the rows."""
+        if self._rows is not None and (self._grid is None or self._rows != self._rows_in_grid):
+            from pyforcalc.egress_lists import grid_of_sequence
+
+            self._grid = grid_of_sequence(self._rows, self._null_date, MAX_EXACT_INT)
+            self._rows_in_grid = [row[:] for row in self._rows]
+        return self._grid or grid_from_cells(2, 0, 0, [])
+
+    def _view(self) -> Any:
+        """Like `to_numpy`, but numbers are not copied, and are read-only."""
+        from pyforcalc.ingress_numpy import to_view
+
+        return to_view(self._as_grid(), self._null_date)
+
+    def __len__(self) -> int:
+        return self.shape[0]
+
+    def __iter__(self) -> Iterator[list[Any]]:
+        return iter(self.values)
+
+    def __contains__(self, item: Any) -> bool:
+        item = plain(item)
+        if self._is_cell and isinstance(self.value, str) and isinstance(item, str):
+            return item in self.value
+        return item in self.values if isinstance(item, list) else any(item in row for row in self.values)
+
+    def __getitem__(self, key: Any) -> Any:
+        key = tuple(map(plain, key)) if type(key) is tuple else plain(key)
+        if _is_position(key) or type(key) is slice:
+            return self.values[key]
+        if type(key) is tuple and len(key) == 2 and _is_position(key[0]) and _is_position(key[1]):
+            return self.values[key[0]][key[1]]
+        if isinstance(key, str):
+            raise TypeError(f"a range is indexed by position; for a column by name, use .to_pandas()[{key!r}]")
+        from pyforcalc.range_math import select
+
+        return select(self, key)
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
+        return self._view() if copy is False and dtype is None else self.to_numpy(dtype)
+
+    def __array_ufunc__(self, ufunc: Any, method: str, *inputs: Any, **options: Any) -> Any:
+        from pyforcalc.range_math import apply_ufunc
+
+        return apply_ufunc(ufunc, method, inputs, options)
+
+    def __getattr__(self, name: str) -> Any:
+        if name in _ARRAY_REDUCTIONS:
+            return getattr(self._view(), name)
+        if name in _ARRAY_VIEWS:
+            return getattr(self.to_numpy(), name)
+        if not name.startswith("_") and self._is_cell and hasattr(self.value, name):
+            return getattr(self.value, name)
+        raise AttributeError(f"'CalcRange' object has no attribute {name!r}")
+
+    def __repr__(self) -> str:
+        return repr(self.value) if self._is_cell else f"CalcRange({self.values!r})"
+
+    def __str__(self) -> str:
+        return str(self.value if self._is_cell else self.values)
+
+    def __format__(self, specification: str) -> str:
+        return format(self.value, specification) if specification else str(self)
+
+    def __bool__(self) -> bool:
+        if isinstance(self.value, CalcError):
+            raise TypeError(f"the cell holds {self.value}, which is neither true nor false")
+        return bool(self.value)
+
+    def __hash__(self) -> int:
+        return hash(self.value)
+
+    def __int__(self) -> int:
+        return int(self.value)
+
+    def __float__(self) -> float:
+        return float(self.value)
+
+    def __complex__(self) -> complex:
+        return complex(self.value)
+
+    def __index__(self) -> int:
+        return int(operator.index(self.value))
+
+    def __trunc__(self) -> Any:
+        return self.value.__trunc__()
+
+    def __round__(self, digits: Any = None) -> Any:
+        if self._is_cell:
+            return round(self.value, digits)
+        from pyforcalc.range_math import rounded
+
+        return rounded(self, digits or 0)
+
+    def __matmul__(self, other: Any) -> Any:
+        return self._view() @ other
+
+    def __rmatmul__(self, other: Any) -> Any:
+        return other @ self._view()
+
+    __add__, __radd__ = _both_ways(operator.add)
+    __sub__, __rsub__ = _both_ways(operator.sub)
+    __mul__, __rmul__ = _both_ways(operator.mul)
+    __truediv__, __rtruediv__ = _both_ways(operator.truediv)
+    __floordiv__, __rfloordiv__ = _both_ways(operator.floordiv)
+    __mod__, __rmod__ = _both_ways(operator.mod)
+    __divmod__, __rdivmod__ = _both_ways(divmod)
+    __pow__, __rpow__ = _both_ways(operator.pow)
+    __and__, __rand__ = _both_ways(operator.and_)
+    __or__, __ror__ = _both_ways(operator.or_)
+    __xor__, __rxor__ = _both_ways(operator.xor)
+    __lshift__, __rlshift__ = _both_ways(operator.lshift)
+    __rshift__, __rrshift__ = _both_ways(operator.rshift)
+    __eq__ = _binary(operator.eq)  # type: ignore[assignment]
+    __ne__ = _binary(operator.ne)  # type: ignore[assignment]
+    __lt__ = _binary(operator.lt)
+    __le__ = _binary(operator.le)
+    __gt__ = _binary(operator.gt)
+    __ge__ = _binary(operator.ge)
+    __neg__ = _unary(operator.neg)
+    __pos__ = _unary(operator.pos)
+    __abs__ = _unary(operator.abs)
+    __invert__ = _unary(operator.invert)
+
+
+# pandas takes whatever has an `__iter__` attribute for a list, and would pair one cell with one row or column.
+# An instance attribute hides the method from that test, while `iter` still finds it on the class.
+_ONE_CELL = {"_is_cell": True, "__iter__": None}
+
+
+def range_of_grid(grid: Grid, address: str, null_date: int) -> CalcRange:
+    made = CalcRange()
+    made._grid = grid
+    made._null_date = null_date
+    made.address = address or None
+    if grid.rows == 1 == grid.columns:
+        vars(made).update(_ONE_CELL)
+    return made
+
+
+def range_of_number(number: float, null_date: int) -> CalcRange:
+    made = CalcRange()
+    made.__dict__ = _ONE_CELL.copy()
+    made._null_date = null_date
+    made._rows = [[int(number) if number.is_integer() and abs(number) <= MAX_EXACT_INT else number]]
+    return made
+
+
+def range_of_rows(rows: list[list[Any]], null_date: int) -> CalcRange:
+    made = CalcRange()
+    made._rows = rows
+    made._null_date = null_date
+    return made
+
+
+def plain(value: Any) -> Any:
+    """A one-cell range's value; anything else as it is."""
+    return value.value if isinstance(value, CalcRange) and value._is_cell else value
+
+
+def _is_position(key: object) -> bool:
+    return type(key) is int or (hasattr(key, "__index__") and not hasattr(key, "__len__"))

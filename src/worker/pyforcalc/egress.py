@@ -1,0 +1,47 @@
+"""From a cell's value to the envelope that carries it into Calc."""
+
+from __future__ import annotations
+
+import sys
+
+from pyforcalc.calc_range import CalcRange
+from pyforcalc.egress_cells import is_a
+from pyforcalc.egress_lists import grid_of_mapping, grid_of_scalar, grid_of_sequence, is_sequence, is_table
+from pyforcalc.envelopes import Image, Table
+from pyforcalc.errors import check_cells_out
+from pyforcalc.grid import Grid
+from pyforcalc.messages import Settings
+
+
+def to_envelope(value: object, null_date: int, settings: Settings) -> Grid | Table | Image:
+    if "matplotlib" in sys.modules or "PIL.Image" in sys.modules:
+        from pyforcalc.pictures import picture_of
+
+        if picture := picture_of(value, settings.picture_bytes):
+            return picture
+    result = _to_cells(value, null_date, settings.cells_out)
+    grid = result.labels if isinstance(result, Table) else result
+    check_cells_out(max(1, grid.rows * grid.columns), settings.cells_out)
+    return result if grid.rows and grid.columns else grid_of_scalar(None, null_date)
+
+
+def _to_cells(value: object, null_date: int, limit: int) -> Grid | Table:
+    if isinstance(value, CalcRange):
+        return value._as_grid()
+    if is_a(value, "numpy", "ndarray"):
+        from pyforcalc.egress_numpy import envelope_of_array
+
+        return envelope_of_array(value, null_date, limit)
+    if is_a(value, "pandas", "DataFrame", "Series", "Index") or is_a(value, "pandas.api.extensions", "ExtensionArray"):
+        from pyforcalc.egress_pandas import envelope_of_pandas
+
+        return envelope_of_pandas(value, null_date, limit)
+    if is_table(value) or is_a(value, "polars", "Series") or is_a(value, "pyarrow", "Array", "ChunkedArray"):
+        from pyforcalc.egress_columnar import envelope_of_columnar
+
+        return envelope_of_columnar(value, null_date, limit)
+    if isinstance(value, dict) or is_a(value, "_collections_abc", "Mapping"):
+        return grid_of_mapping(value, null_date, limit)
+    if is_sequence(value):
+        return grid_of_sequence(value, null_date, limit)
+    return grid_of_scalar(value, null_date)

@@ -1,0 +1,66 @@
+"""An exception as the user should read it: one line, and a traceback with none of the worker's frames."""
+
+from __future__ import annotations
+
+import linecache
+import traceback
+
+from pyforcalc.errors import Refusal
+from pyforcalc.messages import Failure
+from pyforcalc.program import FILENAME, Program
+
+_MAX_MESSAGE = 1_000
+_MAX_TRACEBACK = 100_000
+
+
+def describe(error: BaseException, program: Program | None) -> Failure:
+    if isinstance(error, Refusal):
+        return Failure(_one_line(str(error)), "")
+    lines = [line for frame, line in traceback.walk_tb(error.__traceback__) if frame.f_code.co_filename == FILENAME]
+    if not lines and isinstance(error, SyntaxError) and error.lineno:
+        lines, detail = [error.lineno], error.msg
+    else:
+        detail = _detail(error, program.unavailable if program else {})
+    message = _one_line(f"{type(error).__name__}: {detail}" if detail else type(error).__name__)
+    return Failure(f"{message} (line {lines[-1]})" if lines else message, _traceback(error, program))
+
+
+def _detail(error: BaseException, unavailable: dict[str, str]) -> str:
+    try:
+        detail = str(error)
+    except Exception:
+        return ""
+    if isinstance(error, NameError):
+        for name, reason in unavailable.items():
+            if detail == f"name '{name}' is not defined":
+                return reason
+    return detail
+
+
+def _one_line(text: str) -> str:
+    return _shorten(" ".join(filter(None, map(str.strip, text.splitlines()))), _MAX_MESSAGE)
+
+
+def _shorten(text: str, limit: int) -> str:
+    return text if len(text) <= limit else f"{text[: limit // 2]} ... {text[-limit // 2 :]}"
+
+
+def _traceback(error: BaseException, program: Program | None) -> str:
+    source = program.source if program else ""
+    lines = source.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    linecache.cache[FILENAME] = (len(source), None, [line + "\n" for line in lines], FILENAME)
+    try:
+        report = traceback.TracebackException.from_exception(error)
+        _drop_own_frames(report)
+        return _shorten("".join(report.format()), _MAX_TRACEBACK)
+    finally:
+        linecache.cache.pop(FILENAME, None)
+
+
+def _drop_own_frames(report: traceback.TracebackException) -> None:
+    package = describe.__code__.co_filename.removesuffix("failure.py")
+    pending = [report]
+    while pending:
+        report = pending.pop()
+        report.stack[:] = [frame for frame in report.stack if not frame.filename.startswith(package)]
+        pending += filter(None, [report.__cause__, report.__context__, *(getattr(report, "exceptions", None) or ())])

@@ -1,0 +1,66 @@
+"""The worker process: takes over the standard streams and serves frames until they end."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from pyforcalc.messages import CALL, CONFIGURE, HEADER, pack_hello, unpack_configure, unpack_header
+from pyforcalc.session import Session
+from pyforcalc.wire import WireError
+
+
+def main() -> None:
+    """Never returns: threads and exit handlers left by a cell must not keep the process alive."""
+    status = 1
+    try:
+        _serve(*_take_streams())
+        status = 0
+    except (BrokenPipeError, ConnectionResetError):
+        status = 0
+    except BaseException as error:
+        os.write(2, f"The Python worker stopped: {error!r}\n".encode("utf-8", "backslashreplace"))
+    finally:
+        os._exit(status)
+
+
+def _take_streams() -> tuple[int, int]:
+    """Moves the wire out of reach of cells, C libraries and child processes."""
+    null = os.open(os.devnull, os.O_RDWR)
+    source, sink = os.dup(0), os.dup(1)
+    os.dup2(null, 0)
+    os.dup2(2, 1)
+    os.close(null)
+
+    def leave_wire() -> None:
+        # The numbers stay taken, so that a child's own children can do the same.
+        os.dup2(0, source, inheritable=False)
+        os.dup2(0, sink, inheritable=False)
+
+    os.register_at_fork(after_in_child=leave_wire)
+    return source, sink
+
+
+def _serve(source: int, sink: int) -> None:
+    os.environ["MPLBACKEND"] = "Agg"
+    session = Session()
+    read = os.fdopen(source, "rb", closefd=False).read
+    _send(sink, pack_hello(sys.version.split()[0]))
+    while header := read(HEADER.size):
+        frame_type, length = unpack_header(header)
+        payload = read(length)
+        if len(payload) != length:
+            raise WireError(f"expected a payload of {length} bytes, found {len(payload)}")
+        if frame_type == CALL:
+            _send(sink, session.answer(payload))
+        elif frame_type == CONFIGURE:
+            session.configure(unpack_configure(payload))
+        else:
+            raise WireError(f"expected a call or configure frame, found type {frame_type}")
+        del payload  # An idle worker must not hold the last call's ranges.
+
+
+def _send(sink: int, frame: bytes) -> None:
+    sent = os.write(sink, frame)
+    while sent < len(frame):
+        sent += os.write(sink, memoryview(frame)[sent:])

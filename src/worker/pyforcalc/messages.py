@@ -1,0 +1,230 @@
+"""Frames, and the four messages that travel in them. A `pack_*` gives a whole frame; an `unpack_*` takes a payload."""
+
+from __future__ import annotations
+
+from codecs import utf_16_le_decode
+from struct import Struct
+
+from pyforcalc.cells import FLOAT, INT, MAX_EXACT_INT
+from pyforcalc.contracts import ensures, invariant, raises, requires
+from pyforcalc.envelopes import (
+    Argument,
+    Image,
+    Table,
+    pack_dataframe,
+    pack_image,
+    pack_multi_data,
+    read_multi_data,
+    unpack_dataframe,
+    unpack_image,
+)
+from pyforcalc.grid import Grid, grid_from_cells
+from pyforcalc.grid_codec import pack_grid, unpack_grid
+from pyforcalc.policy import ALWAYS, AUTO, DEFAULT_THRESHOLD, NEVER
+from pyforcalc.wire import (
+    CALC_RANGE,
+    DATAFRAME,
+    IMAGE,
+    MULTI_DATA,
+    NESTED_GRID,
+    U32_PAIR,
+    WireError,
+    bytes_field,
+    expect_end,
+    read_bytes,
+    read_fields,
+    read_text,
+    text_field,
+)
+
+MAGIC = b"PYFC"
+VERSION = 1
+HELLO, CONFIGURE, CALL, REPLY = range(1, 5)
+SUCCEEDED, FAILED = range(2)
+
+HEADER = Struct("<4sHHQ")
+_CONFIGURE = Struct("<4Q2I")
+_CALL_HEAD = Struct("<Ii")
+_NUMBER_REPLY = Struct("<4sHHQ IIQ 4I IId")
+_NUMBER_CALL_HEAD = Struct("<IiQ")
+# A multi_data with one nested 1 x 1 range of no address, up to the cell.
+_ONE_CELL = Struct("<4IQ4I").pack(MULTI_DATA, 1, CALC_RANGE, 0, 0, NESTED_GRID, 2, 1, 1)
+_NUMBER_CALL_TAIL = Struct(f"<{len(_ONE_CELL)}sQd")
+
+
+@invariant(lambda self: self.mode in (AUTO, ALWAYS, NEVER))
+@invariant(lambda self: all(0 <= getattr(self, name) < 2**64 for name in self.__slots__))
+class Settings:
+    """What a configure message holds."""
+
+    __slots__ = ("cells_out", "mode", "output_bytes", "picture_bytes", "threshold")
+
+    def __init__(
+        self,
+        cells_out: int = 5_000_000,
+        picture_bytes: int = 50_000_000,
+        output_bytes: int = 1_000_000,
+        threshold: int = DEFAULT_THRESHOLD,
+        mode: int = AUTO,
+    ) -> None:
+        self.cells_out = cells_out
+        self.picture_bytes = picture_bytes
+        self.output_bytes = output_bytes
+        self.threshold = threshold
+        self.mode = mode
+
+
+class Failure:
+    """Why a call gave no value."""
+
+    __slots__ = ("message", "traceback")
+
+    def __init__(self, message: str, traceback: str) -> None:
+        self.message = message
+        self.traceback = traceback
+
+
+@requires(lambda frame_type: HELLO <= frame_type <= REPLY)
+@ensures(lambda result, frame_type, payload: unpack_header(result[: HEADER.size]) == (frame_type, len(payload)))
+def pack_frame(frame_type: int, payload: bytes) -> bytes:
+    return HEADER.pack(MAGIC, VERSION, frame_type, len(payload)) + payload
+
+
+@ensures(lambda result, header: header.startswith(MAGIC) and HELLO <= result[0] <= REPLY)
+@raises(WireError)
+def unpack_header(header: bytes) -> tuple[int, int]:
+    """The frame's type and its payload's length."""
+    if len(header) != 16:
+        raise WireError(f"expected a frame header of 16 bytes, found {len(header)}")
+    magic, version, frame_type, length = HEADER.unpack(header)
+    if magic != MAGIC or version != VERSION or not HELLO <= frame_type <= REPLY:
+        raise WireError(f"expected a frame of version {VERSION}, found {header[:8]!r}")
+    return frame_type, length
+
+
+@ensures(lambda result: _contract_is_frame(result, HELLO))
+def pack_hello(version: str) -> bytes:
+    return pack_frame(HELLO, _message_field(version))
+
+
+@ensures(lambda result, payload: len(result) < len(payload))
+@raises(WireError)
+def unpack_hello(payload: bytes) -> str:
+    version, position = _read_message(payload, 0)
+    expect_end(payload, position)
+    return version
+
+
+@ensures(lambda result: _contract_is_frame(result, CONFIGURE))
+def pack_configure(settings: Settings) -> bytes:
+    limits = settings.cells_out, settings.picture_bytes, settings.output_bytes
+    return pack_frame(CONFIGURE, _CONFIGURE.pack(*limits, settings.threshold, settings.mode, 0))
+
+
+@ensures(lambda result, payload: pack_configure(result)[HEADER.size :] == payload)
+@raises(WireError)
+def unpack_configure(payload: bytes) -> Settings:
+    cells_out, picture_bytes, output_bytes, threshold, mode, reserved = read_fields(_CONFIGURE, payload, 0)
+    expect_end(payload, _CONFIGURE.size)
+    if mode > NEVER or reserved:
+        raise WireError(f"expected a binary mode and 0, found {mode} and {reserved}")
+    return Settings(cells_out, picture_bytes, output_bytes, threshold, mode)
+
+
+@requires(lambda call_id, null_date: 0 <= call_id < 2**32 and -(2**31) <= null_date < 2**31)
+@ensures(lambda result: _contract_is_frame(result, CALL))
+def pack_call(call_id: int, null_date: int, code: str, arguments: list[Argument], settings: Settings) -> bytes:
+    data = pack_multi_data(arguments, settings.mode, settings.threshold)
+    return pack_frame(CALL, _CALL_HEAD.pack(call_id, null_date) + text_field(code) + data)
+
+
+@ensures(lambda result, payload: result[:2] == _CALL_HEAD.unpack_from(payload))
+@raises(WireError)
+def unpack_call(payload: bytes) -> tuple[int, int, str, list[Argument]]:
+    """The call's id, null date, code and arguments."""
+    call_id, null_date = read_fields(_CALL_HEAD, payload, 0)
+    code, position = read_text(payload, _CALL_HEAD.size)
+    arguments, position = read_multi_data(payload, position)
+    expect_end(payload, position)
+    return call_id, null_date, code, arguments
+
+
+@ensures(lambda result, payload: result is None or _contract_agrees_with_unpack_call(result, payload))
+def unpack_number_call(payload: bytes) -> tuple[int, int, str, float] | None:
+    """The commonest call, with one plain number, read without building a grid. None for any other payload."""
+    start = len(payload) - _NUMBER_CALL_TAIL.size
+    if start < _NUMBER_CALL_HEAD.size:
+        return None
+    shape, kind, number = _NUMBER_CALL_TAIL.unpack_from(payload, start)
+    if shape != _ONE_CELL or not INT <= kind <= FLOAT or number != number:
+        return None
+    call_id, null_date, count = _NUMBER_CALL_HEAD.unpack_from(payload)
+    end = _NUMBER_CALL_HEAD.size + 2 * count
+    if start != (end + 7) & ~7 or any(payload[end:start]):
+        return None
+    return call_id, null_date, utf_16_le_decode(payload[16:end], "surrogatepass", True)[0], number
+
+
+@requires(lambda call_id: 0 <= call_id < 2**32)
+@ensures(lambda result: _contract_is_frame(result, REPLY))
+def pack_reply(call_id: int, output: str, outcome: Grid | Table | Image | Failure, settings: Settings) -> bytes:
+    status = SUCCEEDED
+    if isinstance(outcome, Grid):
+        body = pack_grid(outcome, settings.mode, settings.threshold)
+    elif isinstance(outcome, Table):
+        body = pack_dataframe(outcome, settings.mode, settings.threshold)
+    elif isinstance(outcome, Image):
+        body = pack_image(outcome)
+    else:
+        status = FAILED
+        body = _message_field(outcome.message) + _message_field(outcome.traceback)
+    head = U32_PAIR.pack(call_id, status) + _message_field(output)
+    return b"".join((HEADER.pack(MAGIC, VERSION, REPLY, len(head) + len(body)), head, body))
+
+
+@requires(lambda call_id, number: 0 <= call_id < 2**32 and abs(number) <= MAX_EXACT_INT)
+@ensures(lambda result, call_id, number: result == _contract_general_reply(call_id, number))
+def pack_number_reply(call_id: int, number: float) -> bytes:
+    """The commonest reply, one nested number and no output, written without building a grid."""
+    kind = FLOAT if number % 1 else INT
+    return _NUMBER_REPLY.pack(MAGIC, VERSION, REPLY, 48, call_id, SUCCEEDED, 0, NESTED_GRID, 2, 1, 1, kind, 0, number)
+
+
+@ensures(lambda result, payload: (result[0], isinstance(result[2], Failure)) == U32_PAIR.unpack_from(payload))
+@raises(WireError)
+def unpack_reply(payload: bytes) -> tuple[int, str, Grid | Table | Image | Failure]:
+    """The call's id, what it printed, and its outcome."""
+    call_id, status = read_fields(U32_PAIR, payload, 0)
+    output, position = _read_message(payload, 8)
+    if status == FAILED:
+        message, position = _read_message(payload, position)
+        traceback, position = _read_message(payload, position)
+        expect_end(payload, position)
+        return call_id, output, Failure(message, traceback)
+    if status != SUCCEEDED:
+        raise WireError(f"expected status 0 or 1, found {status}")
+    tag = read_fields(U32_PAIR, payload, position)[0]
+    unpack = unpack_dataframe if tag == DATAFRAME else unpack_image if tag == IMAGE else unpack_grid
+    return call_id, output, unpack(payload[position:])
+
+
+def _message_field(message: str) -> bytes:
+    return bytes_field(message.encode("utf-8", "backslashreplace"))
+
+
+def _read_message(payload: bytes, position: int) -> tuple[str, int]:
+    content, position = read_bytes(payload, position)
+    return content.decode("utf-8", "replace"), position
+
+
+def _contract_is_frame(frame: bytes, frame_type: int) -> bool:
+    return len(frame) % 8 == 0 and unpack_header(frame[: HEADER.size]) == (frame_type, len(frame) - HEADER.size)
+
+
+def _contract_agrees_with_unpack_call(call: tuple[int, int, str, float], payload: bytes) -> bool:
+    *head, (argument,) = unpack_call(payload)
+    return (*head, *argument.grid.numbers) == call
+
+
+def _contract_general_reply(call_id: int, number: float) -> bytes:
+    return pack_reply(call_id, "", grid_from_cells(2, 1, 1, [(FLOAT, float(number))]), Settings())

@@ -1,0 +1,96 @@
+"""From matplotlib figures and PIL images to an image envelope."""
+
+from __future__ import annotations
+
+import io
+import sys
+from itertools import islice
+from struct import unpack_from
+from typing import Any
+
+from pyforcalc.egress_cells import is_a
+from pyforcalc.envelopes import MAX_IMAGE_EXTENT, PNG, Image
+from pyforcalc.errors import Refusal
+
+_FIGURE_DPI = 200
+_MAX_FIGURE_PIXELS = 25_000_000
+_SCREEN_DPI = 96
+_UNITS_PER_INCH = 2540
+_PNG_MODES = ("1", "L", "LA", "I;16", "P", "RGB", "RGBA")
+
+
+def picture_of(value: Any, limit: int) -> Image | None:
+    """The picture that a cell's value stands for, if any."""
+    if is_a(value, "PIL.Image", "Image"):
+        stream = _LimitedStream(limit)
+        (value if value.mode in _PNG_MODES else value.convert("RGBA" if "A" in value.mode else "RGB")).save(stream, "PNG")
+        return _image(stream.getvalue(), _SCREEN_DPI)
+    figure = _figure_of(value)
+    if figure is None:
+        return None
+    width, height = figure.get_size_inches()
+    dpi = min(_FIGURE_DPI, (_MAX_FIGURE_PIXELS / max(1, width * height)) ** 0.5)
+    stream = _LimitedStream(limit)
+    figure.savefig(stream, format="png", dpi=dpi, bbox_inches="tight")
+    return _image(stream.getvalue(), dpi)
+
+
+def close_figures() -> None:
+    if _current_figure() is not None:
+        sys.modules["matplotlib.pyplot"].close("all")
+
+
+class _LimitedStream(io.BytesIO):
+    def __init__(self, limit: int) -> None:
+        self._limit = limit
+
+    def write(self, content: Any) -> int:
+        if self.tell() + len(content) > self._limit:
+            raise Refusal(f"The picture is larger than {self._limit:,} bytes, the limit on pictures")
+        return super().write(content)
+
+
+def _current_figure() -> Any:
+    # Unlike `plt.gcf`, this makes none.
+    helpers = sys.modules.get("matplotlib._pylab_helpers")
+    manager = helpers.Gcf.get_active() if helpers else None
+    return manager.canvas.figure if manager else None
+
+
+def _figure_of(value: Any) -> Any:
+    if value is None:
+        return _current_figure()
+    part = _plot_part(value, depth=2)
+    if part is None:
+        return None
+    # An artist knows its figure, and a subfigure its parent.
+    owner = getattr(getattr(part, "figure", None), "figure", None)
+    for candidate in (part, owner):
+        if is_a(candidate, "matplotlib.figure", "Figure"):
+            return candidate
+    return _current_figure()
+
+
+def _plot_part(value: Any, depth: int) -> Any:
+    """A plotting library's object in the value. `plot`, `hist` and `subplots` return theirs in containers."""
+    if any(str(base.__module__).partition(".")[0] in ("matplotlib", "seaborn") for base in type(value).__mro__):
+        return value
+    if isinstance(value, dict):
+        items = value.values()
+    elif isinstance(value, (list, tuple)):
+        items = value  # type: ignore[assignment]
+    elif is_a(value, "numpy", "ndarray") and value.dtype == object:
+        items = value.flat
+    elif is_a(value, "pandas", "Series") and value.dtype == object:
+        items = value
+    else:
+        return None
+    parts = (_plot_part(item, depth - 1) for item in islice(items, 4 if depth else 0))
+    return next((part for part in parts if part is not None), None)
+
+
+def _image(content: bytes, dpi: float) -> Image:
+    pixels = unpack_from(">II", content, 16)
+    scale = min(_UNITS_PER_INCH / dpi, MAX_IMAGE_EXTENT / max(pixels))
+    width, height = (max(1, round(count * scale)) for count in pixels)
+    return Image(PNG, width, height, content)

@@ -1,0 +1,138 @@
+"""The host's side of the wire, for driving a real worker."""
+
+import math
+import socket
+import subprocess
+import tempfile
+from collections import namedtuple
+from pathlib import Path
+
+from pyforcalc import cells, messages
+from pyforcalc.envelopes import Argument, Image, Table
+from pyforcalc.errors import ERROR_BY_CODE, CalcError
+from pyforcalc.grid import cells_of, grid_from_rows
+
+PACKAGE_FOLDER = str(Path(__file__).parents[2] / "src" / "worker")
+START = "import sys; sys.path[0] = sys.argv.pop(); from pyforcalc.main import main; main()"
+NULL_1899 = -25569
+NULL_1904 = -24107
+NUM = CalcError.NUM
+
+Typed = namedtuple("Typed", "kind serial")
+Reply = namedtuple("Reply", "output outcome")
+
+
+def day(serial):
+    return Typed("date", serial)
+
+
+def clock(serial):
+    return Typed("time", serial)
+
+
+def span(serial):
+    return Typed("duration", serial)
+
+
+def logical(value):
+    """Unlike True, this doesn't equal 1."""
+    return Typed("bool", value)
+
+
+TRUE, FALSE = logical(1), logical(0)
+_KINDS = {"bool": cells.BOOL, "date": cells.DATETIME, "time": cells.TIME, "duration": cells.DURATION}
+_NAMES = {cells.DATE: "date", **{kind: name for name, kind in _KINDS.items()}}
+
+
+def _to_wire(value):
+    if value is None:
+        return cells.NONE, cells.BLANK
+    if isinstance(value, CalcError):
+        return cells.NONE, cells.error_mark(value.code)
+    if isinstance(value, Typed):
+        return _KINDS[value.kind], float(value.serial)
+    return value if isinstance(value, str) else (cells.FLOAT, float(value))
+
+
+def _as_shown(cell):
+    if isinstance(cell, str):
+        return cell
+    kind, number = cell
+    if not math.isfinite(number):
+        return None if cells.is_blank(number) else ERROR_BY_CODE.get(cells.error_code(number), NUM)
+    return Typed(_NAMES[kind], number) if kind in _NAMES else number
+
+
+def shown_rows(grid):
+    flat = [_as_shown(cell) for cell in cells_of(grid)]
+    return [flat[row * grid.columns : (row + 1) * grid.columns] for row in range(grid.rows)]
+
+
+class Worker:
+    def __init__(self, python, package_folder=PACKAGE_FOLDER):
+        self.socket, theirs = socket.socketpair()
+        self.socket.settimeout(120)
+        self.stderr = tempfile.TemporaryFile()
+        with theirs:
+            command = [python, "-B", "-c", START, package_folder]
+            self.process = subprocess.Popen(command, stdin=theirs, stdout=theirs, stderr=self.stderr)
+        self.stream = self.socket.makefile("rb")
+        self.settings = messages.Settings()
+        self.call_id = 0
+        self.version = messages.unpack_hello(self.read(messages.HELLO))
+
+    def read(self, expected_type):
+        header = self.stream.read(16)
+        assert header, self.diagnostics()
+        frame_type, length = messages.unpack_header(header)
+        assert frame_type == expected_type
+        return self.stream.read(length)
+
+    def diagnostics(self):
+        self.stderr.seek(0)
+        return self.stderr.read().decode()
+
+    def configure(self, **settings):
+        self.settings = messages.Settings(**{"mode": self.settings.mode, **settings})
+        self.socket.sendall(messages.pack_configure(self.settings))
+
+    def send(self, code, *arguments, null_date=NULL_1899, address=""):
+        """An argument is a list of rows, or one cell."""
+        tables = [argument if isinstance(argument, list) else [[argument]] for argument in arguments]
+        grids = [grid_from_rows([[_to_wire(cell) for cell in row] for row in rows]) for rows in tables]
+        self.call_id += 1
+        items = [Argument(address, grid) for grid in grids]
+        self.socket.sendall(messages.pack_call(self.call_id, null_date, code, items, self.settings))
+
+    def receive(self):
+        call_id, output, outcome = messages.unpack_reply(self.read(messages.REPLY))
+        assert call_id == self.call_id
+        return Reply(output, outcome)
+
+    def call(self, code, *arguments, **options):
+        self.send(code, *arguments, **options)
+        return self.receive()
+
+    def shows(self, code, *arguments, **options):
+        """What Calc would show: a list of rows, one cell, or an Image."""
+        outcome = self.call(code, *arguments, **options).outcome
+        assert not isinstance(outcome, messages.Failure), f"{outcome.message}\n{outcome.traceback}"
+        if isinstance(outcome, Image):
+            return outcome
+        grids = [outcome.labels, outcome.body] if isinstance(outcome, Table) else [outcome]
+        rows = [row for grid in grids for row in shown_rows(grid)]
+        return rows[0][0] if len(rows) == 1 == len(rows[0]) else rows
+
+    def fails(self, code, *arguments):
+        outcome = self.call(code, *arguments).outcome
+        assert isinstance(outcome, messages.Failure)
+        return outcome
+
+    def close(self):
+        self.stream.close()
+        self.socket.close()
+        try:
+            self.process.wait(10)
+        finally:
+            self.process.kill()
+            self.stderr.close()
