@@ -21,7 +21,7 @@ CODE_FLAGS := -fPIC -fvisibility=hidden -fvisibility-inlines-hidden -ffunction-s
     -fstack-protector-strong -pthread -pipe -MMD -MP -Wno-subobject-linkage $(if $(WERROR),-Werror)
 SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 FLAGS_release := -O2 -DNDEBUG
-FLAGS_dev := -Og -g1 -DPYFORCALC_CONTRACTS
+FLAGS_dev := -O1 -g1 -DPYFORCALC_CONTRACTS
 FLAGS_sanitize := -O0 -g1 -DPYFORCALC_CONTRACTS -D_GLIBCXX_ASSERTIONS $(SANITIZERS)
 UNO_FLAGS := -isystem $(OFFICE)/sdk/include -isystem $(BUILD)/include -DUNX -DLINUX -DCPPU_ENV=gcc3
 
