@@ -72,7 +72,7 @@ class Worker:
     def __init__(self, python, package_folder=PACKAGE_FOLDER):
         self.socket, theirs = socket.socketpair()
         self.socket.settimeout(120)
-        self.stderr = tempfile.TemporaryFile()
+        self.stderr = tempfile.TemporaryFile()  # noqa: SIM115 (closed with the worker)
         with theirs:
             command = [python, "-B", "-c", START, package_folder]
             self.process = subprocess.Popen(command, stdin=theirs, stdout=theirs, stderr=self.stderr)

@@ -14,8 +14,8 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
     from typing import Any
 
-_ARRAY_REDUCTIONS = frozenset("all any argmax argmin cumprod cumsum max mean min prod std sum var".split())
-_ARRAY_VIEWS = frozenset("T astype flatten ravel reshape squeeze transpose".split())
+_REDUCTIONS = {"all", "any", "argmax", "argmin", "cumprod", "cumsum", "max", "mean", "min", "prod", "std", "sum", "var"}
+_REARRANGEMENTS = {"T", "astype", "flatten", "ravel", "reshape", "squeeze", "transpose"}
 
 
 def _binary(operation: Callable[[Any, Any], Any], reflected: bool = False) -> Callable[[CalcRange, Any], Any]:
@@ -165,9 +165,9 @@ class CalcRange:
         return apply_ufunc(ufunc, method, inputs, options)
 
     def __getattr__(self, name: str) -> Any:
-        if name in _ARRAY_REDUCTIONS:
+        if name in _REDUCTIONS:
             return getattr(self._view(), name)
-        if name in _ARRAY_VIEWS:
+        if name in _REARRANGEMENTS:
             return getattr(self.to_numpy(), name)
         if not name.startswith("_") and self._is_cell and hasattr(self.value, name):
             return getattr(self.value, name)
@@ -231,8 +231,8 @@ class CalcRange:
     __xor__, __rxor__ = _both_ways(operator.xor)
     __lshift__, __rlshift__ = _both_ways(operator.lshift)
     __rshift__, __rrshift__ = _both_ways(operator.rshift)
-    __eq__ = _binary(operator.eq)  # type: ignore[assignment]
-    __ne__ = _binary(operator.ne)  # type: ignore[assignment]
+    __eq__ = _binary(operator.eq)
+    __ne__ = _binary(operator.ne)
     __lt__ = _binary(operator.lt)
     __le__ = _binary(operator.le)
     __gt__ = _binary(operator.gt)

@@ -39,9 +39,10 @@ class Contract:
         name = self.function.__qualname__
         arguments = self._bind(args, kwargs)
         _check("precondition", name, self.preconditions, arguments)
+        allowed = (*self.exceptions, ContractViolation, MemoryError, RecursionError)
         try:
             arguments["result"] = self.function(*args, **kwargs)
-        except (*self.exceptions, ContractViolation, MemoryError, RecursionError):
+        except allowed:
             raise
         except Exception as error:
             raise ContractViolation(f"{name} raised an undeclared {error!r} at {_place(self.function)}") from error

@@ -42,7 +42,7 @@ def values_of_column(column: Any) -> list[Any]:
         objects = np.asarray(column, np.float64)
         missing = are_blank(objects)
     else:
-        # By way of the array: a Categorical of large integers with a gap would otherwise go through float64.
+        # `astype` would take a Categorical of large integers with a gap through float64.
         is_categorical = isinstance(column.dtype, pd.CategoricalDtype)
         objects = _categories_taken(column) if is_categorical else np.asarray(column.astype(object))
         missing = np.asarray(pd.isna(column))
@@ -92,4 +92,5 @@ def _levels(index: Any) -> list[Any]:
 def _label(label: Any) -> Any:
     if not isinstance(label, tuple):
         return label
-    return " / ".join(filter(None, (str(part) for part in label if pd.isna(part) is not True)))
+    parts = [str(part) for part in label if not (pd.api.types.is_scalar(part) and pd.isna(part))]
+    return " / ".join(filter(None, parts))

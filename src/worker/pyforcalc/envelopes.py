@@ -85,7 +85,7 @@ def pack_dataframe(table: Table, mode: int, threshold: int) -> bytes:
     return U32_PAIR.pack(DATAFRAME, 0) + labels + pack_grid(table.body, mode, threshold)
 
 
-@ensures(lambda result: is_image(result))
+@ensures(lambda result, image: result[0] == IMAGE and read_bytes(result, 16) == (image.content, len(result)))
 def pack_image(image: Image) -> bytes:
     return _IMAGE_HEAD.pack(IMAGE, image.format, image.width, image.height) + bytes_field(image.content)
 

@@ -126,10 +126,10 @@ def _parsed(column: Cells, null_date: int, parse: Any, kind: int) -> Cells | Non
     codes, places = np.unique(column.codes[is_text], return_inverse=True)
     parsed = []
     for text in column.strings[codes]:
-        number = parse(text.strip()) if text.strip() else BLANK
-        if number is None:
+        value: Any = parse(text.strip()) if text.strip() else BLANK
+        if value is None:
             return None
-        parsed.append(number if kind == FLOAT or number != number else to_serial(number, null_date)[1])
+        parsed.append(value if isinstance(value, float) else to_serial(value, null_date)[1])
     numbers, kinds = column.numbers.copy(), column.kinds.copy()
     numbers[is_text] = np.array(parsed, np.float64)[places]
     kinds[is_text] = kind
@@ -173,7 +173,7 @@ def _to_series(column: Cells, null_date: int) -> Any:
         return pd.Series(numbers.astype(np.int64) if numbers.size and are_whole(numbers).all() else numbers)
     if lowest == highest == BOOL:
         return pd.Series(pd.arrays.BooleanArray(numbers != 0, missing) if missing.any() else numbers != 0)
-    if (DATE <= lowest and highest <= DATETIME) or lowest == highest == DURATION:
+    if (lowest >= DATE and highest <= DATETIME) or lowest == highest == DURATION:
         offset, dtype = (0, "m8[us]") if highest == DURATION else (null_date, "M8[us]")
         numbers[missing] = 0
         if _DAY_RANGE[0] <= numbers.min() + offset and numbers.max() + offset < _DAY_RANGE[1]:

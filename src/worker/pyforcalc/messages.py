@@ -85,7 +85,7 @@ class Failure:
 
 
 @requires(lambda frame_type: HELLO <= frame_type <= REPLY)
-@ensures(lambda result, frame_type, payload: unpack_header(result[: HEADER.size]) == (frame_type, len(payload)))
+@ensures(lambda result, frame_type, payload: HEADER.unpack_from(result)[2:] == (frame_type, len(payload)))
 def pack_frame(frame_type: int, payload: bytes) -> bytes:
     return HEADER.pack(MAGIC, VERSION, frame_type, len(payload)) + payload
 

@@ -23,7 +23,9 @@ def picture_of(value: Any, limit: int) -> Image | None:
     """The picture that a cell's value stands for, if any."""
     if is_a(value, "PIL.Image", "Image"):
         stream = _LimitedStream(limit)
-        (value if value.mode in _PNG_MODES else value.convert("RGBA" if "A" in value.mode else "RGB")).save(stream, "PNG")
+        (value if value.mode in _PNG_MODES else value.convert("RGBA" if "A" in value.mode else "RGB")).save(
+            stream, "PNG"
+        )
         return _image(stream.getvalue(), _SCREEN_DPI)
     figure = _figure_of(value)
     if figure is None:

@@ -31,8 +31,8 @@ def choose_binary(cells: int, mode: int, threshold: int) -> tuple[bool, str]:
     if mode == NEVER:
         return False, "the mode is never"
     if cells >= threshold:
-        return True, "the grid reaches the threshold"
-    return False, "the grid is below the threshold"
+        return True, "at or above the threshold"
+    return False, "below the threshold"
 
 
 @ensures(lambda result, number: not result or int(number) == number)

@@ -45,7 +45,7 @@ def _read_string(source: str, start: int, closes_any: bool, repairs_fields: bool
         return [_QUOTES.get(mark) if any_shape else mark for mark in found] == [quote] * count
 
     width = 3 if quotes_at(start, 3, True) else 1
-    body = []
+    body: list[str] = []
     depth = 0
     position = start + width
     while position < len(source):
