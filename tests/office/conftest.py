@@ -49,7 +49,11 @@ def office(long_lived_offices, profile, kill_if_hung):
     office = kill_if_hung(long_lived_offices[-1])
     yield office
     assert office.is_running(), f"the office crashed or hung (status {office.process.returncode}):\n{office.log()}"
-    office.reset()
+    try:
+        office.reset()
+    except Exception:
+        office.kill()  # so that the next test gets a new one
+        raise
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 """One office process and its profile."""
 
 import contextlib
+import functools
 import os
 import pwd
 import shutil
@@ -12,7 +13,7 @@ from pathlib import Path
 import uno
 
 from .book import Book
-from .paths import OFFICE_PROGRAMS, interpreter
+from .paths import BUILD, OFFICE_PROGRAMS, interpreter
 from .processes import descendants, is_python, wait_until
 from .structs import properties
 
@@ -29,6 +30,15 @@ def _private_environment(home):
 
 def _profile_option(home):
     return f"-env:UserInstallation={(home / 'profile').as_uri()}"
+
+
+@functools.cache
+def _local_context():
+    """This process's UNO context. It must know the extension's types: an unknown one breaks the connection."""
+    context = uno.getComponentContext()
+    types = context.getByName("/singletons/com.sun.star.reflection.theTypeDescriptionManager")
+    types.insert((BUILD / "types.rdb").as_uri())
+    return context
 
 
 def create_profile(oxt, target):
@@ -92,7 +102,7 @@ class Office:
         if self.process.poll() == RESTART_REQUESTED:
             self._launch()
         assert self.is_running(), f"the office ended with status {self.process.returncode}:\n{self.log()}"
-        local = uno.getComponentContext()
+        local = _local_context()
         resolver = local.ServiceManager.createInstanceWithContext("com.sun.star.bridge.UnoUrlResolver", local)
         with contextlib.suppress(uno.getClass("com.sun.star.connection.NoConnectException")):
             return resolver.resolve(f"uno:pipe,name={self._pipe};urp;StarOffice.ComponentContext")
