@@ -27,6 +27,7 @@ CELLS = [
     ("2 ** 63 + 1", "9223372036854775809"),
     ("np.int64(2 ** 62 + 1)", "4611686018427387905"),
     ("True", 1),
+    ("False", 0),
     ("np.False_", 0),
     ("'=1+1'", "=1+1"),
     ("'012'", "012"),
@@ -66,6 +67,9 @@ def test_cell_alone_and_in_small_and_large_grids(expect, code, cell):
         ("[['=1+1', '012', '1/2', '日本😀']]", [["=1+1", "012", "1/2", "日本😀"]]),
         ("[1, 'a']", [[1], ["a"]]),
         ("(1, 2)", [[1], [2]]),
+        # Calc gives a UNO boolean in a matrix the value of whichever number it read last.
+        ("[0, True, 5, False, True]", [[0], [1], [5], [0], [1]]),
+        ("np.arange(100) % 2 == 1", [[0], [1]] * 50),
         ("np.array([1, 2])", [[1], [2]]),
         ("range(100)", [[n] for n in range(100)]),
         ("(n * n for n in (2, 3))", [[4], [9]]),

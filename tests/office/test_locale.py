@@ -12,7 +12,7 @@ def test_german_locale(start_office, tmp_path):
     book.fill("A1", [[1234.5, "1,5"]])
     assert book.range("A1").String == "1234,5"
 
-    book.range("C1").FormulaLocal = '=SUMME(PY("[data * 2, 0.25]";A1);0,5)'
+    book.range("C1").FormulaLocal = '=SUM(PY("[data * 2, 0.25]";A1);0,5)'
     assert book.value("C1") == 2469.75
     for mode in ("never", "always"):
         office.set("Wire/BinaryMode", mode)

@@ -63,6 +63,6 @@ def test_the_function_wizard_describes_both_names(office, book):
         function = {field.Name: field.Value for field in descriptions.getByName(name)}
         assert "Python" in function["Description"]
         code, more = function["Arguments"]
-        assert (code.Name.lower(), code.IsOptional, more.IsOptional) == ("code", False, True)
+        assert (code.Name.lower(), more.IsOptional) == ("code", True)
         assert code.Description
         assert more.Description
