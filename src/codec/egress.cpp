@@ -1,0 +1,38 @@
+#include "codec/egress.hpp"
+
+#include "contract/contract.hpp"
+
+namespace pyforcalc::codec {
+
+Shape shown_shape(const Result& result) try {
+    Shape shape;
+    if (const auto* grid = std::get_if<Grid>(&result)) {
+        shape = {.rows = grid->shape().rows, .columns = grid->shape().columns};
+    } else if (const auto* frame = std::get_if<DataFrame>(&result)) {
+        shape = {.rows = frame->body.shape().rows + 1, .columns = frame->body.shape().columns};
+    }
+    if (shape.cells() == 0) {
+        shape = {.rows = 1, .columns = 1};
+    }
+    PYFORCALC_ENSURES(shape.rows > 0 && shape.columns > 0 && !shape.is_vector);
+    return shape;
+}
+PYFORCALC_THROWS()
+
+Cell first_shown(const Result& result) try {
+    Cell cell;
+    if (std::holds_alternative<Failure>(result)) {
+        cell = Cell::of_error(CellError::value);
+    } else if (std::holds_alternative<Image>(result)) {
+        cell = Cell::of_text(u"Picture");
+    } else {
+        const auto* frame = std::get_if<DataFrame>(&result);
+        const auto& grid = frame != nullptr ? frame->labels : std::get<Grid>(result);
+        cell = grid.shape().cells() == 0 ? Cell{} : shown(grid.at(0));
+    }
+    PYFORCALC_ENSURES(!cell.is_numeric() || std::isfinite(cell.number));
+    return cell;
+}
+PYFORCALC_THROWS()
+
+} // namespace pyforcalc::codec

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "codec/writer.hpp"
+
+#include <string_view>
+
+namespace pyforcalc::codec {
+
+inline constexpr std::string_view frame_magic = "PYFC";
+inline constexpr std::uint16_t wire_version = 1;
+inline constexpr std::size_t frame_header_size = 16;
+
+enum class FrameType : std::uint8_t { hello = 1, configure, call, reply };
+
+struct FrameHeader {
+    FrameType type;
+    std::uint64_t payload_size;
+};
+
+// A writer that holds the header. Write the payload to it, then call end_frame.
+Writer begin_frame(FrameType type);
+void end_frame(Writer& frame);
+
+// Throws WireError.
+FrameHeader unpack_frame_header(ByteView bytes);
+
+} // namespace pyforcalc::codec

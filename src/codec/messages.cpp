@@ -1,0 +1,78 @@
+#include "codec/messages.hpp"
+
+#include "codec/frame.hpp"
+#include "codec/tag.hpp"
+#include "contract/contract.hpp"
+
+namespace pyforcalc::codec {
+namespace {
+
+Result unpack_result(Reader& reader, std::uint32_t status) {
+    if (status == 1) {
+        auto message = reader.counted<std::string>();
+        return Failure{.message = std::move(message), .traceback = reader.counted<std::string>()};
+    }
+    if (status != 0) {
+        refuse("a known status", status);
+    }
+    switch (peek_tag(reader)) {
+    case Tag::dataframe:
+        return unpack_dataframe(reader);
+    case Tag::image:
+        return unpack_image(reader);
+    default:
+        return unpack_grid(reader);
+    }
+}
+
+} // namespace
+
+Writer pack_configure(const Configuration& configuration) try {
+    PYFORCALC_REQUIRES(configuration.policy.mode <= BinaryMode::never);
+    auto frame = begin_frame(FrameType::configure);
+    frame.number(configuration.cells_out);
+    frame.number(configuration.picture_bytes);
+    frame.number(configuration.output_bytes);
+    frame.number(configuration.policy.threshold);
+    frame.number(static_cast<std::uint32_t>(configuration.policy.mode));
+    frame.number<std::uint32_t>(0);
+    end_frame(frame);
+    return frame;
+}
+PYFORCALC_THROWS()
+
+Writer pack_call(std::uint32_t call_id, const Call& call, WirePolicy policy) try {
+    auto frame = begin_frame(FrameType::call);
+    frame.number(call_id);
+    frame.number(call.null_date);
+    frame.counted(call.code);
+    pack_multi_data(frame, call.arguments, policy);
+    end_frame(frame);
+    PYFORCALC_ENSURES(frame.size() > frame_header_size + 2 * call.code.size());
+    return frame;
+}
+PYFORCALC_THROWS()
+
+std::string unpack_hello(ByteView payload) try {
+    Reader reader(payload);
+    auto version = reader.counted<std::string>();
+    reader.finish();
+    PYFORCALC_ENSURES(version.size() < payload.size());
+    return version;
+}
+PYFORCALC_THROWS(WireError)
+
+Reply unpack_reply(ByteView payload) try {
+    Reader reader(payload);
+    Reply reply;
+    reply.call_id = reader.number<std::uint32_t>();
+    const auto status = reader.number<std::uint32_t>();
+    reply.output = reader.counted<std::string>();
+    reply.result = unpack_result(reader, status);
+    reader.finish();
+    PYFORCALC_ENSURES(std::holds_alternative<Failure>(reply.result) == (status == 1));
+    return reply;
+}
+PYFORCALC_THROWS(WireError)
+
+} // namespace pyforcalc::codec

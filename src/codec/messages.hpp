@@ -1,0 +1,54 @@
+#pragma once
+
+// The host's side of the conversation. Packing gives a whole frame; unpacking takes a payload and throws WireError.
+
+#include "codec/envelopes.hpp"
+
+#include <string>
+#include <variant>
+
+namespace pyforcalc::codec {
+
+struct Configuration {
+    std::uint64_t cells_out = 0;
+    std::uint64_t picture_bytes = 0;
+    std::uint64_t output_bytes = 0;
+    WirePolicy policy;
+
+    bool operator==(const Configuration&) const = default;
+};
+
+// 1899-12-30, in days from 1970-01-01.
+inline constexpr std::int32_t usual_null_date = -25569;
+
+struct Call {
+    std::u16string code;
+    MultiData arguments{};
+    std::int32_t null_date = usual_null_date;
+};
+
+// UTF-8, as far as the sender cared.
+struct Failure {
+    std::string message;
+    std::string traceback{};
+
+    bool operator==(const Failure&) const = default;
+};
+
+using Result = std::variant<Failure, Grid, DataFrame, Image>;
+
+struct Reply {
+    std::uint32_t call_id = 0;
+    std::string output{};
+    Result result;
+};
+
+Writer pack_configure(const Configuration& configuration);
+// The frame borrows from `call`.
+Writer pack_call(std::uint32_t call_id, const Call& call, WirePolicy policy);
+
+// Python's version.
+std::string unpack_hello(ByteView payload);
+Reply unpack_reply(ByteView payload);
+
+} // namespace pyforcalc::codec
