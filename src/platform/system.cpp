@@ -42,6 +42,10 @@ std::uint64_t physical_memory_bytes() {
     return static_cast<std::uint64_t>(::sysconf(_SC_PHYS_PAGES)) * static_cast<std::uint64_t>(::sysconf(_SC_PAGESIZE));
 }
 
+bool is_main_thread() {
+    return ::gettid() == ::getpid();
+}
+
 std::filesystem::path own_binary() {
     static const char anchor = 0;
     Dl_info info{};

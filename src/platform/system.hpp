@@ -16,6 +16,8 @@ std::vector<std::string> environment();
 
 std::uint64_t physical_memory_bytes();
 
+bool is_main_thread();
+
 // The shared library or program that holds this code.
 std::filesystem::path own_binary();
 

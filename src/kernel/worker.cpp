@@ -1,0 +1,187 @@
+#include "kernel/worker.hpp"
+
+#include "kernel/settings.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cstring>
+
+namespace pyforcalc::kernel {
+namespace {
+
+using platform::Clock;
+using platform::Transfer;
+
+constexpr std::chrono::milliseconds time_to_obey_interrupt(1000);
+constexpr std::chrono::milliseconds time_to_report_exit(500);
+constexpr std::size_t longest_preamble = 64 * kilobyte;
+constexpr std::uint64_t largest_frame = 2048 * megabyte;
+
+std::string in_seconds(Seconds time) {
+    std::array<char, 32> digits{};
+    const auto written = std::to_chars(digits.begin(), digits.end(), time.count(), std::chars_format::general, 9);
+    return std::string(digits.data(), written.ptr) + " s";
+}
+
+std::string last_line(std::string text) {
+    text.erase(text.find_last_not_of(" \r\n") + 1);
+    return text.substr(text.rfind('\n') + 1);
+}
+
+} // namespace
+
+// How long one exchange may take.
+class Worker::Patience {
+public:
+    explicit Patience(Seconds timeout)
+        : timeout_(timeout), deadline_(Clock::now() + std::chrono::duration_cast<Clock::duration>(timeout)) {}
+
+    [[nodiscard]] platform::Deadline deadline() const { return deadline_; }
+    [[nodiscard]] bool has_run_out() const { return has_run_out_; }
+
+    void allow_time_to_stop() {
+        has_run_out_ = true;
+        deadline_ = Clock::now() + time_to_obey_interrupt;
+    }
+
+    [[nodiscard]] std::string complaint() const {
+        return "Timed out: Python ran past the time limit of " + in_seconds(timeout_) +
+               " (setting TimeoutSeconds, or PYFORCALC_TIMEOUT)";
+    }
+
+    [[nodiscard]] Seconds timeout() const { return timeout_; }
+
+private:
+    Seconds timeout_;
+    platform::Deadline deadline_;
+    bool has_run_out_ = false;
+};
+
+Worker::Worker(const platform::Launch& launch, Seconds time_to_start)
+    : process_(launch), program_(launch.command.at(0)), memory_bytes_(launch.memory_bytes) {
+    try {
+        Patience patience(time_to_start);
+        await_hello(patience);
+    } catch (const codec::WireError& error) {
+        lose("Python (" + program_ + ") sent a damaged greeting: " + error.what());
+    }
+    started_ = true;
+}
+
+void Worker::await_hello(Patience& patience) {
+    // An interpreter's start-up files may print before our code can stop them.
+    std::array<std::byte, codec::frame_header_size> header{};
+    receive(header, patience);
+    for (std::size_t skipped = 0; std::memcmp(header.data(), codec::frame_magic.data(), codec::frame_magic.size()) != 0;
+         ++skipped) {
+        if (skipped == longest_preamble) {
+            lose("Python (" + program_ + ") keeps printing instead of starting");
+        }
+        std::shift_left(header.begin(), header.end(), 1);
+        receive(std::span(header).last(1), patience);
+    }
+    codec::unpack_hello(receive_payload(header, codec::FrameType::hello, patience));
+}
+
+void Worker::configure(const codec::Configuration& configuration, Seconds timeout) {
+    if (configuration_ != configuration) {
+        Patience patience(timeout);
+        send(codec::pack_configure(configuration), patience);
+        configuration_ = configuration;
+    }
+}
+
+codec::Reply Worker::call(const codec::Call& call, Seconds timeout) {
+    Patience patience(timeout);
+    send(codec::pack_call(++last_call_id_, call, configuration_ ? configuration_->policy : codec::WirePolicy{}),
+         patience);
+    codec::Reply reply;
+    try {
+        std::array<std::byte, codec::frame_header_size> header{};
+        receive(header, patience);
+        reply = codec::unpack_reply(receive_payload(header, codec::FrameType::reply, patience));
+        if (reply.call_id != last_call_id_) {
+            codec::refuse("the reply to call " + std::to_string(last_call_id_), reply.call_id);
+        }
+    } catch (const codec::WireError& error) {
+        lose(std::string("Python sent a damaged reply: ") + error.what());
+    }
+    reply.output += process_.take_error_output();
+    if (patience.has_run_out()) {
+        // Code that caught the interrupt and returned something has still not finished its work.
+        const auto* failure = std::get_if<codec::Failure>(&reply.result);
+        reply.result =
+            codec::Failure{.message = patience.complaint(), .traceback = failure != nullptr ? failure->traceback : ""};
+    }
+    return reply;
+}
+
+void Worker::send(const codec::Writer& frame, Patience& patience) {
+    frame.for_each_piece([&](codec::ByteView piece) {
+        const auto outcome = process_.send(piece, patience.deadline());
+        if (outcome == Transfer::closed) {
+            lose_to_exit();
+        }
+        if (outcome == Transfer::timed_out) {
+            lose(patience.complaint());
+        }
+    });
+}
+
+void Worker::receive(std::span<std::byte> bytes, Patience& patience) {
+    while (true) {
+        const auto outcome = process_.receive(bytes, patience.deadline());
+        if (outcome == Transfer::done) {
+            return;
+        }
+        if (patience.has_run_out()) {
+            lose(patience.complaint());
+        }
+        if (outcome == Transfer::closed) {
+            lose_to_exit();
+        }
+        if (!started_) {
+            lose("Timed out: Python (" + program_ + ") did not start within " + in_seconds(patience.timeout()));
+        }
+        process_.interrupt();
+        patience.allow_time_to_stop();
+    }
+}
+
+codec::Bytes Worker::receive_payload(codec::ByteView header, codec::FrameType type, Patience& patience) {
+    const auto [found_type, size] = codec::unpack_frame_header(header);
+    if (found_type != type) {
+        codec::refuse("frame type " + std::to_string(static_cast<int>(type)), static_cast<std::uint64_t>(found_type));
+    }
+    if (const auto largest = std::min(largest_frame, memory_bytes_); size > largest) {
+        codec::refuse("a frame of at most " + std::to_string(largest) + " bytes", size);
+    }
+    // Memory is touched only as bytes arrive, so a false length costs nothing.
+    codec::Bytes payload;
+    payload.reserve(size);
+    while (payload.size() < size) {
+        const auto done = payload.size();
+        payload.resize(std::min<std::uint64_t>(size, done + megabyte));
+        receive(std::span(payload).subspan(done), patience);
+    }
+    return payload;
+}
+
+void Worker::lose_to_exit() {
+    const auto exit = process_.stop(Clock::now() + time_to_report_exit);
+    const auto last_words = process_.take_error_output();
+    if (started_) {
+        throw WorkerLost("Python crashed: it " + exit.describe(), last_words);
+    }
+    const auto cause = last_line(last_words);
+    throw WorkerLost("Python (" + program_ + ") did not start: " + (cause.empty() ? "it " + exit.describe() : cause),
+                     last_words);
+}
+
+void Worker::lose(const std::string& message) {
+    process_.stop(Clock::now());
+    throw WorkerLost(message, process_.take_error_output());
+}
+
+} // namespace pyforcalc::kernel

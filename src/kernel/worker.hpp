@@ -1,0 +1,55 @@
+#pragma once
+
+#include "codec/frame.hpp"
+#include "codec/messages.hpp"
+#include "platform/supervised.hpp"
+
+#include <chrono>
+#include <exception>
+#include <optional>
+
+namespace pyforcalc::kernel {
+
+using Seconds = std::chrono::duration<double>;
+
+// The worker is of no further use.
+class WorkerLost : public std::runtime_error {
+public:
+    WorkerLost(const std::string& message, const std::string& last_words)
+        : std::runtime_error(message), last_words_(last_words) {}
+
+    [[nodiscard]] codec::Failure failure() const { return {.message = what(), .traceback = last_words_.what()}; }
+
+private:
+    std::runtime_error last_words_; // copies without throwing
+};
+
+// The conversation with one Python process. Every function throws WorkerLost.
+class Worker {
+public:
+    Worker(const platform::Launch& launch, Seconds time_to_start);
+
+    void configure(const codec::Configuration& configuration, Seconds timeout);
+    // Past the time-out the code is interrupted; if it stops then, the reply is a failure and the worker lives on.
+    codec::Reply call(const codec::Call& call, Seconds timeout);
+    [[nodiscard]] bool is_waiting() { return !process_.has_stirred(); }
+
+private:
+    class Patience;
+
+    void await_hello(Patience& patience);
+    void send(const codec::Writer& frame, Patience& patience);
+    void receive(std::span<std::byte> bytes, Patience& patience);
+    codec::Bytes receive_payload(codec::ByteView header, codec::FrameType type, Patience& patience);
+    [[noreturn]] void lose_to_exit();
+    [[noreturn]] void lose(const std::string& message);
+
+    platform::Supervised process_;
+    std::string program_;
+    std::uint64_t memory_bytes_;
+    std::optional<codec::Configuration> configuration_;
+    std::uint32_t last_call_id_ = 0;
+    bool started_ = false;
+};
+
+} // namespace pyforcalc::kernel
