@@ -1,0 +1,48 @@
+// The UNO object whose methods are the spreadsheet functions. Calc calls it under the office's lock, on any thread.
+
+#include "calc/component.hpp"
+#include "calc/office.hpp"
+#include "calc/to_calc.hpp"
+#include "calc/workbook.hpp"
+
+#include <org/pyforcalc/XFunctions.hpp>
+
+namespace pyforcalc::calc {
+namespace {
+
+class AddIn : public Component<org::pyforcalc::XFunctions> {
+public:
+    using Document = Reference<css::beans::XPropertySet>;
+
+    explicit AddIn(const Reference<XComponentContext>& context)
+        : Component("org.pyforcalc.AddIn"), office_(Office::get(context)) {}
+
+    Any SAL_CALL python(const Document& document, const Any& code, const Sequence<Any>& data) override {
+        return cell_value(document, [&](Workbook& workbook) { return workbook.python(code, data); });
+    }
+
+    Any SAL_CALL py(const Document& document, const Any& code, const Sequence<Any>& data) override {
+        return python(document, code, data);
+    }
+
+private:
+    template <typename Compute>
+    Any cell_value(const Document& document, Compute compute) noexcept {
+        if (office_->is_python_paused()) {
+            return to_calc(codec::CellError::na);
+        }
+        Any value = to_calc(codec::CellError::value);
+        contain([&] { value = compute(*office_->calling_workbook(document)); });
+        return value;
+    }
+
+    std::shared_ptr<Office> office_;
+};
+
+} // namespace
+} // namespace pyforcalc::calc
+
+extern "C" SAL_DLLPUBLIC_EXPORT css::uno::XInterface* pyforcalc_add_in(css::uno::XComponentContext* context,
+                                                                       const css::uno::Sequence<css::uno::Any>&) {
+    return pyforcalc::calc::construct<pyforcalc::calc::AddIn>(context);
+}

@@ -1,0 +1,75 @@
+#include "calc/configuration.hpp"
+
+#include "calc/strings.hpp"
+
+#include <com/sun/star/beans/NamedValue.hpp>
+#include <com/sun/star/configuration/theDefaultProvider.hpp>
+#include <com/sun/star/util/XChangesListener.hpp>
+#include <com/sun/star/util/XChangesNotifier.hpp>
+#include <cppuhelper/implbase1.hxx>
+
+namespace pyforcalc::calc {
+namespace {
+
+class SettingsListener : public cppu::WeakImplHelper1<css::util::XChangesListener> {
+public:
+    explicit SettingsListener(std::shared_ptr<std::atomic<bool>> stale) : stale_(std::move(stale)) {}
+
+    void SAL_CALL changesOccurred(const css::util::ChangesEvent& /*event*/) override { *stale_ = true; }
+    void SAL_CALL disposing(const css::lang::EventObject& /*event*/) override {}
+
+private:
+    std::shared_ptr<std::atomic<bool>> stale_;
+};
+
+} // namespace
+
+Configuration::Configuration(const Reference<XComponentContext>& context)
+    : stale_(std::make_shared<std::atomic<bool>>(true)) {
+    const Any path(css::beans::NamedValue("nodepath", Any(OUString("/org.pyforcalc.Settings"))));
+    root_ = as<css::container::XHierarchicalNameAccess>(
+        css::configuration::theDefaultProvider::get(context)->createInstanceWithArguments(
+            "com.sun.star.configuration.ConfigurationAccess", Sequence<Any>(&path, 1)));
+    as<css::util::XChangesNotifier>(root_)->addChangesListener(new SettingsListener(stale_));
+}
+
+const kernel::Settings& Configuration::settings() {
+    if (stale_->exchange(false)) {
+        try {
+            settings_ = {
+                .interpreter = to_utf8(root_->getByHierarchicalName("Python/Interpreter").get<OUString>()),
+                .limits = {.timeout_seconds = root_->getByHierarchicalName("Limits/TimeoutSeconds").get<double>(),
+                           .cells_in = read_count("Limits/CellsIn", 1),
+                           .cells_out = read_count("Limits/CellsOut", 1),
+                           .memory_bytes = read_count("Limits/MemoryMegabytes", kernel::megabyte),
+                           .picture_bytes = read_count("Limits/PictureMegabytes", kernel::megabyte),
+                           .output_bytes = read_count("Limits/OutputKilobytes", kernel::kilobyte)},
+                .wire = {.mode = read_binary_mode(), .threshold = read_count("Wire/BinaryThreshold", 1)}};
+        } catch (...) {
+            *stale_ = true;
+            throw;
+        }
+    }
+    return settings_;
+}
+
+std::uint64_t Configuration::read_count(const char* path, std::uint64_t unit) const {
+    const auto count = root_->getByHierarchicalName(from_utf8(path)).get<sal_Int64>();
+    if (count < 0) {
+        throw kernel::Refusal(std::string("The setting ") + path + " must not be negative");
+    }
+    return std::min(static_cast<std::uint64_t>(count), INT64_MAX / unit) * unit;
+}
+
+codec::BinaryMode Configuration::read_binary_mode() const {
+    const auto mode = to_utf8(root_->getByHierarchicalName("Wire/BinaryMode").get<OUString>());
+    if (mode == "auto") {
+        return codec::BinaryMode::automatic;
+    }
+    if (mode == "always" || mode == "never") {
+        return mode == "always" ? codec::BinaryMode::always : codec::BinaryMode::never;
+    }
+    throw kernel::Refusal("The setting Wire/BinaryMode must be auto, always or never, not \"" + mode + "\"");
+}
+
+} // namespace pyforcalc::calc

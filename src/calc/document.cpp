@@ -1,0 +1,139 @@
+#include "calc/document.hpp"
+
+#include "calc/formula_text.hpp"
+#include "calc/strings.hpp"
+
+#include <com/sun/star/container/XIndexAccess.hpp>
+#include <com/sun/star/sheet/CellFlags.hpp>
+#include <com/sun/star/sheet/XArrayFormulaRange.hpp>
+#include <com/sun/star/sheet/XCalculatable.hpp>
+#include <com/sun/star/sheet/XCellRangeAddressable.hpp>
+#include <com/sun/star/sheet/XCellRangesQuery.hpp>
+#include <com/sun/star/sheet/XSheetCellCursor.hpp>
+#include <com/sun/star/sheet/XSheetCellRange.hpp>
+#include <com/sun/star/sheet/XSheetCellRanges.hpp>
+#include <com/sun/star/sheet/XSpreadsheetDocument.hpp>
+
+#include <algorithm>
+#include <map>
+
+namespace pyforcalc::calc {
+namespace {
+
+Reference<css::container::XIndexAccess> sheets_of(const Reference<css::beans::XPropertySet>& model) {
+    return as<css::container::XIndexAccess>(as<css::sheet::XSpreadsheetDocument>(model)->getSheets());
+}
+
+std::optional<Formula> read_formula(const Reference<css::sheet::XSpreadsheet>& sheet, const Position& position) {
+    const auto cell = sheet->getCellByPosition(position.column, position.row);
+    if (cell->getType() != css::table::CellContentType_FORMULA) {
+        return std::nullopt;
+    }
+    const auto text = cell->getFormula();
+    if (!text.startsWith("{")) {
+        return Formula{.block = {.first = position}, .text = text};
+    }
+    const auto cursor = sheet->createCursorByRange(as<css::sheet::XSheetCellRange>(cell));
+    cursor->collapseToCurrentArray();
+    return Formula{.block = Block::of(as<css::sheet::XCellRangeAddressable>(cursor)->getRangeAddress()),
+                   .text = text.copy(1, text.getLength() - 2),
+                   .is_array = true};
+}
+
+// Steps over each array in one move, however tall it is.
+void collect_python_formulas(const Reference<css::sheet::XSpreadsheet>& sheet, const Block& area,
+                             std::map<Position, Formula>& found) {
+    for (auto column = area.first.column; column < area.first.column + area.columns; ++column) {
+        for (auto row = area.first.row; row < area.first.row + area.rows; ++row) {
+            auto formula = read_formula(sheet, {.sheet = area.first.sheet, .row = row, .column = column});
+            if (!formula) {
+                continue;
+            }
+            row = std::max(row, formula->block.first.row + formula->block.rows - 1);
+            if (calls_python(view_of(formula->text))) {
+                found.emplace(formula->block.first, std::move(*formula));
+            }
+        }
+    }
+}
+
+} // namespace
+
+Block Block::of(const css::table::CellRangeAddress& address) {
+    return {.first = {.sheet = address.Sheet, .row = address.StartRow, .column = address.StartColumn},
+            .rows = address.EndRow - address.StartRow + 1,
+            .columns = address.EndColumn - address.StartColumn + 1};
+}
+
+bool Block::contains(const Position& position) const {
+    return position.sheet == first.sheet && position.row >= first.row && position.row < first.row + rows &&
+           position.column >= first.column && position.column < first.column + columns;
+}
+
+std::int32_t Document::sheet_count() const {
+    return sheets_of(model_)->getCount();
+}
+
+Reference<css::sheet::XSpreadsheet> Document::sheet(std::int32_t index) const {
+    return as<css::sheet::XSpreadsheet>(sheets_of(model_)->getByIndex(index));
+}
+
+Reference<css::table::XCell> Document::cell(const Position& position) const {
+    return sheet(position.sheet)->getCellByPosition(position.column, position.row);
+}
+
+Reference<css::table::XCellRange> Document::range(const Block& block) const {
+    const auto& first = block.first;
+    return sheet(first.sheet)
+        ->getCellRangeByPosition(first.column, first.row, first.column + block.columns - 1, first.row + block.rows - 1);
+}
+
+std::string Document::name_of(const Block& block) const {
+    auto name = to_utf8(as<css::beans::XPropertySet>(range(block))->getPropertyValue("AbsoluteName").get<OUString>());
+    // The sheet's name may hold a dollar sign of its own.
+    const auto cells_start = name.rfind('.');
+    auto cells = name.substr(cells_start);
+    std::erase(cells, '$');
+    return name.substr(1, cells_start - 1) + cells;
+}
+
+std::vector<Formula> Document::python_formulas() const {
+    std::map<Position, Formula> found;
+    for (std::int32_t index = 0, count = sheet_count(); index < count; ++index) {
+        const auto cells = sheet(index);
+        const auto areas = as<css::sheet::XCellRangesQuery>(cells)
+                               ->queryContentCells(css::sheet::CellFlags::FORMULA)
+                               ->getRangeAddresses();
+        for (const auto& area : items(areas)) {
+            collect_python_formulas(cells, Block::of(area), found);
+        }
+    }
+    std::vector<Formula> formulas;
+    formulas.reserve(found.size());
+    for (auto& [position, formula] : found) {
+        formulas.push_back(std::move(formula));
+    }
+    return formulas;
+}
+
+std::optional<Formula> Document::formula_at(const Position& position) const {
+    return read_formula(sheet(position.sheet), position);
+}
+
+void Document::enter(const Formula& formula) const {
+    if (formula.is_array) {
+        as<css::sheet::XArrayFormulaRange>(range(formula.block))->setArrayFormula(formula.text);
+    } else {
+        cell(formula.block.first)->setFormula(formula.text);
+    }
+}
+
+std::int32_t Document::error_at(const Position& position) const {
+    return cell(position)->getError();
+}
+
+void Document::calculate_all() const {
+    as<css::sheet::XCalculatable>(model_)->calculateAll();
+}
+
+} // namespace pyforcalc::calc

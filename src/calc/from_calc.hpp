@@ -1,0 +1,21 @@
+#pragma once
+
+// What Calc passes to a function, as codec values. Everything throws kernel::Refusal.
+
+#include "calc/uno.hpp"
+#include "codec/envelopes.hpp"
+
+#include <com/sun/star/beans/XPropertySet.hpp>
+
+namespace pyforcalc::calc {
+
+// A string, or a column of cells with one line each.
+std::u16string code_from(const Any& code);
+
+std::uint64_t count_cells(const Any& argument);
+codec::Grid grid_from(const Any& argument);
+
+// In days from 1970-01-01.
+std::int32_t null_date_of(const Reference<css::beans::XPropertySet>& document);
+
+} // namespace pyforcalc::calc

@@ -1,0 +1,36 @@
+#include "calc/listeners.hpp"
+
+#include <cppuhelper/implbase1.hxx>
+
+namespace pyforcalc::calc {
+namespace {
+
+class DisposeListener : public cppu::WeakImplHelper1<css::lang::XEventListener> {
+public:
+    explicit DisposeListener(std::function<void()> react) : react_(std::move(react)) {}
+    void SAL_CALL disposing(const css::lang::EventObject& /*event*/) override { contain(react_); }
+
+private:
+    std::function<void()> react_;
+};
+
+class Callback : public cppu::WeakImplHelper1<css::awt::XCallback> {
+public:
+    explicit Callback(std::function<void()> react) : react_(std::move(react)) {}
+    void SAL_CALL notify(const Any& /*data*/) override { contain(react_); }
+
+private:
+    std::function<void()> react_;
+};
+
+} // namespace
+
+Reference<css::lang::XEventListener> on_disposing(std::function<void()> react) {
+    return new DisposeListener(std::move(react));
+}
+
+Reference<css::awt::XCallback> on_callback(std::function<void()> react) {
+    return new Callback(std::move(react));
+}
+
+} // namespace pyforcalc::calc

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "calc/configuration.hpp"
+#include "calc/uno.hpp"
+
+#include <com/sun/star/beans/XPropertySet.hpp>
+
+#include <filesystem>
+#include <map>
+#include <memory>
+
+namespace pyforcalc::calc {
+
+class Workbook;
+
+// What the open workbooks share. Use it only under the office's lock (see main_thread.hpp).
+class Office {
+public:
+    static std::shared_ptr<Office> get(const Reference<XComponentContext>& context);
+    explicit Office(const Reference<XComponentContext>& context);
+
+    // Made on first use, and ended when the document closes. A call with no document, as from the FunctionAccess
+    // service, gets a workbook of its own.
+    std::shared_ptr<Workbook> workbook(const Reference<XInterface>& document);
+    std::shared_ptr<Workbook> calling_workbook(const Reference<css::beans::XPropertySet>& document);
+
+    // While paused, formulas give #N/A and run no code.
+    void pause_python(bool paused) { paused_ = paused; }
+    [[nodiscard]] bool is_python_paused() const { return paused_; }
+
+    [[nodiscard]] const Reference<XComponentContext>& context() const { return context_; }
+    [[nodiscard]] const std::filesystem::path& package() const { return package_; }
+    const kernel::Settings& settings() { return configuration_.settings(); }
+
+private:
+    void close(const css::beans::XPropertySet* document);
+
+    Reference<XComponentContext> context_;
+    std::filesystem::path package_;
+    Configuration configuration_;
+    // By the pointer that Calc passes, which spares each call a query.
+    std::map<const css::beans::XPropertySet*, std::shared_ptr<Workbook>> workbooks_;
+    bool paused_ = false;
+};
+
+} // namespace pyforcalc::calc

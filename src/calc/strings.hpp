@@ -1,0 +1,34 @@
+#pragma once
+
+#include "calc/uno.hpp"
+
+#include <rtl/string.hxx>
+
+#include <string>
+#include <string_view>
+
+namespace pyforcalc::calc {
+
+inline std::string to_utf8(const OUString& text) {
+    const auto bytes = rtl::OUStringToOString(text, RTL_TEXTENCODING_UTF8);
+    return {bytes.getStr(), static_cast<std::size_t>(bytes.getLength())};
+}
+
+// Invalid sequences are replaced.
+inline OUString from_utf8(std::string_view text) {
+    return text.empty() ? OUString()
+                        : OUString(text.data(), static_cast<sal_Int32>(text.size()), RTL_TEXTENCODING_UTF8);
+}
+
+// The public SDK's code unit is a 16-bit integer, not char16_t.
+inline std::u16string_view view_of(const OUString& text) {
+    return {reinterpret_cast<const char16_t*>(text.getStr()), static_cast<std::size_t>(text.getLength())};
+}
+
+inline OUString from_utf16(std::u16string_view text) {
+    return text.empty()
+               ? OUString()
+               : OUString(reinterpret_cast<const sal_Unicode*>(text.data()), static_cast<sal_Int32>(text.size()));
+}
+
+} // namespace pyforcalc::calc

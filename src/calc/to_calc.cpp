@@ -1,0 +1,63 @@
+#include "calc/to_calc.hpp"
+
+#include "calc/error_codes.hpp"
+#include "calc/strings.hpp"
+#include "codec/egress.hpp"
+
+namespace pyforcalc::calc {
+namespace {
+
+// Calc reads an error from the low bits of a NaN.
+double error_number(codec::CellError error) {
+    return std::bit_cast<double>(codec::plain_nan_bits | static_cast<std::uint64_t>(calc_code_of(error)));
+}
+
+double number_of(const codec::Cell& cell) {
+    return cell.type == codec::CellType::error ? error_number(cell.error) : cell.number;
+}
+
+// A blank is empty text: a void in a matrix would count as 0.
+void assign_cell(Any& target, const codec::Cell& cell) {
+    if (cell.type == codec::CellType::text || cell.type == codec::CellType::blank) {
+        target <<= from_utf16(cell.text);
+    } else if (cell.type == codec::CellType::logical) {
+        target <<= cell.number != 0;
+    } else {
+        target <<= number_of(cell);
+    }
+}
+
+template <typename Element, typename Assign>
+Any matrix_of(const codec::Result& result, Assign assign) {
+    const auto shape = codec::shown_shape(result);
+    Sequence<Sequence<Element>> rows(static_cast<sal_Int32>(shape.rows));
+    auto* const row_array = rows.getArray();
+    Element* cells = nullptr;
+    codec::for_each_shown(result, [&](std::uint32_t row, std::uint32_t column, const codec::Cell& cell) {
+        if (column == 0) {
+            row_array[row] = Sequence<Element>(static_cast<sal_Int32>(shape.columns));
+            cells = row_array[row].getArray();
+        }
+        assign(cells[column], cell);
+    });
+    return Any(rows);
+}
+
+} // namespace
+
+Any to_calc(const codec::Result& result) {
+    const auto first = codec::first_shown(result);
+    // A boolean outside a matrix would show as 0.
+    if (codec::shown_shape(result).cells() == 1 && first.type != codec::CellType::logical) {
+        Any value;
+        assign_cell(value, first);
+        return value;
+    }
+    return matrix_of<Any>(result, assign_cell);
+}
+
+Any to_calc(codec::CellError error) noexcept {
+    return Any(error_number(error));
+}
+
+} // namespace pyforcalc::calc
