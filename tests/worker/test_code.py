@@ -88,6 +88,11 @@ def test_namespace_is_fresh(worker):
     assert worker.shows("2") == 2
 
 
+def test_namespace_with_a_function_is_freed(pool):
+    code = "import gc, time\ngc.disable()\nclass Big:\n    def __del__(self): gc.enable(); print('freed')\n"
+    assert pool("bare", 0).call(code + "big = Big(); time.sleep(1.1)").output == "freed\n"
+
+
 def test_modules_load_only_when_read(fresh):
     fresh.shows("sp = 2\nfor st in [sp]: st\nclass A: np = pd = 1\n(lambda sm: sm + A.np)(sp), 'plt', None")
     assert fresh.shows("data * 2", 4) == 8

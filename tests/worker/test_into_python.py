@@ -113,6 +113,10 @@ def test_one_cell_is_its_value(worker, code, cell, expected):
     assert worker.shows(code, cell) == expected
 
 
+def test_function_that_needs_a_real_str_points_to_value(worker):
+    assert ".value gives" in worker.fails("json.loads(data)", "1").message
+
+
 def test_ranges_combine(worker):
     assert worker.shows("data[0] * data[1]", 10, [[1], [None]]) == [[10], [NUM]]
     assert worker.shows("data[0] + data[1]", [[1], [2]], [[10, 20]]) == [[11, 21], [12, 22]]
@@ -134,6 +138,16 @@ def test_ranges_combine(worker):
         ("np.prod(data)", [[2**40, 2**40]], 2.0**80),
         ("np.power(data, 70)", 2, 2.0**70),
         ("np.sum(data)", 2, 2),
+        ("np.where(np.arange(2) > 0, data, 0)", 3, [[0], [3]]),
+        ("np.linspace(0, data, 2)", 3, [[0], [3]]),
+        ("np.concatenate([data, data])", 3, [[3], [3]]),
+        ("pd.Series(['a', 'b']).isin(data)", [["a"], ["c"], [None]], [[TRUE], [FALSE]]),
+        ("pd.Series(['a', 'b'], dtype='category').isin(data)", [["a"], ["c"]], [[TRUE], [FALSE]]),
+        ("pd.Series([1, 5], dtype='Int64').isin(data)", SQUARE, [[TRUE], [FALSE]]),
+        ("pd.Series([1, 5]).isin(data)", SQUARE, [[TRUE], [FALSE]]),
+        ("pd.Index([1, 5]).isin(data)", SQUARE, [[TRUE], [FALSE]]),
+        ("pd.DataFrame([[1, 5]]).isin(data)", SQUARE, [[TRUE, FALSE]]),
+        ("pd.Series(pd.to_datetime(['2024-02-29'])).isin(data)", [[day(45351)], [day(45000)]], TRUE),
         ("np.arange(2) * data", 3, [[0], [3]]),
         ("str(np.asarray(data).shape)", 3, "(1, 1)"),
         ("a = data.to_numpy(); a[0] = 9; b = np.asarray(data); b += 1; c = data[:, 0]; c *= 0; data", SQUARE, SQUARE),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import _operator as operator  # `operator` first defines everything again in Python.
+import sys
 
 from pyforcalc.cells import MAX_EXACT_INT
 from pyforcalc.errors import CalcError
@@ -12,6 +13,7 @@ from pyforcalc.ingress import rows_of
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
+    from types import FrameType
     from typing import Any
 
 _REDUCTIONS = {"all", "any", "argmax", "argmin", "cumprod", "cumsum", "max", "mean", "min", "prod", "std", "sum", "var"}
@@ -135,7 +137,9 @@ class CalcRange:
     def __len__(self) -> int:
         return self.shape[0]
 
-    def __iter__(self) -> Iterator[list[Any]]:
+    def __iter__(self) -> Iterator[Any]:
+        if "pandas" in sys.modules and _is_pandas_isin(sys._getframe().f_back):
+            return (cell for row in self.values for cell in row)
         return iter(self.values)
 
     def __contains__(self, item: Any) -> bool:
@@ -163,6 +167,11 @@ class CalcRange:
         from pyforcalc.range_math import apply_ufunc
 
         return apply_ufunc(ufunc, method, inputs, options)
+
+    def __array_function__(self, function: Any, types: Any, args: Any, options: Any) -> Any:
+        from pyforcalc.range_math import apply_function
+
+        return apply_function(function, types, args, options)
 
     def __getattr__(self, name: str) -> Any:
         if name in _REDUCTIONS:
@@ -276,6 +285,13 @@ def range_of_rows(rows: list[list[Any]], null_date: int) -> CalcRange:
 def plain(value: Any) -> Any:
     """A one-cell range's value; anything else as it is."""
     return value.value if isinstance(value, CalcRange) and value._is_cell else value
+
+
+def _is_pandas_isin(caller: FrameType | None) -> bool:
+    """`isin` compares each value with the items that it iterates over. Given rows, it silently matches nothing."""
+    if caller is None or caller.f_code.co_name != "isin":
+        return False
+    return str(caller.f_globals.get("__name__")).startswith("pandas.")
 
 
 def _is_position(key: object) -> bool:

@@ -39,7 +39,7 @@ class Contract:
         name = self.function.__qualname__
         arguments = self._bind(args, kwargs)
         _check("precondition", name, self.preconditions, arguments)
-        allowed = (*self.exceptions, ContractViolation, MemoryError, RecursionError)
+        allowed = self.exceptions + (ContractViolation, MemoryError, RecursionError)
         try:
             arguments["result"] = self.function(*args, **kwargs)
         except allowed:

@@ -6,7 +6,14 @@ import sys
 
 from pyforcalc.calc_range import CalcRange
 from pyforcalc.egress_cells import is_a
-from pyforcalc.egress_lists import grid_of_mapping, grid_of_scalar, grid_of_sequence, is_sequence, is_table
+from pyforcalc.egress_lists import (
+    SCALAR_TYPES,
+    grid_of_mapping,
+    grid_of_scalar,
+    grid_of_sequence,
+    is_sequence,
+    is_table,
+)
 from pyforcalc.envelopes import Image, Table
 from pyforcalc.errors import check_cells_out
 from pyforcalc.grid import Grid
@@ -14,7 +21,7 @@ from pyforcalc.messages import Settings
 
 
 def to_envelope(value: object, null_date: int, settings: Settings) -> Grid | Table | Image:
-    if "matplotlib" in sys.modules or "PIL.Image" in sys.modules:
+    if ("matplotlib" in sys.modules or "PIL.Image" in sys.modules) and not isinstance(value, (str, int, float)):
         from pyforcalc.pictures import picture_of
 
         if picture := picture_of(value, settings.picture_bytes):
@@ -26,6 +33,10 @@ def to_envelope(value: object, null_date: int, settings: Settings) -> Grid | Tab
 
 
 def _to_cells(value: object, null_date: int, limit: int) -> Grid | Table:
+    if type(value) in SCALAR_TYPES or isinstance(value, float):
+        return grid_of_scalar(value, null_date)
+    if isinstance(value, (list, tuple)):
+        return grid_of_sequence(value, null_date, limit)
     if isinstance(value, CalcRange):
         return value._as_grid()
     if is_a(value, "numpy", "ndarray"):

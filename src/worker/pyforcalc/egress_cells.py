@@ -21,7 +21,7 @@ _BLANK_CELL = NONE, BLANK
 def is_a(value: object, module_name: str, *class_names: str) -> bool:
     """`isinstance` that imports nothing: a module that isn't loaded has no instances."""
     module = sys.modules.get(module_name)
-    return module is not None and any(isinstance(value, getattr(module, name, ())) for name in class_names)
+    return module is not None and isinstance(value, tuple([getattr(module, name, ()) for name in class_names]))
 
 
 def encode_cells(values: list[Any], null_date: int) -> tuple[list[float], bytes, list[str]]:

@@ -13,7 +13,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-_SCALAR_TYPES = frozenset((float, int, str, bool, type(None)))
+SCALAR_TYPES = frozenset((float, int, str, bool, type(None)))
 
 
 def is_table(value: object) -> bool:
@@ -26,7 +26,7 @@ def is_table(value: object) -> bool:
 
 def is_sequence(value: Any) -> bool:
     """Whether the value takes several cells, or a row of them."""
-    if type(value) in _SCALAR_TYPES:
+    if type(value) in SCALAR_TYPES:
         return False
     if isinstance(value, (list, tuple, range)) or hasattr(type(value), "__next__"):
         return True
@@ -84,9 +84,12 @@ def _grid_of_rows(first: Any, others: Any, null_date: int, limit: int) -> Grid:
     columns = len(values)
     rows = 1
     for rows, row in enumerate(others, 2):
-        if type(row) is not list and not is_sequence(row):
+        if type(row) is list or type(row) is tuple:
+            cells = row
+        elif is_sequence(row):
+            cells = _row_cells(row, limit)
+        else:
             raise Refusal(f"The result has ragged rows: row {rows} is one value, but row 1 is a sequence")
-        cells = _row_cells(row, limit)
         if len(cells) != columns:
             raise Refusal(f"The result has ragged rows: row {rows} has length {len(cells)}, but row 1 has {columns}")
         values += cells
@@ -115,7 +118,7 @@ def _row_cells(row: Any, limit: int) -> Any:
 
 
 def _first_sequence(values: Any) -> int | None:
-    scalar_types = set(_SCALAR_TYPES)
+    scalar_types = set(SCALAR_TYPES)
     if scalar_types.issuperset(map(type, values)):
         return None
     for position, value in enumerate(values):

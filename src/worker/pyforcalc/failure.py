@@ -34,6 +34,8 @@ def _detail(error: BaseException, unavailable: dict[str, str]) -> str:
         for name, reason in unavailable.items():
             if detail == f"name '{name}' is not defined":
                 return reason
+    if isinstance(error, TypeError) and "CalcRange" in detail:
+        return f"{detail}; .value gives one cell's plain value, and .values the rows"
     return detail
 
 

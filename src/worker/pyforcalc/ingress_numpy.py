@@ -42,10 +42,11 @@ class Cells:
 
 def cells_of_grid(grid: Grid) -> Cells:
     shape = grid.rows, grid.columns
-    strings = np.array([*grid.strings, None], object)
+    strings = np.empty(len(grid.strings) + 1, object)
+    strings[:-1] = grid.strings
     if grid.text_indexes:
         own_codes = np.asarray(grid.text_numbers).astype(np.int32)
-        if "" in grid.strings:
+        if not all(grid.strings):
             own_codes[(strings == "")[own_codes]] = -1
         codes = np.full(len(grid.numbers), -1, np.int32)
         codes[np.asarray(grid.text_indexes)] = own_codes

@@ -34,6 +34,7 @@ class Program:
     def __init__(self, code: str) -> None:
         self.source = code
         self.unavailable: dict[str, str] = {}
+        self.defines_functions = False
         self._statements: CodeType | None = None
         self._expression: CodeType | None = None
         self._unloaded: list[str] | None = None
@@ -92,6 +93,7 @@ class Program:
         from pyforcalc.syntax import compile_cell
 
         self._statements, self._expression = compile_cell(source, FILENAME)
+        self.defines_functions = type(self._statements) in map(type, self._statements.co_consts)
 
     def _ready_names(self) -> list[str]:
         mentioned = READY_MODULES.keys() & (_names_in(self._statements) | _names_in(self._expression))

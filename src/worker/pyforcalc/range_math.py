@@ -11,6 +11,9 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
+# Not ufuncs, but here too one cell should add no dimensions.
+_BROADCASTING_FUNCTIONS = {"where", "linspace", "logspace", "geomspace", "interp", "isclose"}
+
 
 def apply(operation: Callable[..., Any], operands: list[Any]) -> Any:
     if _has_numpy():
@@ -40,6 +43,16 @@ def apply_ufunc(ufunc: Any, method: str, inputs: tuple[Any, ...], options: dict[
     return getattr(ufunc, method)(*map(operand, inputs), **{name: operand(item) for name, item in options.items()})
 
 
+def apply_function(function: Any, types: Any, args: Any, options: dict[str, Any]) -> Any:
+    import numpy
+
+    if function.__name__ in _BROADCASTING_FUNCTIONS:
+        args, options = tuple(map(_number_if_cell, args)), {name: _number_if_cell(v) for name, v in options.items()}
+    others = tuple(kind for kind in types if kind is not CalcRange)
+    # An array's own method runs numpy's implementation, unless another library's type has a say.
+    return numpy.empty(0).__array_function__(function, others, args, options)
+
+
 def select(cells: CalcRange, key: Any) -> Any:
     if _has_numpy():
         from pyforcalc.ingress_numpy import select_cells
@@ -64,6 +77,11 @@ def _as_element(value: Any) -> Any:
     if value is None or isinstance(value, CalcError):
         return NAN
     return float(value) if type(value) is int else value
+
+
+def _number_if_cell(operand: Any) -> Any:
+    value = plain(operand)
+    return NAN if value is not operand and (value is None or isinstance(value, CalcError)) else value
 
 
 def _as_rows(operand: Any) -> list[Any]:

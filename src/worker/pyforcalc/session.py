@@ -5,6 +5,7 @@ from __future__ import annotations
 import _signal  # type: ignore[import-not-found]  # `signal` imports enum, which doubles the start time.
 import os
 import sys
+import time
 
 from pyforcalc.calc_range import CalcRange, range_of_grid, range_of_number
 from pyforcalc.capture import Capture
@@ -19,12 +20,14 @@ if TYPE_CHECKING:
     from pyforcalc.grid import Grid
 
 MAX_CACHED_PROGRAMS = 1024
+SECONDS_BETWEEN_COLLECTIONS = 1.0
 
 
 class Session:
     def __init__(self) -> None:
         self._pid = os.getpid()
         self._programs: dict[str, Program] = {}
+        self._collected_at = time.monotonic()
         self._interruptible = False
         self._handler = self._interrupt
         self._capture = Capture(0)
@@ -61,6 +64,8 @@ class Session:
             from pyforcalc.pictures import close_figures
 
             close_figures()
+        if program and program.defines_functions:
+            self._collect_namespaces()
         if isinstance(outcome, (int, float)):
             return pack_number_reply(call_id, outcome)
         return pack_reply(call_id, capture.take(), outcome, self._settings)
@@ -83,6 +88,14 @@ class Session:
             del self._programs[next(iter(self._programs))]
         program = self._programs[code] = Program(code)
         return program
+
+    def _collect_namespaces(self) -> None:
+        """A function and its namespace form a cycle. Python's collector counts objects, so large ones would pile up."""
+        if time.monotonic() - self._collected_at > SECONDS_BETWEEN_COLLECTIONS:
+            import gc
+
+            gc.collect()
+            self._collected_at = time.monotonic()
 
     def _interrupt(self, number: int, frame: object) -> None:
         # Raising at any other moment could tear a frame, or escape the reply.
