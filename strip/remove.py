@@ -53,7 +53,7 @@ def contract_lines(source: str) -> set[int]:
             kept_starts.add(statement.lineno)
     for node in ast.walk(tree):
         if isinstance(node, Definition):
-            contracts += filter(is_contract_decorator, node.decorator_list)
+            contracts += [decorator for decorator in node.decorator_list if is_contract_decorator(decorator)]
 
     lines = {line for node in contracts for line in range(node.lineno, (node.end_lineno or node.lineno) + 1)}
     for logical in logical_lines(source):
