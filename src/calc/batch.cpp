@@ -1,0 +1,145 @@
+// The service org.pyforcalc.Batch: the command's hands inside its private office. It runs on the main thread.
+
+#include "calc/batch_csv.hpp"
+#include "calc/batch_files.hpp"
+#include "calc/batch_protocol.hpp"
+#include "calc/batch_unknown_names.hpp"
+#include "calc/component.hpp"
+#include "calc/office.hpp"
+#include "calc/scoped.hpp"
+#include "calc/strings.hpp"
+#include "calc/workbook.hpp"
+#include "platform/files.hpp"
+#include "platform/line_channel.hpp"
+
+#include <com/sun/star/sheet/XSpreadsheetDocument.hpp>
+#include <com/sun/star/task/XJobExecutor.hpp>
+#include <osl/file.hxx>
+#include <rtl/bootstrap.hxx>
+
+#include <nlohmann/json.hpp>
+
+namespace pyforcalc::calc {
+namespace {
+
+class BatchSession {
+public:
+    BatchSession(const Reference<XComponentContext>& context, platform::LineChannel channel)
+        : office_(Office::get(context)), channel_(std::move(channel)) {}
+
+    void serve() {
+        send({{"result", Json::object()}});
+        while (const auto line = channel_.receive(platform::Deadline::max())) {
+            if (const auto error = error_of([&] { send({{"result", perform(Json::parse(*line))}}); })) {
+                send({{"error", *error}});
+            }
+        }
+    }
+
+private:
+    using Json = nlohmann::json;
+
+    static OUString text_at(const Json& request, const char* key) {
+        return from_utf8(request.at(key).get<std::string>());
+    }
+
+    void send(const Json& reply) { channel_.send(reply.dump(-1, ' ', false, Json::error_handler_t::replace)); }
+
+    WarningHandler note_sender() {
+        return [this](const std::string& warning) { send({{"note", "warning: " + warning}}); };
+    }
+
+    Json perform(const Json& request) {
+        const auto action = request.at("do").get<std::string>();
+        if (action == "open") {
+            return open(text_at(request, "url"));
+        }
+        if (!model_.is()) {
+            throw std::runtime_error("no workbook is open");
+        }
+        if (action == "recalculate") {
+            return recalculate();
+        }
+        if (action == "save") {
+            store_unattended(office_->context(), model_,
+                             {text_at(request, "url"), text_at(request, "filter"), text_at(request, "base")},
+                             note_sender());
+        } else if (action == "save_csv") {
+            OUString path;
+            osl::FileBase::getSystemPathFromFileURL(text_at(request, "url"), path);
+            write_csv(Document(model_), request.at("sheet").get<std::int32_t>(), to_utf8(path));
+        } else {
+            throw std::runtime_error("unknown request " + action);
+        }
+        return Json::object();
+    }
+
+    Json open(const OUString& url) {
+        // Loading may compute formulas, and their code is to run only once.
+        office_->pause_python(true);
+        const AtExit resume([&] { office_->pause_python(false); });
+        model_ = as<css::beans::XPropertySet>(load_unattended(office_->context(), url, note_sender()));
+        const auto names = as<css::sheet::XSpreadsheetDocument>(model_)->getSheets()->getElementNames();
+        auto sheets = Json::array();
+        for (const auto& name : items(names)) {
+            sheets.push_back(to_utf8(name));
+        }
+        return {{"sheets", sheets}};
+    }
+
+    Json recalculate() {
+        constexpr std::chrono::milliseconds between_reports(100);
+        const auto workbook = office_->workbook(model_);
+        platform::Deadline next_report;
+        workbook->recalculate([&](std::size_t calls_done) {
+            if (const auto now = platform::Clock::now(); now >= next_report) {
+                next_report = now + between_reports;
+                send({{"progress", calls_done}});
+            }
+        });
+        auto failures = Json::array();
+        for (const auto& found : {workbook->failures(), find_unknown_python_names(Document(model_))}) {
+            for (const auto& failure : found) {
+                failures.push_back(
+                    {{"address", failure.address}, {"message", failure.message}, {"traceback", failure.traceback}});
+            }
+        }
+        return {{"failures", failures}};
+    }
+
+    std::shared_ptr<Office> office_;
+    platform::LineChannel channel_;
+    Reference<css::beans::XPropertySet> model_;
+};
+
+class BatchService : public Component<css::task::XJobExecutor> {
+public:
+    explicit BatchService(const Reference<XComponentContext>& context)
+        : Component(from_utf8(batch_protocol::service)), context_(context) {}
+
+    // A link in any document can name this service, so the channel comes from how the office was started.
+    void SAL_CALL trigger(const OUString& /*argument*/) override {
+        contain([&] {
+            OUString number;
+            if (!rtl::Bootstrap::get(from_utf8(batch_protocol::channel_variable), number)) {
+                return;
+            }
+            if (auto channel = platform::LineChannel::inherit(number.toInt32())) {
+                // Nobody else is to reach this office, and it won't get to tidy up.
+                platform::unlink_own_sockets("SingleOfficeIPC");
+                BatchSession(context_, std::move(*channel)).serve();
+            }
+        });
+    }
+
+private:
+    Reference<XComponentContext> context_;
+};
+
+} // namespace
+} // namespace pyforcalc::calc
+
+extern "C" SAL_DLLPUBLIC_EXPORT css::uno::XInterface* pyforcalc_batch(css::uno::XComponentContext* context,
+                                                                      const css::uno::Sequence<css::uno::Any>&) {
+    return pyforcalc::calc::construct<pyforcalc::calc::BatchService>(context);
+}

@@ -1,0 +1,19 @@
+#pragma once
+
+// What the command and its private office agree on. No UNO here: the command includes this too.
+//
+// They exchange one JSON object a line. The office starts with {"result": {}}. It then answers each request with any
+// number of {"progress": CALLS} and {"note": TEXT}, and one {"result": {...}} or {"error": TEXT}.
+//
+//   {"do": "open", "url"}                    -> {"sheets": [NAME]}
+//   {"do": "recalculate"}                    -> {"failures": [{"address", "message", "traceback"}]}
+//   {"do": "save", "url", "filter", "base"}  -> {}     links are made relative to the URL `base`
+//   {"do": "save_csv", "url", "sheet"}       -> {}     `sheet` is a position
+namespace pyforcalc::calc::batch_protocol {
+
+inline constexpr const char* service = "org.pyforcalc.Batch";
+
+// The bootstrap variable that holds the socket's descriptor. Without it the service does nothing.
+inline constexpr const char* channel_variable = "PYFORCALC_CHANNEL";
+
+} // namespace pyforcalc::calc::batch_protocol

@@ -1,0 +1,122 @@
+#include "cli/console.hpp"
+#include "cli/doctor.hpp"
+#include "cli/run.hpp"
+
+#include <iostream>
+
+#include <boost/program_options.hpp>
+
+namespace pyforcalc::cli {
+namespace {
+
+namespace options = boost::program_options;
+
+constexpr const char* usage = R"(Usage: pyforcalc run BOOK -o OUT [--sheet NAME]
+       pyforcalc doctor
+
+Commands:
+  run      Recalculate BOOK, Python formulas included, in a private LibreOffice,
+           and write the result to OUT. BOOK is never changed.
+  doctor   Check LibreOffice, the extension, Python and its packages.
+
+Options:
+  -o, --output OUT   The file to write: .ods, .xlsx, .csv or .pdf
+      --sheet NAME   The sheet for a .csv file (default: the first)
+  -h, --help         Show this help
+      --version      Show the version
+      --             Take what follows as names, even if they start with a dash
+
+Environment:
+  PYFORCALC_PYTHON    A Python program, venv or conda folder
+  PYFORCALC_TIMEOUT   Seconds allowed for one formula
+  PYFORCALC_OFFICE    LibreOffice's folder
+
+Exit status:
+  0  Success
+  1  A cell failed (OUT is still written), or doctor found a problem
+  2  Wrong arguments, or BOOK can't be opened, or OUT can't be written
+  3  LibreOffice is missing, didn't start or crashed
+)";
+
+[[noreturn]] void refuse_usage(const std::string& cause) {
+    throw BadInput(cause + "\nTry `pyforcalc --help`.");
+}
+
+options::variables_map parse_arguments(const std::vector<std::string>& arguments) {
+    options::options_description known;
+    known.add_options()("help,h", "")("version", "");
+    known.add_options()("output,o", options::value<std::string>())("sheet", options::value<std::string>());
+    known.add_options()("word", options::value<std::vector<std::string>>()->default_value({}, ""));
+    options::positional_options_description positional;
+    positional.add("word", -1);
+    // An abbreviation in someone's script would break when an option is added.
+    const int style = options::command_line_style::default_style & ~options::command_line_style::allow_guessing;
+    options::variables_map given;
+    try {
+        options::store(options::command_line_parser(arguments).options(known).positional(positional).style(style).run(),
+                       given);
+    } catch (const options::error& error) {
+        refuse_usage(error.what());
+    }
+    return given;
+}
+
+RunArguments run_arguments(const std::vector<std::string>& words, const options::variables_map& given) {
+    if (words.size() != 2) {
+        refuse_usage("run takes one workbook, but got " + std::to_string(words.size() - 1));
+    }
+    if (!given.contains("output")) {
+        refuse_usage("run needs a file to write: -o OUT");
+    }
+    RunArguments arguments{words[1], given["output"].as<std::string>(), {}};
+    if (given.contains("sheet")) {
+        arguments.sheet = given["sheet"].as<std::string>();
+    }
+    return arguments;
+}
+
+Status dispatch(const std::vector<std::string>& arguments, const platform::StopSignals& signals) {
+    const auto given = parse_arguments(arguments);
+    const auto words = given["word"].as<std::vector<std::string>>();
+    if (given.contains("help") || (!words.empty() && words.front() == "help")) {
+        std::cout << usage;
+        return Status::success;
+    }
+    if (given.contains("version")) {
+        std::cout << "pyforcalc " PYFORCALC_VERSION "\n";
+        return Status::success;
+    }
+    if (words.empty()) {
+        std::cerr << usage;
+        return Status::bad_input;
+    }
+    if (words.front() == "run") {
+        return run(run_arguments(words, given), signals);
+    }
+    if (words.front() != "doctor") {
+        refuse_usage("there is no command \"" + words.front() + "\"; the commands are run and doctor");
+    }
+    if (arguments.size() > 1) {
+        refuse_usage("doctor takes no arguments");
+    }
+    return doctor(signals);
+}
+
+} // namespace
+} // namespace pyforcalc::cli
+
+int main(int argc, char** argv) {
+    using namespace pyforcalc::cli;
+    const pyforcalc::platform::StopSignals signals;
+    try {
+        return static_cast<int>(dispatch({argv + 1, argv + argc}, signals));
+    } catch (const Stopped&) {
+        signals.obey();
+    } catch (const BadInput& error) {
+        Console().say(error.what());
+        return static_cast<int>(Status::bad_input);
+    } catch (const std::exception& error) {
+        Console().say(error.what());
+        return static_cast<int>(Status::broken);
+    }
+}

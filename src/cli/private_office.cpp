@@ -1,0 +1,148 @@
+#include "cli/private_office.hpp"
+
+#include "calc/batch_protocol.hpp"
+#include "cli/failure.hpp"
+#include "cli/private_profile.hpp"
+#include "cli/text.hpp"
+#include "platform/files.hpp"
+#include "platform/supervised.hpp"
+#include "platform/system.hpp"
+
+#include <limits>
+
+#include <nlohmann/json.hpp>
+
+namespace pyforcalc::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int channel_descriptor = platform::supervisor_control_descriptor + 1;
+constexpr int restart_requested = 81;
+constexpr int most_starts = 3;
+constexpr std::chrono::seconds time_to_start(120);
+constexpr std::chrono::seconds time_to_stop(10);
+constexpr std::size_t shown_log_bytes = 2000;
+
+std::vector<std::string> office_environment(const fs::path& temporary) {
+    auto variables = platform::environment();
+    // These lead to the user's desktop, or to another office's files when a macro started the command.
+    std::erase_if(variables, [](const std::string& variable) {
+        return std::ranges::any_of(std::array{"DISPLAY=", "WAYLAND_DISPLAY=", "SESSION_MANAGER=", "SAL_USE_VCLPLUGIN=",
+                                              "SAL_ENABLE_FILE_LOCKING=", "URE_", "UNO_", "TMPDIR="},
+                                   [&](const char* start) { return variable.starts_with(start); });
+    });
+    variables.push_back("TMPDIR=" + temporary.string());
+    return variables;
+}
+
+} // namespace
+
+PrivateOffice::PrivateOffice(const Installation& installation, const platform::StopSignals& signals, Options options)
+    : signals_(signals), options_(std::move(options)),
+      folder_(fs::path(platform::environment_variable("TMPDIR").value_or("/tmp")) / "pyforcalc-") {
+    installation.require_calc();
+    const fs::path extension = own_extension();
+    fs::create_directory(folder() / "tmp");
+
+    auto command = platform::command_for_packaged(extension / "pyforcalc-supervisor");
+    const auto no_memory_limit = std::to_string(std::numeric_limits<std::uint64_t>::max());
+    command.insert(command.end(), {no_memory_limit, installation.office_program(), "--headless", "--norestore"});
+    std::ranges::move(create_private_profile(folder() / "profile", installation, extension),
+                      std::back_inserter(command));
+    command.push_back(std::string("-env:") + calc::batch_protocol::channel_variable + "=" +
+                      std::to_string(channel_descriptor));
+    // The service returns only if it couldn't start, and the office would then idle.
+    command.insert(command.end(), {std::string("service:") + calc::batch_protocol::service, ".uno:Quit"});
+
+    try {
+        for (int start = 1;; ++start) {
+            launch(command);
+            if (next_line(platform::Clock::now() + time_to_start)) {
+                return;
+            }
+            if (!channel_->has_ended()) {
+                fail("LibreOffice didn't start within " + std::to_string(time_to_start.count()) + " seconds");
+            }
+            const auto exit = stop();
+            if (exit.succeeded()) {
+                fail("LibreOffice couldn't load " + (extension / "libpyforcalc.so").string() +
+                     ". Build and install Python for Calc again on this machine");
+            }
+            if (exit.code != restart_requested || start == most_starts) {
+                fail("LibreOffice " + exit.describe() + " while starting");
+            }
+        }
+    } catch (...) {
+        stop();
+        throw;
+    }
+}
+
+nlohmann::json PrivateOffice::ask(const nlohmann::json& request) {
+    channel_->send(request.dump());
+    while (const auto line = next_line(platform::Deadline::max())) {
+        auto reply = nlohmann::json::parse(*line);
+        if (reply.contains("result")) {
+            return std::move(reply["result"]);
+        }
+        if (reply.contains("error")) {
+            throw RequestRefused(reply["error"].get<std::string>());
+        }
+        if (reply.contains("progress") && options_.on_progress) {
+            options_.on_progress(reply["progress"].get<std::size_t>());
+        }
+        if (reply.contains("note") && options_.on_note) {
+            options_.on_note(reply["note"].get<std::string>());
+        }
+    }
+    fail("LibreOffice " + stop().describe() + " before it had finished");
+}
+
+void PrivateOffice::launch(const std::vector<std::string>& command) {
+    auto [control, their_control] = platform::socket_pair();
+    auto [channel, their_channel] = platform::socket_pair();
+    const auto log = platform::open_log(folder() / "log");
+    platform::SpawnOptions spawn{
+        .command = command,
+        .environment = office_environment(folder() / "tmp"),
+        .descriptors = {nullptr, &log, &log, &their_control, &their_channel, &folder_.lease()}};
+    if (options_.output_folder != nullptr) {
+        spawn.descriptors.push_back(&options_.output_folder->lease());
+    }
+    supervisor_ = std::make_unique<platform::Process>(spawn);
+    control_ = std::move(control);
+    channel_.emplace(std::move(channel));
+}
+
+std::optional<std::string> PrivateOffice::next_line(platform::Deadline deadline) {
+    auto line = channel_->receive(deadline, signals_.descriptor());
+    if (signals_.has_come()) {
+        throw Stopped();
+    }
+    return line;
+}
+
+// There is nothing in the profile to keep, so the office is killed rather than asked to quit.
+platform::Exit PrivateOffice::stop() {
+    if (!supervisor_) {
+        return {};
+    }
+    // The channel ends only with the supervisor, whose report is then waiting.
+    int status = 0;
+    const bool reported = channel_->has_ended() &&
+                          platform::read_some(control_, std::as_writable_bytes(std::span(&status, 1))) == sizeof status;
+    control_.close();
+    const auto exit = supervisor_->wait(platform::Clock::now() + time_to_stop);
+    supervisor_.reset();
+    return reported ? platform::Exit::from_wait_status(status) : exit.value_or(platform::Exit{});
+}
+
+void PrivateOffice::fail(const std::string& what_happened) const {
+    std::string log = read_text(folder() / "log");
+    log.erase(0, log.size() - std::min(log.size(), shown_log_bytes));
+    log.erase(log.find_last_not_of('\n') + 1);
+    throw std::runtime_error(what_happened + (log.empty() ? "." : ". Its last output was:\n" + log));
+}
+
+} // namespace pyforcalc::cli

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "cli/installation.hpp"
+#include "platform/line_channel.hpp"
+#include "platform/scratch_folder.hpp"
+#include "platform/spawn.hpp"
+#include "platform/terminal.hpp"
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <stdexcept>
+
+#include <nlohmann/json_fwd.hpp>
+
+namespace pyforcalc::cli {
+
+// The office is well, but couldn't do what was asked.
+class RequestRefused : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+// A headless LibreOffice with the extension and a throwaway profile. Neither its processes nor its files outlive this
+// object or our process. Every wait throws Stopped on a signal, and std::runtime_error if the office is lost.
+class PrivateOffice {
+public:
+    struct Options {
+        std::function<void(std::size_t calls_done)> on_progress;
+        std::function<void(const std::string&)> on_note;
+        // Another folder that the office writes in, so it must last until the office is gone.
+        const platform::ScratchFolder* output_folder = nullptr;
+    };
+
+    PrivateOffice(const Installation& installation, const platform::StopSignals& signals, Options options);
+    PrivateOffice(const PrivateOffice&) = delete;
+    PrivateOffice& operator=(const PrivateOffice&) = delete;
+    PrivateOffice(PrivateOffice&&) = delete;
+    PrivateOffice& operator=(PrivateOffice&&) = delete;
+    ~PrivateOffice() { stop(); }
+
+    // The result of a request from calc/batch_protocol.hpp. Throws RequestRefused.
+    nlohmann::json ask(const nlohmann::json& request);
+
+    // For files that are to go with the office.
+    [[nodiscard]] const std::filesystem::path& folder() const { return folder_.path(); }
+
+private:
+    void launch(const std::vector<std::string>& command);
+    std::optional<std::string> next_line(platform::Deadline deadline);
+    platform::Exit stop();
+    [[noreturn]] void fail(const std::string& what_happened) const;
+
+    const platform::StopSignals& signals_;
+    Options options_;
+    platform::ScratchFolder folder_;
+    platform::Descriptor control_;
+    std::optional<platform::LineChannel> channel_;
+    std::unique_ptr<platform::Process> supervisor_;
+};
+
+} // namespace pyforcalc::cli

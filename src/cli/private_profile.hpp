@@ -1,0 +1,16 @@
+#pragma once
+
+#include "cli/installation.hpp"
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace pyforcalc::cli {
+
+// Writes a throwaway profile into the empty `folder`, and gives the arguments that start an office on it. That office
+// has the user's settings for the extension, no macros, and `extension` as its only extension.
+std::vector<std::string> create_private_profile(const std::filesystem::path& folder, const Installation& office,
+                                                const std::filesystem::path& extension);
+
+} // namespace pyforcalc::cli

@@ -1,0 +1,70 @@
+#include "platform/files.hpp"
+
+#include <cerrno>
+#include <cstdlib>
+#include <cstring>
+#include <fcntl.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/un.h>
+#include <unistd.h>
+
+namespace pyforcalc::platform {
+namespace {
+
+std::error_code check_access(const std::filesystem::path& file, int mode) {
+    return {::access(file.c_str(), mode) == 0 ? 0 : errno, std::generic_category()};
+}
+
+} // namespace
+
+std::error_code check_readable(const std::filesystem::path& file) {
+    return check_access(file, R_OK);
+}
+
+std::error_code check_writable(const std::filesystem::path& file) {
+    return check_access(file, W_OK);
+}
+
+Descriptor open_log(const std::filesystem::path& file) {
+    Descriptor log(::open(file.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, S_IRUSR | S_IWUSR));
+    if (!log.is_open()) {
+        throw std::system_error(errno, std::generic_category(), "cannot write " + file.string());
+    }
+    return log;
+}
+
+void replace_file(const std::filesystem::path& finished, const std::filesystem::path& target) {
+    const Descriptor file(::open(finished.c_str(), O_RDONLY | O_CLOEXEC));
+    struct stat old{};
+    if (file.is_open() && ::stat(target.c_str(), &old) == 0) {
+        // Not every user or file system may set these, and the contents matter more.
+        [[maybe_unused]] const int refused = ::fchown(file.get(), old.st_uid, old.st_gid);
+        ::fchmod(file.get(), old.st_mode & ACCESSPERMS);
+    }
+    if (!file.is_open() || (::fsync(file.get()) != 0 && errno != EINVAL) ||
+        ::rename(finished.c_str(), target.c_str()) != 0) {
+        throw std::system_error(errno, std::generic_category(), "cannot write " + target.string());
+    }
+}
+
+void unlink_own_sockets(std::string_view part) {
+    std::error_code ignored;
+    for (const auto& entry : std::filesystem::directory_iterator("/proc/self/fd", ignored)) {
+        const auto number = static_cast<int>(std::strtol(entry.path().filename().c_str(), nullptr, 10));
+        sockaddr_un address{};
+        socklen_t size = sizeof address;
+        if (::getsockname(number, reinterpret_cast<sockaddr*>(&address), &size) == 0 && address.sun_family == AF_UNIX) {
+            const std::string name(address.sun_path, ::strnlen(address.sun_path, sizeof address.sun_path));
+            if (name.find(part) != std::string::npos) {
+                ::unlink(name.c_str());
+            }
+        }
+    }
+}
+
+std::filesystem::path own_program() {
+    return std::filesystem::read_symlink("/proc/self/exe");
+}
+
+} // namespace pyforcalc::platform

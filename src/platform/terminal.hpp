@@ -1,0 +1,25 @@
+#pragma once
+
+#include "platform/descriptor.hpp"
+
+namespace pyforcalc::platform {
+
+bool standard_error_is_terminal();
+
+// Turns Ctrl+C, SIGTERM and SIGHUP into something to wait for, so that a program can tidy up first. Signals that the
+// parent chose to ignore stay ignored. For a program's only thread, never for use inside the office.
+class StopSignals {
+public:
+    StopSignals();
+
+    // Readable once a signal has come.
+    [[nodiscard]] const Descriptor& descriptor() const { return signals_; }
+    [[nodiscard]] bool has_come() const;
+    // Ends the process as that signal would have.
+    [[noreturn]] void obey() const;
+
+private:
+    Descriptor signals_;
+};
+
+} // namespace pyforcalc::platform
