@@ -18,7 +18,7 @@ double number_of(const codec::Cell& cell) {
 
 // A blank is empty text: a void in a matrix would count as 0.
 void assign_cell(Any& target, const codec::Cell& cell) {
-    if (cell.type == codec::CellType::text || cell.type == codec::CellType::blank) {
+    if (codec::is_shown_as_text(cell)) {
         target <<= from_utf16(cell.text);
     } else if (cell.type == codec::CellType::logical) {
         target <<= cell.number != 0;
@@ -45,6 +45,15 @@ Any matrix_of(const codec::Result& result, Assign assign) {
 
 } // namespace
 
+Any numbers_to_calc(const codec::Result& result) {
+    return matrix_of<double>(result, [](double& target, const codec::Cell& cell) { target = number_of(cell); });
+}
+
+Any texts_to_calc(const codec::Result& result) {
+    return matrix_of<OUString>(result,
+                               [](OUString& target, const codec::Cell& cell) { target = from_utf16(cell.text); });
+}
+
 Any to_calc(const codec::Result& result) {
     const auto first = codec::first_shown(result);
     // A boolean outside a matrix would show as 0.
@@ -53,7 +62,11 @@ Any to_calc(const codec::Result& result) {
         assign_cell(value, first);
         return value;
     }
-    return matrix_of<Any>(result, assign_cell);
+    const auto contents = codec::shown_contents(result);
+    if (!contents.has_numbers) {
+        return texts_to_calc(result);
+    }
+    return contents.has_text || contents.has_logicals ? matrix_of<Any>(result, assign_cell) : numbers_to_calc(result);
 }
 
 Any to_calc(codec::CellError error) noexcept {

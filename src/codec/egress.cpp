@@ -35,4 +35,16 @@ Cell first_shown(const Result& result) try {
 }
 PYFORCALC_THROWS()
 
+Contents shown_contents(const Result& result) try {
+    Contents contents;
+    for_each_shown(result, [&](std::uint32_t, std::uint32_t, const Cell& cell) {
+        (is_shown_as_text(cell) ? contents.has_text : contents.has_numbers) = true;
+        contents.has_logicals |= cell.type == CellType::logical;
+        contents.has_dates |= cell.type >= CellType::date;
+    });
+    PYFORCALC_ENSURES(contents.has_text || contents.has_numbers);
+    return contents;
+}
+PYFORCALC_THROWS()
+
 } // namespace pyforcalc::codec

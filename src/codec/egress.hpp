@@ -22,6 +22,22 @@ inline Cell shown(const Cell& cell) {
     return cell.type == CellType::text && cell.text.empty() ? Cell{} : cell;
 }
 
+inline bool is_shown_as_text(const Cell& cell) {
+    return cell.type == CellType::text || cell.type == CellType::blank;
+}
+
+struct Contents {
+    bool has_text = false;    // or blanks
+    bool has_numbers = false; // of any type, or errors
+    bool has_logicals = false;
+    bool has_dates = false; // or times, or durations
+
+    [[nodiscard]] bool is_mixed() const { return has_text && has_numbers; }
+    bool operator==(const Contents&) const = default;
+};
+
+Contents shown_contents(const Result& result);
+
 // Calls visit(row, column, cell) for each cell of shown_shape, in row order.
 template <typename Visit>
 void for_each_shown(const Result& result, Visit visit) {
