@@ -5,6 +5,7 @@
 #include "cli/private_profile.hpp"
 #include "cli/text.hpp"
 #include "platform/files.hpp"
+#include "platform/library.hpp"
 #include "platform/supervised.hpp"
 #include "platform/system.hpp"
 
@@ -20,6 +21,7 @@ namespace fs = std::filesystem;
 constexpr int channel_descriptor = platform::supervisor_control_descriptor + 1;
 constexpr int restart_requested = 81;
 constexpr int most_starts = 3;
+constexpr std::chrono::seconds usual_time_to_start(3);
 constexpr std::chrono::seconds time_to_start(120);
 constexpr std::chrono::seconds time_to_stop(10);
 constexpr std::size_t shown_log_bytes = 2000;
@@ -33,7 +35,25 @@ std::vector<std::string> office_environment(const fs::path& temporary) {
                                    [&](const char* start) { return variable.starts_with(start); });
     });
     variables.push_back("TMPDIR=" + temporary.string());
+    // Otherwise the office can't reach a file whose path isn't ASCII. Containers and cron set no locale.
+    if (!platform::locale_is_utf8()) {
+        std::erase_if(variables, [](const std::string& variable) { return variable.starts_with("LC_ALL="); });
+        variables.emplace_back("LC_ALL=C.UTF-8");
+    }
     return variables;
+}
+
+// An office that can't load the library says nothing and idles, so the reason must be found here.
+void require_loadable(const Installation& installation, const fs::path& library) {
+    for (const char* name : {"sal", "salhelpergcc3", "cppu", "cppuhelpergcc3"}) {
+        if (platform::load_library(installation.programs() / ("libuno_" + std::string(name) + ".so.3"))) {
+            return;
+        }
+    }
+    if (const auto error = platform::load_library(library)) {
+        throw std::runtime_error("LibreOffice couldn't load " + *error +
+                                 ". Build and install Python for Calc again on this machine.");
+    }
 }
 
 } // namespace
@@ -52,12 +72,15 @@ PrivateOffice::PrivateOffice(const Installation& installation, const platform::S
                       std::back_inserter(command));
     command.push_back(std::string("-env:") + calc::batch_protocol::channel_variable + "=" +
                       std::to_string(channel_descriptor));
-    // The service returns only if it couldn't start, and the office would then idle.
-    command.insert(command.end(), {std::string("service:") + calc::batch_protocol::service, ".uno:Quit"});
+    command.push_back(std::string("service:") + calc::batch_protocol::service);
 
     try {
         for (int start = 1;; ++start) {
             launch(command);
+            if (next_line(platform::Clock::now() + usual_time_to_start)) {
+                return;
+            }
+            require_loadable(installation, extension / "libpyforcalc.so");
             if (next_line(platform::Clock::now() + time_to_start)) {
                 return;
             }
@@ -65,10 +88,6 @@ PrivateOffice::PrivateOffice(const Installation& installation, const platform::S
                 fail("LibreOffice didn't start within " + std::to_string(time_to_start.count()) + " seconds");
             }
             const auto exit = stop();
-            if (exit.succeeded()) {
-                fail("LibreOffice couldn't load " + (extension / "libpyforcalc.so").string() +
-                     ". Build and install Python for Calc again on this machine");
-            }
             if (exit.code != restart_requested || start == most_starts) {
                 fail("LibreOffice " + exit.describe() + " while starting");
             }

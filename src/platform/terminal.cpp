@@ -1,6 +1,9 @@
 #include "platform/terminal.hpp"
 
+#include <clocale>
 #include <csignal>
+#include <langinfo.h>
+#include <string_view>
 #include <sys/signalfd.h>
 #include <unistd.h>
 
@@ -8,6 +11,16 @@ namespace pyforcalc::platform {
 
 bool standard_error_is_terminal() {
     return ::isatty(STDERR_FILENO) == 1;
+}
+
+bool locale_is_utf8() {
+    locale_t locale = ::newlocale(LC_ALL_MASK, "", nullptr);
+    if (locale == nullptr) {
+        return false;
+    }
+    const bool is_utf8 = std::string_view(::nl_langinfo_l(CODESET, locale)) == "UTF-8";
+    ::freelocale(locale);
+    return is_utf8;
 }
 
 StopSignals::StopSignals() {

@@ -6,6 +6,9 @@ namespace pyforcalc::platform {
 
 bool standard_error_is_terminal();
 
+// Whether the locale that the environment names is installed and uses UTF-8.
+bool locale_is_utf8();
+
 // Turns Ctrl+C, SIGTERM and SIGHUP into something to wait for, so that a program can tidy up first. Signals that the
 // parent chose to ignore stay ignored. For a program's only thread, never for use inside the office.
 class StopSignals {

@@ -1,0 +1,72 @@
+import shutil
+import subprocess
+
+import pytest
+from cli_support import BUILD, OFFICE, PYTHON, py, read_csv
+
+
+@pytest.fixture
+def venv(user):
+    """The user's interpreter, with no packages."""
+    folder = user.home / "venv"
+    subprocess.run([PYTHON, "-m", "venv", "--without-pip", folder], check=True)
+    user.env["PYFORCALC_PYTHON"] = str(folder)
+    return folder
+
+
+def test_a_healthy_machine(user):
+    del user.env["PYFORCALC_PYTHON"]
+    (user.work / "json.py").write_text("raise SystemExit('imported from the working folder')")
+    numpy = subprocess.check_output([PYTHON, "-c", "import numpy; print(numpy.__version__)"], text=True)
+    done = user("doctor")
+    assert done.returncode == 0, done.stdout
+    for words in ("Calc is installed", "first Python found that has numpy", f"numpy {numpy}", "gave 42", "No problems"):
+        assert words in done.stdout
+
+
+def test_a_missing_package_is_a_note_and_a_broken_one_a_problem(user, venv):
+    done = user("doctor")
+    assert done.returncode == 0, done.stdout
+    assert f"To add: '{venv}/bin/python3' -m pip install numpy pandas" in done.stdout
+
+    [packages] = venv.glob("lib/python*/site-packages")
+    (packages / "numpy.py").write_text("raise ImportError('built for another Python')")
+    done = user("doctor")
+    assert done.returncode == 1
+    assert "PROBLEM  numpy can't be imported: ImportError: built for another Python" in done.stdout
+    assert "pip install --force-reinstall numpy\n" in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("variable", "value", "words"),
+    [
+        ("PYFORCALC_PYTHON", "/absent", 'PYFORCALC_PYTHON is "/absent", but it doesn\'t exist'),
+        ("PYFORCALC_PYTHON", "/bin/true", "doesn't answer as a Python would"),
+        ("PYFORCALC_PYTHON", "/bin/false", "exited with status 1"),
+        ("PYFORCALC_OFFICE", "/absent", "there is no LibreOffice there"),
+        ("PYFORCALC_TIMEOUT", "soon", "PYFORCALC_TIMEOUT"),
+    ],
+)
+def test_a_wrong_variable(user, venv, variable, value, words):
+    user.env[variable] = value
+    done = user("doctor")
+    assert done.returncode == 1
+    assert words in done.stdout
+    assert done.stdout.endswith("1 problem found.\n")
+
+
+def test_the_setting_is_given_as_the_reason(user, venv):
+    user.set("/org.pyforcalc.Settings/Python", "Interpreter", user.env.pop("PYFORCALC_PYTHON"))
+    assert f"{venv}/bin/python3\n           Why this one: The Interpreter setting names it." in user("doctor").stdout
+
+
+def test_an_extension_installed_for_the_user(ordinary_user, venv):
+    user = ordinary_user
+    package = shutil.copy(BUILD / "pyforcalc.oxt", user.home)
+    version = user("--version").stdout.split()[1]
+    assert user("--headless", "--terminate_after_init", program=OFFICE / "program/soffice").returncode == 0
+    assert user("add", package, program=OFFICE / "program/unopkg").returncode == 0
+    assert f"ok       version {version} is installed for this user" in user("doctor").stdout
+    assert read_csv(user.compute(user.book([[py("6 * 7")]]))) == [["42"]]
+    assert user("remove", "org.pyforcalc", program=OFFICE / "program/unopkg").returncode == 0
+    assert "for this user" not in user("doctor").stdout
