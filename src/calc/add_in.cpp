@@ -15,14 +15,36 @@ public:
     using Document = Reference<css::beans::XPropertySet>;
 
     explicit AddIn(const Reference<XComponentContext>& context)
-        : Component("org.pyforcalc.AddIn"), office_(Office::get(context)) {}
+        : Component("org.pyforcalc.AddIn"), office_(Office::get(context)) {
+        office_->watch_all_workbooks();
+    }
 
     Any SAL_CALL python(const Document& document, const Any& code, const Sequence<Any>& data) override {
-        return cell_value(document, [&](Workbook& workbook) { return workbook.python(code, data); });
+        return cell_value(document, [&](Workbook& workbook) { return workbook.evaluator().python(code, data); });
     }
 
     Any SAL_CALL py(const Document& document, const Any& code, const Sequence<Any>& data) override {
         return python(document, code, data);
+    }
+
+    Any SAL_CALL range(const Document& document, const Reference<css::table::XCellRange>& reference) override {
+        return cell_value(document, [&](Workbook& workbook) { return workbook.evaluator().range(reference); });
+    }
+
+    Any SAL_CALL object(const Document& document, const Any& code, const Sequence<Any>& data) override {
+        return cell_value(document, [&](Workbook& workbook) { return workbook.evaluator().object(code, data); });
+    }
+
+    Any SAL_CALL error(const Document& document, const Reference<css::table::XCellRange>& cell) override {
+        return cell_value(document, [&](Workbook& workbook) { return Any(workbook.error_message(cell)); });
+    }
+
+    Any SAL_CALL texts(const Document& document) override {
+        return cell_value(document, [](Workbook& workbook) { return workbook.evaluator().last_texts(); });
+    }
+
+    Any SAL_CALL numbers(const Document& document) override {
+        return cell_value(document, [](Workbook& workbook) { return workbook.evaluator().last_numbers(); });
     }
 
 private:

@@ -24,6 +24,8 @@ public:
     std::shared_ptr<Workbook> workbook(const Reference<XInterface>& document);
     std::shared_ptr<Workbook> calling_workbook(const Reference<css::beans::XPropertySet>& document);
 
+    void watch_all_workbooks() {}
+
     // While paused, formulas give #N/A and run no code.
     void pause_python(bool paused) { paused_ = paused; }
     [[nodiscard]] bool is_python_paused() const { return paused_; }

@@ -6,7 +6,17 @@
 namespace pyforcalc::calc {
 
 Workbook::Workbook(Office& office, const Reference<css::beans::XPropertySet>& document)
-    : document_(document), evaluator_(office, document) {}
+    : document_(document), session_(office, document), evaluator_(session_) {}
+
+OUString Workbook::error_message(const Reference<css::table::XCellRange>&) {
+    return {};
+}
+void Workbook::settle() {}
+void Workbook::adopt_saved_results() {}
+void Workbook::reset() {
+    session_.stop();
+    document_.calculate_all();
+}
 
 void Workbook::recalculate(const std::function<void(std::size_t calls_done)>& progress) {
     std::size_t calls_done = 0;
@@ -20,7 +30,7 @@ std::vector<CellFailure> Workbook::failures() {
 }
 
 void Workbook::close() {
-    evaluator_.stop();
+    session_.stop();
 }
 
 } // namespace pyforcalc::calc

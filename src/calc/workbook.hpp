@@ -16,7 +16,17 @@ class Workbook {
 public:
     Workbook(Office& office, const Reference<css::beans::XPropertySet>& document);
 
-    Any python(const Any& code, const Sequence<Any>& data) { return evaluator_.python(code, data); }
+    [[nodiscard]] const Document& document() const { return document_; }
+    Session& session() { return session_; }
+    Evaluator& evaluator() { return evaluator_; }
+    OUString error_message(const Reference<css::table::XCellRange>& cell);
+
+    // Computes what is out of date, and brings spills, formats and pictures in line with it.
+    void settle();
+    // Call once a file is loaded: its saved results came from no call that we saw.
+    void adopt_saved_results();
+    // Ends the worker, with its namespace and objects, and computes every formula again.
+    void reset();
 
     // Computes every formula again.
     void recalculate(const std::function<void(std::size_t calls_done)>& progress);
@@ -25,6 +35,7 @@ public:
 
 private:
     Document document_;
+    Session session_;
     Evaluator evaluator_;
 };
 

@@ -27,6 +27,10 @@ public:
         return {failures.data(), static_cast<sal_Int32>(failures.size())};
     }
 
+    void SAL_CALL settle(const Reference<XInterface>& document) override {
+        with_workbook(document, [](Workbook& workbook) { workbook.settle(); });
+    }
+
 private:
     // A failure reaches the caller in the one form that UNO allows.
     void with_workbook(const Reference<XInterface>& document, const std::function<void(Workbook&)>& work) {

@@ -25,6 +25,7 @@ struct Call {
     std::u16string code;
     MultiData arguments{};
     std::int32_t null_date = usual_null_date;
+    bool keeps_result = false; // in the worker, for a handle
 };
 
 // UTF-8, as far as the sender cared.

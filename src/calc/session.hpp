@@ -1,0 +1,43 @@
+#pragma once
+
+#include "calc/uno.hpp"
+#include "kernel/kernel.hpp"
+
+#include <com/sun/star/beans/XPropertySet.hpp>
+#include <com/sun/star/table/XCellRange.hpp>
+
+#include <set>
+
+namespace pyforcalc::calc {
+
+class Office;
+
+// One workbook's Python: its worker, its handles and its scripts.
+class Session {
+public:
+    Session(Office& office, const Reference<css::beans::XPropertySet>& document);
+
+    // Runs no code. Equal arguments give an equal call. Throws, with a message for the user.
+    codec::Call call_from(const Any& code, const Sequence<Any>& data, bool keeps_result);
+    // For a call that keeps its result, the outcome is one text cell: the handle.
+    kernel::Outcome run(const codec::Call& call);
+    // Reads the range now, and returns its handle. Throws, with a message for the user.
+    OUString hold_range(const Reference<css::table::XCellRange>& range);
+
+    // True for text with a handle's form that we don't hold, such as one from a saved file.
+    [[nodiscard]] bool is_stale_handle(std::u16string_view text) const;
+    // True if, since the last time, a handle was made or a stale one was passed as an argument.
+    bool take_handle_news();
+    // Frees every other handle.
+    void keep_only(const std::set<std::u16string>& texts);
+
+    // Ends the worker and forgets every handle.
+    void stop();
+
+private:
+    Office& office_;
+    Reference<css::beans::XPropertySet> document_;
+    kernel::Kernel kernel_;
+};
+
+} // namespace pyforcalc::calc
