@@ -16,6 +16,7 @@
 #include <com/sun/star/task/XInteractionHandler.hpp>
 #include <com/sun/star/task/XInteractionRequestStringResolver.hpp>
 #include <cppuhelper/implbase1.hxx>
+#include <cppuhelper/implbase2.hxx>
 #include <rtl/ref.hxx>
 
 #include <algorithm>
@@ -26,6 +27,22 @@ namespace {
 
 constexpr const char* not_a_workbook = "it is damaged, or it isn't a spreadsheet";
 constexpr const char* only_text = "it is plain text, such as CSV, which holds no Python formulas, or it is damaged";
+
+// A request cut down to one answer: the office puts only those into words.
+class PlainNotice : public cppu::WeakImplHelper2<css::task::XInteractionRequest, css::task::XInteractionAbort> {
+public:
+    explicit PlainNotice(Any question) : question_(std::move(question)) {}
+
+    Any SAL_CALL getRequest() override { return question_; }
+    Sequence<Reference<css::task::XInteractionContinuation>> SAL_CALL getContinuations() override {
+        const Reference<css::task::XInteractionContinuation> answer(this);
+        return {&answer, 1};
+    }
+    void SAL_CALL select() override {}
+
+private:
+    Any question_;
+};
 
 // Stands in for the user: accepts warnings, cancels everything else, and remembers both.
 class AbsentUser : public cppu::WeakImplHelper1<css::task::XInteractionHandler> {
@@ -67,9 +84,10 @@ private:
     std::string message_of(const Reference<css::task::XInteractionRequest>& request) const {
         const auto resolver = create<css::task::XInteractionRequestStringResolver>(
             context_, "com.sun.star.task.InteractionRequestStringResolver");
-        std::string message = to_utf8(resolver->getStringFromInformationalRequest(request).Value);
+        const Reference<css::task::XInteractionRequest> notice(new PlainNotice(request->getRequest()));
+        std::string message = to_utf8(resolver->getStringFromInformationalRequest(notice).Value);
         std::ranges::replace(message, '\n', ' ');
-        return message.empty() ? to_utf8(request->getRequest().getValueTypeName()) : message;
+        return message.empty() ? "part of the file is damaged or can't be converted" : message;
     }
 
     std::string cause_of(const Reference<css::task::XInteractionRequest>& request) const {
@@ -82,6 +100,9 @@ private:
         }
         if (question.getValueTypeName() == "com.sun.star.document.FilterOptionsRequest") {
             return only_text;
+        }
+        if (question.getValueTypeName() == "com.sun.star.document.NoSuchFilterRequest") {
+            return not_a_workbook;
         }
         return "LibreOffice says: " + message_of(request);
     }

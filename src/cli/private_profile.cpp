@@ -22,6 +22,8 @@ std::string private_settings(const UserSettings& user) {
 )" +
            // Counting as set up keeps the office from importing an older profile of the user's.
            setting_item("Setup/Office", "ooSetupInstCompleted", "true") +
+           // A version that is new to its profile spends a second on testing its graphics.
+           setting_item("Setup/Product", "ooSetupLastVersion", "999.0") +
            setting_item("Office.Common/Misc", "UseLocking", "false") +
            setting_item("Office.Common/Misc", "UseOpenCL", "false") +
            setting_item("Office.Common/Security/Scripting", "MacroSecurityLevel", "3") +
@@ -57,10 +59,12 @@ std::string configuration_layers(const Installation& office, const fs::path& ind
 // restart, and works as root.
 std::vector<std::string> create_private_profile(const fs::path& folder, const Installation& office,
                                                 const fs::path& extension) {
-    for (const char* name : {"user", "bundled", "shared"}) {
+    for (const char* name : {"user/extensions", "bundled", "shared"}) {
         fs::create_directories(folder / name);
     }
     write_text(folder / "user/registrymodifications.xcu", private_settings(UserSettings::read(office.user_profile())));
+    // Without this the office takes the profile for an older version's, and restarts.
+    write_text(folder / "user/extensions/buildid", office.bootstrap_value("versionrc", "buildid"));
     write_text(folder / "unorc", "UNO_TYPES=" + file_url(extension / "types.rdb") +
                                      "\nUNO_SERVICES=" + file_url(extension / "pyforcalc.components") + "\n");
     write_text(folder / "configmgr.ini", "SCHEMA=" + urls_of_files(extension / "registry", ".xcs") +

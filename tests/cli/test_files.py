@@ -72,9 +72,25 @@ def test_files_that_are_not_workbooks_leave_the_old_output(user):
     (user.work / "noise.xlsx").write_bytes(bytes(range(256)) * 9)
     (user.work / "table.csv").write_text('a,b\n1,"=PY(""1"")"\n')
     (user.work / "out.csv").write_text("old")
-    for name in ("inside.ods", "cut.ods", "cut.fods", "noise.xlsx", "table.csv"):
-        assert_refused(user, f"cannot open {name}: ", "run", name, "-o", "out.csv")
+    for name, cause in {
+        "inside.ods": "LibreOffice says: Read Error",
+        "cut.ods": "it is damaged",
+        "cut.fods": "LibreOffice says: General",
+        "noise.xlsx": "it is damaged, or it isn't a spreadsheet",
+        "table.csv": "it is plain text",
+    }.items():
+        assert_refused(user, f"cannot open {name}: {cause}", "run", name, "-o", "out.csv")
     assert (user.work / "out.csv").read_text() == "old"
+
+
+def test_a_warning_from_loading_is_passed_on(user):
+    row_end = b"</table:table-row>"
+    too_many = b'<table:table-cell office:value-type="float" office:value="1"/>' * 16400 + row_end
+    good = user.compute(user.book(ANSWER), "good.ods")
+    with zipfile.ZipFile(good) as source, zipfile.ZipFile(user.work / "wide.ods", "w") as target:
+        for name in source.namelist():
+            target.writestr(name, source.read(name).replace(row_end, too_many, 1))
+    assert "warning: The data could not be loaded completely" in user("run", "wide.ods", "-o", "out.csv").stderr
 
 
 def test_permissions(ordinary_user):

@@ -23,7 +23,9 @@ def desktop(user):
         with contextlib.suppress(uno.getClass("com.sun.star.connection.NoConnectException")):
             return resolver.resolve(f"uno:{connection}StarOffice.ServiceManager")
 
-    with user.start("--headless", "--norestore", f"--accept={connection}", program=OFFICE / "program/soffice") as office:
+    with user.start(
+        "--headless", "--norestore", f"--accept={connection}", program=OFFICE / "program/soffice"
+    ) as office:
         found = wait_until(connect).createInstance("com.sun.star.frame.Desktop")
         yield found
         with contextlib.suppress(uno.getClass("com.sun.star.uno.RuntimeException")):
