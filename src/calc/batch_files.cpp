@@ -168,7 +168,11 @@ void store_unattended(const Reference<XComponentContext>& context, const Referen
     const auto options =
         media_descriptor(user, {{"FilterName", Any(request.filter)}, {"DocumentBaseURL", Any(request.base_url)}});
     if (const auto error = error_of([&] { as<css::frame::XStorable>(document)->storeToURL(request.url, options); })) {
-        throw std::runtime_error("the disk may be full. " + (user->refusal.empty() ? *error : user->refusal));
+        // Only the error code is of use; the rest names the draft and the office's source files.
+        const auto start = std::min(error->rfind("Error Area:"), error->size());
+        const std::string code = error->substr(start, error->find(')', start) - start);
+        throw std::runtime_error("LibreOffice couldn't save it (" + (code.empty() ? *error : code) +
+                                 "). Check that the disk and TMPDIR have room");
     }
     std::ranges::for_each(user->warnings, warn);
 }
