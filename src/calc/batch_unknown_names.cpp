@@ -23,7 +23,7 @@ bool has_unloadable_python_call(const OUString& formula) {
             name += letter;
         } else {
             const std::string last_part = name.substr(name.rfind('.') + 1);
-            if (letter == '(' && (last_part == "PY" || last_part == "PYTHON") &&
+            if (letter == '(' && (last_part == "PY" || last_part == "PYTHON" || name.starts_with("PY.")) &&
                 !name.starts_with("ORG.PYFORCALC.ADDIN.")) {
                 return true;
             }
@@ -45,10 +45,11 @@ std::vector<CellFailure> find_unknown_python_names(const Document& document) {
             const auto cell = as<css::table::XCell>(cells->nextElement());
             if (has_unloadable_python_call(cell->getFormula())) {
                 const auto address = as<css::sheet::XCellAddressable>(cell)->getCellAddress();
-                failures.push_back(
-                    {.address = document.name_of({.first = {sheet, address.Row, address.Column}}),
-                     .message = "Calc doesn't know this function's name. In a file, PY is ORG.PYFORCALC.ADDIN.PY",
-                     .traceback = {}});
+                failures.push_back({.address = document.name_of({.first = {sheet, address.Row, address.Column}}),
+                                    .message = "Calc doesn't know this function's name, and loading couldn't repair "
+                                               "it: the function is another program's, a string in the formula is too "
+                                               "long, or it is an array on a protected sheet",
+                                    .traceback = {}});
             }
         }
     }

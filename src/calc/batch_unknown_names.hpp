@@ -7,8 +7,8 @@
 
 namespace pyforcalc::calc {
 
-// Cells that show #NAME? because the file spells our function in a way that Calc doesn't load, as files written by a
-// script or by another extension do. Their Python never ran, so nothing else would report them.
+// Cells that show an error because they call Python by a name that Calc doesn't know, and that the import job couldn't
+// repair. Their Python never ran, so nothing else would report them.
 std::vector<CellFailure> find_unknown_python_names(const Document& document);
 
 } // namespace pyforcalc::calc

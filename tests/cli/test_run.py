@@ -60,8 +60,9 @@ def test_a_function_name_that_calc_does_not_load_is_a_failure(user):
     book.save(user.work / "script.xlsx")
     done = user("run", "script.xlsx", "-o", "out.csv")
     assert done.returncode == 1
-    assert [line.split(":")[0] for line in done.stderr.splitlines()] == ["Sheet.A1", "Sheet.C1", "pyforcalc"]
-    assert "ORG.PYFORCALC.ADDIN.PY" in done.stderr
+    assert [line.split(":")[0] for line in done.stderr.splitlines()] == ["Sheet.C1", "pyforcalc"]
+    assert "doesn't know this function" in done.stderr
+    assert read_csv(user.work / "out.csv") == [["1", "#NAME?", "#NAME?"]]
 
 
 def test_csv_loses_nothing_and_ignores_the_locale(user):

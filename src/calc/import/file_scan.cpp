@@ -1,0 +1,75 @@
+#include "calc/import/file_scan.hpp"
+
+#include <com/sun/star/container/XNameAccess.hpp>
+#include <com/sun/star/frame/XModel.hpp>
+#include <com/sun/star/io/XInputStream.hpp>
+
+#include <algorithm>
+#include <string_view>
+
+namespace pyforcalc::calc {
+namespace {
+
+// Each name of a Python function has a word that starts with "py". "Copy" has none.
+bool has_python_word(std::string_view text) {
+    for (const char second : {'y', 'Y'}) {
+        for (auto at = text.find(second, 2); at != std::string_view::npos; at = text.find(second, at + 1)) {
+            const auto before = text[at - 2] | ' ';
+            if ((text[at - 1] | ' ') == 'p' && (before < 'a' || before > 'z')) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+bool part_may_hold_python(const Reference<css::io::XInputStream>& part) {
+    constexpr sal_Int32 chunk_size = 1 << 16;
+    Sequence<sal_Int8> chunk;
+    std::string text;
+    while (const auto count = part->readBytes(chunk, chunk_size)) {
+        const bool is_first = text.empty();
+        // The last two letters stay, for a word that spans two chunks.
+        text.erase(0, text.size() - std::min<std::size_t>(text.size(), 2));
+        text.append(reinterpret_cast<const char*>(chunk.getConstArray()), count);
+        // An encrypted part, or one in UTF-16, can't be searched.
+        if ((is_first && !text.starts_with("<?xml") && !text.starts_with("<work")) || has_python_word(text)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool holds_formulas(const OUString& part) {
+    return part == "content.xml" || part == "xl/workbook.xml" ||
+           (part.startsWith("xl/worksheets/") && part.endsWith(".xml"));
+}
+
+} // namespace
+
+bool file_may_hold_python(const Reference<XComponentContext>& context, const Document& document) {
+    const auto model = as<css::frame::XModel>(document.model());
+    const auto arguments = model->getArgs();
+    const bool is_recovered = std::ranges::any_of(
+        items(arguments), [](const css::beans::PropertyValue& argument) { return argument.Name == "SalvagedFile"; });
+    const Any url(model->getURL());
+    if (is_recovered || !model->getURL().startsWith("file:")) {
+        return true;
+    }
+    bool may_hold = true;
+    // A file that is no zip archive throws.
+    error_of([&] {
+        const auto archive =
+            as<css::container::XNameAccess>(context->getServiceManager()->createInstanceWithArgumentsAndContext(
+                "com.sun.star.packages.zip.ZipFileAccess", {&url, 1}, context));
+        const auto parts = archive->getElementNames();
+        const auto sheets = std::ranges::count_if(items(parts), holds_formulas) - 1;
+        const bool is_usual = archive->hasByName("content.xml") != 0 || sheets >= document.sheet_count();
+        may_hold = !is_usual || std::ranges::any_of(items(parts), [&](const OUString& part) {
+            return holds_formulas(part) && part_may_hold_python(as<css::io::XInputStream>(archive->getByName(part)));
+        });
+    });
+    return may_hold;
+}
+
+} // namespace pyforcalc::calc

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "calc/document.hpp"
+
+namespace pyforcalc::calc {
+
+// False only if the file that the document has just come from surely holds no Python formula. Searching the file is
+// far cheaper than having Calc write out each formula.
+bool file_may_hold_python(const Reference<XComponentContext>& context, const Document& document);
+
+} // namespace pyforcalc::calc
