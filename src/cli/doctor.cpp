@@ -91,8 +91,9 @@ private:
         if (!office_) {
             return;
         }
+        warn_of_rivals(*office_);
         const std::string fix = "\nFix: run `make install`, or open pyforcalc.oxt with LibreOffice.";
-        const auto installed = installed_extension(*office_);
+        const auto installed = installed_extension(*office_, "org.pyforcalc");
         if (!installed) {
             finding("note", "not installed in LibreOffice, so formulas work only through `pyforcalc run`" + fix);
             return;
@@ -105,6 +106,18 @@ private:
             finding("note", found + ", which isn't the command's version" + fix);
         } else {
             finding("ok", found);
+        }
+    }
+
+    static void warn_of_rivals(const Installation& office) {
+        for (const auto& [name, identifier] :
+             {std::pair{"LibrePy", "org.extension.librepy"}, {"WriterAgent", "org.extension.writeragent"}}) {
+            if (installed_extension(office, identifier)) {
+                finding("warning", std::string(name) +
+                                       " is installed too. It also offers PY and PYTHON, so a formula "
+                                       "that you type may go to either.\nFix: remove it in Tools > Extension Manager. "
+                                       "Python for Calc opens its workbooks.");
+            }
         }
     }
 

@@ -69,18 +69,18 @@ std::string percent_decoded(const std::string& url) {
     return text;
 }
 
-std::optional<std::string> version_if_ours(const fs::path& package) {
+std::optional<std::string> version_if_named(const fs::path& package, std::string_view identifier) {
     pugi::xml_document file;
     file.load_file((package / "description.xml").c_str());
     const auto description = file.child("description");
-    if (std::string_view(description.child("identifier").attribute("value").value()) != "org.pyforcalc") {
+    if (std::string_view(description.child("identifier").attribute("value").value()) != identifier) {
         return std::nullopt;
     }
     return description.child("version").attribute("value").value();
 }
 
 // Each extension is unpacked in `uno_packages/NAME_/FILE.oxt`, and stays there for a while after its removal.
-std::optional<InstalledExtension> extension_in_cache(const fs::path& cache, bool shared) {
+std::optional<InstalledExtension> extension_in_cache(const fs::path& cache, bool shared, std::string_view identifier) {
     const std::string listed = read_text(cache / "uno_packages.pmap");
     const std::string active =
         read_text(cache / "registry/com.sun.star.comp.deployment.component.PackageRegistryBackend/unorc");
@@ -91,7 +91,7 @@ std::optional<InstalledExtension> extension_in_cache(const fs::path& cache, bool
             continue;
         }
         for (const auto& package : sorted_entries(folder)) {
-            if (const auto version = version_if_ours(package)) {
+            if (const auto version = version_if_named(package, identifier)) {
                 return InstalledExtension{*version, shared, shared || active.find(name) != std::string::npos};
             }
         }
@@ -163,11 +163,11 @@ fs::path own_extension() {
     return folder;
 }
 
-std::optional<InstalledExtension> installed_extension(const Installation& office) {
-    if (auto own = extension_in_cache(office.user_profile() / "uno_packages/cache", false)) {
+std::optional<InstalledExtension> installed_extension(const Installation& office, std::string_view identifier) {
+    if (auto own = extension_in_cache(office.user_profile() / "uno_packages/cache", false, identifier)) {
         return own;
     }
-    return extension_in_cache(office.programs().parent_path() / "share/uno_packages/cache", true);
+    return extension_in_cache(office.programs().parent_path() / "share/uno_packages/cache", true, identifier);
 }
 
 } // namespace pyforcalc::cli

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 // Where LibreOffice and the extension are on this machine. Errors are std::runtime_error, and name the fix.
@@ -37,6 +38,6 @@ struct InstalledExtension {
 };
 
 // The copy that the user's own LibreOffice would load.
-std::optional<InstalledExtension> installed_extension(const Installation& office);
+std::optional<InstalledExtension> installed_extension(const Installation& office, std::string_view identifier);
 
 } // namespace pyforcalc::cli

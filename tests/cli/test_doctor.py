@@ -1,5 +1,6 @@
 import shutil
 import subprocess
+import zipfile
 
 import pytest
 from cli_support import BUILD, OFFICE, PYTHON, py, read_csv
@@ -70,3 +71,21 @@ def test_an_extension_installed_for_the_user(ordinary_user, venv):
     assert read_csv(user.compute(user.book([[py("6 * 7")]]))) == [["42"]]
     assert user("remove", "org.pyforcalc", program=OFFICE / "program/unopkg").returncode == 0
     assert "for this user" not in user("doctor").stdout
+
+
+def test_a_warning_about_librepy(ordinary_user, venv):
+    user = ordinary_user
+    # The doctor knows an extension by its identifier, so an empty one serves.
+    with zipfile.ZipFile(user.home / "other.oxt", "w") as package:
+        package.writestr(
+            "description.xml",
+            '<description xmlns="http://openoffice.org/extensions/description/2006">'
+            '<identifier value="org.extension.librepy"/><version value="1"/></description>',
+        )
+        package.writestr("META-INF/manifest.xml", '<manifest xmlns="http://openoffice.org/2001/manifest"/>')
+    assert user("add", user.home / "other.oxt", program=OFFICE / "program/unopkg").returncode == 0
+    done = user("doctor")
+    assert done.returncode == 0, done.stdout
+    assert "warning  LibrePy is installed too" in done.stdout
+    assert user("remove", "org.extension.librepy", program=OFFICE / "program/unopkg").returncode == 0
+    assert "LibrePy" not in user("doctor").stdout
