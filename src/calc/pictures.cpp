@@ -1,12 +1,149 @@
 #include "calc/pictures.hpp"
 
-namespace pyforcalc::calc {
+#include "calc/pictures_matching.hpp"
+#include "calc/pictures_shape.hpp"
 
-std::vector<Position> picture_owners(const Document& /*document*/) {
-    return {};
+#include <algorithm>
+
+namespace pyforcalc::calc {
+namespace {
+
+using CellImages = std::map<Position, const codec::Image*>;
+
+// One sheet's pictures, each with its formula.
+class SheetPictures {
+public:
+    SheetPictures(const Document& document, std::int32_t sheet, std::vector<PictureShape> pictures,
+                  const std::vector<Formula>& formulas)
+        : document_(document), sheet_(sheet), pictures_(std::move(pictures)) {
+        for (const auto& formula : formulas) {
+            if (const auto& cell = formula.block.first; cell.sheet == sheet) {
+                by_code_[codes_[cell] = code_digest(formula.text)].push_back(cell);
+            }
+        }
+        std::vector<PictureClue> clues;
+        clues.reserve(pictures_.size());
+        for (const auto& picture : pictures_) {
+            clues.push_back({picture.label, picture.anchor()});
+        }
+        owners_ = match_pictures(clues, by_code_);
+    }
+
+    void list_owners(std::vector<Position>& owners) const {
+        for (const auto& owner : owners_) {
+            if (owner) {
+                owners.push_back(*owner);
+            }
+        }
+    }
+
+    void update(const Reference<XComponentContext>& context, CellImages images) {
+        for (std::size_t index = 0; index < pictures_.size(); ++index) {
+            auto& picture = pictures_[index];
+            if (const auto& owner = owners_[index]) {
+                const auto change = images.extract(*owner);
+                contain([&] { follow(picture, *owner); });
+                if (change) {
+                    contain([&] { replace(context, picture, change.mapped()); });
+                }
+            } else if (!picture.label.is_copy) {
+                contain([&] { take_away(context, picture, false); });
+            }
+        }
+        for (const auto& [cell, image] : images) {
+            if (image != nullptr && cell.sheet == sheet_ && codes_.contains(cell)) {
+                contain([&] { add(context, cell, *image); });
+            }
+        }
+    }
+
+private:
+    void add(const Reference<XComponentContext>& context, const Position& owner, const codec::Image& image) {
+        auto picture = PictureShape::add(document_, owner);
+        follow(picture, owner);
+        replace(context, picture, &image, [&] { picture.move_to(document_, owner); });
+    }
+
+    void follow(PictureShape& picture, const Position& owner) {
+        auto& label = picture.label;
+        const bool was_left_behind = label.anchor == label.owner && picture.anchor() == label.anchor;
+        if (was_left_behind && owner != label.owner) {
+            picture.move_to(document_, owner);
+        }
+        label.owner = owner;
+        label.code = codes_.at(owner);
+        const auto& siblings = by_code_.at(label.code);
+        label.rank = static_cast<std::int32_t>(std::ranges::lower_bound(siblings, owner) - siblings.begin());
+        label.siblings = static_cast<std::int32_t>(siblings.size());
+        picture.save_label();
+    }
+
+    void replace(
+        const Reference<XComponentContext>& context, PictureShape& picture, const codec::Image* image,
+        const std::function<void()>& place = [] {}) {
+        if (image == nullptr) {
+            // An error is usually put right, and the user's size and place must outlast it.
+            if (document_.error_at(picture.label.owner) != 0) {
+                picture.hide(context);
+            } else {
+                take_away(context, picture, true);
+            }
+        } else if (const auto error = error_of([&] { picture.show(context, *image); })) {
+            log_error(document_.name_of({.first = picture.label.owner}) + ": " + *error);
+            take_away(context, picture, true);
+        } else {
+            place();
+            picture.save_label();
+        }
+    }
+
+    void take_away(const Reference<XComponentContext>& context, PictureShape& picture, bool has_formula) {
+        if (!picture.try_to_remove(document_, has_formula)) {
+            picture.hide(context);
+        }
+    }
+
+    const Document& document_;
+    std::int32_t sheet_;
+    std::vector<PictureShape> pictures_;
+    std::map<Position, std::int32_t> codes_;
+    FormulasByCode by_code_;
+    std::vector<std::optional<Position>> owners_;
+};
+
+// Reads the formulas only if some sheet has a picture or is to get one.
+std::vector<SheetPictures> sheets_with_pictures(const Document& document, const CellImages& images) {
+    std::vector<SheetPictures> sheets;
+    std::optional<std::vector<Formula>> formulas;
+    for (std::int32_t sheet = 0, count = document.sheet_count(); sheet < count; ++sheet) {
+        auto pictures = PictureShape::on_sheet(document, sheet);
+        const bool gets_one =
+            std::any_of(images.lower_bound({.sheet = sheet}), images.lower_bound({.sheet = sheet + 1}),
+                        [](const auto& change) { return change.second != nullptr; });
+        if (!pictures.empty() || gets_one) {
+            if (!formulas) {
+                formulas = document.python_formulas();
+            }
+            sheets.emplace_back(document, sheet, std::move(pictures), *formulas);
+        }
+    }
+    return sheets;
 }
 
-void update_pictures(const Reference<XComponentContext>& /*context*/, const Document& /*document*/,
-                     const std::map<Position, const codec::Image*>& /*images*/) {}
+} // namespace
+
+std::vector<Position> picture_owners(const Document& document) {
+    std::vector<Position> owners;
+    for (const auto& sheet : sheets_with_pictures(document, {})) {
+        sheet.list_owners(owners);
+    }
+    return owners;
+}
+
+void update_pictures(const Reference<XComponentContext>& context, const Document& document, const CellImages& images) {
+    for (auto& sheet : sheets_with_pictures(document, images)) {
+        sheet.update(context, images);
+    }
+}
 
 } // namespace pyforcalc::calc

@@ -1,6 +1,7 @@
 #include "kernel/kernel.hpp"
 
 #include "codec/egress.hpp"
+#include "codec/svg_check.hpp"
 #include "kernel/launch.hpp"
 #include "kernel/worker.hpp"
 
@@ -19,6 +20,11 @@ void check_result(const codec::Result& result, const Limits& limits) {
     if (image != nullptr && image->bytes.size() > limits.picture_bytes) {
         throw Refusal("The picture is over the limit of " + std::to_string(limits.picture_bytes / megabyte) +
                       " MB (setting PictureMegabytes)");
+    }
+    if (image != nullptr && image->format == codec::ImageFormat::svg) {
+        if (const auto fault = codec::svg_fault(image->bytes)) {
+            throw Refusal("The SVG picture is refused: " + *fault);
+        }
     }
 }
 

@@ -12,7 +12,8 @@ from pyforcalc.egress_cells import is_a
 from pyforcalc.envelopes import MAX_IMAGE_EXTENT, PNG, Image
 from pyforcalc.errors import Refusal
 
-_FIGURE_DPI = 200
+# What PDF export keeps. SVG fares worse: Calc blurs its heat maps, and saves it in .xlsx at 96 dpi.
+_FIGURE_DPI = 300
 _MAX_FIGURE_PIXELS = 25_000_000
 _SCREEN_DPI = 96
 _UNITS_PER_INCH = 2540

@@ -1,0 +1,181 @@
+#include "calc/pictures_shape.hpp"
+
+#include "calc/scoped.hpp"
+#include "calc/strings.hpp"
+
+#include <com/sun/star/container/XNamed.hpp>
+#include <com/sun/star/document/XUndoManager.hpp>
+#include <com/sun/star/document/XUndoManagerSupplier.hpp>
+#include <com/sun/star/drawing/XDrawPagesSupplier.hpp>
+#include <com/sun/star/graphic/XGraphicProvider.hpp>
+#include <com/sun/star/lang/XMultiServiceFactory.hpp>
+#include <com/sun/star/lang/XServiceInfo.hpp>
+#include <com/sun/star/sheet/XCellAddressable.hpp>
+#include <com/sun/star/text/WritingMode2.hpp>
+
+#include <algorithm>
+
+namespace pyforcalc::calc {
+namespace {
+
+constexpr const char* graphic_shape_service = "com.sun.star.drawing.GraphicObjectShape";
+constexpr std::string_view empty_picture = R"(<svg xmlns="http://www.w3.org/2000/svg" width="8" height="8">)"
+                                           R"(<rect width="8" height="8" fill="none"/></svg>)";
+
+Reference<css::drawing::XShapes> draw_page(const Document& document, std::int32_t sheet) {
+    return as<css::drawing::XShapes>(
+        as<css::drawing::XDrawPagesSupplier>(document.model())->getDrawPages()->getByIndex(sheet));
+}
+
+// From a stream, so that the file embeds it.
+Any load_graphic(const Reference<XComponentContext>& context, std::string_view bytes) {
+    const Any content(
+        Sequence<sal_Int8>(reinterpret_cast<const sal_Int8*>(bytes.data()), static_cast<sal_Int32>(bytes.size())));
+    css::beans::PropertyValue source;
+    source.Name = "InputStream";
+    source.Value <<= context->getServiceManager()->createInstanceWithArgumentsAndContext(
+        "com.sun.star.io.SequenceInputStream", {&content, 1}, context);
+    const auto graphic = create<css::graphic::XGraphicProvider>(context, "com.sun.star.graphic.GraphicProvider")
+                             ->queryGraphic({&source, 1});
+    if (!graphic.is()) {
+        throw std::runtime_error("LibreOffice can't read a formula's picture");
+    }
+    return Any(graphic);
+}
+
+// Saving as .xlsx rounds a picture's corners to its rows and columns.
+bool is_about(std::int32_t length, std::int32_t wanted) {
+    return std::abs(length - wanted) <= 50 + wanted / 100;
+}
+
+// Runs `edit` as part of the user's last step, despite the QuietEdit. False if there is no step to join.
+bool join_last_undo_step(const Reference<css::document::XUndoManager>& undo, const std::function<void()>& edit) {
+    int locks = 0;
+    const AtExit lock_again([&] {
+        for (; locks > 0; --locks) {
+            undo->lock();
+        }
+    });
+    for (; undo->isLocked() != 0; ++locks) {
+        undo->unlock();
+    }
+    if (error_of([&] { undo->enterHiddenUndoContext(); })) {
+        return false;
+    }
+    const AtExit leave([&] { undo->leaveUndoContext(); });
+    edit();
+    return true;
+}
+
+} // namespace
+
+PictureShape::PictureShape(const Reference<css::drawing::XShape>& shape, const PictureLabel& first_label,
+                           bool is_grouped)
+    : label(first_label), shape_(shape), properties_(as<css::beans::XPropertySet>(shape)), is_grouped_(is_grouped) {}
+
+void PictureShape::collect(const Reference<css::drawing::XShapes>& shapes, std::int32_t sheet, bool is_group,
+                           std::vector<PictureShape>& found) {
+    for (sal_Int32 index = 0, count = shapes->getCount(); index < count; ++index) {
+        const auto shape = as<css::drawing::XShape>(shapes->getByIndex(index));
+        if (const Reference<css::drawing::XShapes> group(shape, css::uno::UNO_QUERY); group.is()) {
+            collect(group, sheet, true, found);
+        } else if (as<css::lang::XServiceInfo>(shape)->supportsService(from_utf8(graphic_shape_service)) != 0) {
+            if (const auto read = PictureLabel::read(as<css::container::XNamed>(shape)->getName(), sheet)) {
+                found.push_back(PictureShape(shape, *read, is_group));
+            }
+        }
+    }
+}
+
+std::vector<PictureShape> PictureShape::on_sheet(const Document& document, std::int32_t sheet) {
+    std::vector<PictureShape> found;
+    collect(draw_page(document, sheet), sheet, false, found);
+    std::ranges::stable_partition(found, [](const PictureShape& picture) { return !picture.is_hidden(); });
+    return found;
+}
+
+PictureShape PictureShape::add(const Document& document, const Position& owner) {
+    const auto shape = as<css::drawing::XShape>(
+        as<css::lang::XMultiServiceFactory>(document.model())->createInstance(from_utf8(graphic_shape_service)));
+    draw_page(document, owner.sheet)->add(shape);
+    const auto size = shape->getSize();
+    return {shape, {.owner = owner, .anchor = owner, .width = size.Width, .height = size.Height}, false};
+}
+
+Position PictureShape::anchor() const {
+    const Reference<css::sheet::XCellAddressable> cell(properties_->getPropertyValue("Anchor"), css::uno::UNO_QUERY);
+    if (!cell.is()) {
+        return label.anchor;
+    }
+    const auto address = cell->getCellAddress();
+    return {.sheet = label.anchor.sheet, .row = address.Row, .column = address.Column};
+}
+
+bool PictureShape::is_hidden() const {
+    return !properties_->getPropertyValue("Visible").get<bool>();
+}
+
+void PictureShape::show(const Reference<XComponentContext>& context, const codec::Image& image) {
+    properties_->setPropertyValue("Graphic", load_graphic(context, image.bytes));
+    if (is_hidden()) {
+        properties_->setPropertyValue("Visible", Any(true));
+        properties_->setPropertyValue("Printable", Any(true));
+    }
+    const auto size = shape_->getSize();
+    if (is_about(size.Width, label.width) && is_about(size.Height, label.height)) {
+        label.width = static_cast<std::int32_t>(image.width);
+        label.height = static_cast<std::int32_t>(image.height);
+        shape_->setSize({label.width, label.height});
+    }
+}
+
+void PictureShape::move_to(const Document& document, const Position& cell) {
+    // Clear of the cell's edge, which rounding might give to its neighbour.
+    constexpr sal_Int32 inset = 10;
+    const auto target = as<css::beans::XPropertySet>(document.cell(cell));
+    const auto corner = target->getPropertyValue("Position").get<css::awt::Point>();
+    const auto layout = as<css::beans::XPropertySet>(document.sheet(cell.sheet))->getPropertyValue("TableLayout");
+    const auto left =
+        layout.get<sal_Int16>() == css::text::WritingMode2::RL_TB
+            ? corner.X + target->getPropertyValue("Size").get<css::awt::Size>().Width - shape_->getSize().Width - inset
+            : corner.X + inset;
+    shape_->setPosition({left, corner.Y + inset});
+    properties_->setPropertyValue("Anchor", Any(target));
+}
+
+void PictureShape::hide(const Reference<XComponentContext>& context) {
+    if (!is_hidden()) {
+        properties_->setPropertyValue("Visible", Any(false));
+        properties_->setPropertyValue("Printable", Any(false));
+        properties_->setPropertyValue("Graphic", load_graphic(context, empty_picture));
+    }
+}
+
+// Undo steps point at shapes without owning them, so Calc crashes on one whose shape was removed behind its back.
+bool PictureShape::try_to_remove(const Document& document, bool has_formula) {
+    if (is_grouped_) {
+        return false;
+    }
+    const auto remove = [&] { draw_page(document, label.owner.sheet)->remove(shape_); };
+    const auto undo = as<css::document::XUndoManagerSupplier>(document.model())->getUndoManager();
+    const auto redo_steps = undo->getAllRedoActionTitles().getLength();
+    if (redo_steps == 0 && undo->getAllUndoActionTitles().hasElements()) {
+        return join_last_undo_step(undo, remove);
+    }
+    // Joining a step would end Redo. A lone step to redo is then the formula's entry, which is older than the picture.
+    if (redo_steps == 0 || (redo_steps == 1 && !has_formula && !is_hidden())) {
+        remove();
+        return true;
+    }
+    return false;
+}
+
+void PictureShape::save_label() {
+    label.anchor = anchor();
+    const auto named = as<css::container::XNamed>(shape_);
+    if (const auto name = label.name(); named->getName() != name) {
+        named->setName(name);
+    }
+}
+
+} // namespace pyforcalc::calc
