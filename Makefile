@@ -42,9 +42,9 @@ all: oxt cli ## Build the extension and the command
 
 cli: $(COMMAND) $(RELEASE_OXT) ## Build the command, build/bin/pyforcalc
 
-demo: cli ## Compute examples/sales.fods in a private office and print it
-	$(Q)$(COMMAND) run examples/sales.fods -o $(BUILD)/sales.csv
-	$(Q)echo && $(PYTHON) scripts/print_csv.py $(BUILD)/sales.csv
+demo: cli ## Compute examples/basics.fods in a private office and print it
+	$(Q)$(COMMAND) run examples/basics.fods -o $(BUILD)/basics.csv
+	$(Q)echo && $(PYTHON) scripts/print_csv.py $(BUILD)/basics.csv
 
 # Root installs for every user: unopkg refuses anything else.
 UNOPKG_SCOPE = $(if $(filter 0,$(shell id -u)),--shared)
@@ -65,7 +65,7 @@ endif
 
 # BUILD may be any folder, so delete by name.
 BUILD_OUTPUTS := $(VARIANTS) units include python pycache pytest mypy ruff bin/pyforcalc lib/pyforcalc types.idl \
-    types.rdb pyforcalc.oxt pyforcalc-dev.oxt package-sources system-packages sales.csv
+    types.rdb pyforcalc.oxt pyforcalc-dev.oxt package-sources system-packages basics.csv
 clean: ## Delete what the build made
 	$(if $(wildcard $(SYSTEM_PACKAGES)),rm -rf $(addprefix $(BUILD)/,$(BUILD_OUTPUTS)))
 	$(Q)rmdir $(BUILD)/bin $(BUILD)/lib $(BUILD) 2>/dev/null || true

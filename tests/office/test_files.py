@@ -32,7 +32,7 @@ def test_the_stored_names_never_change(book, tmp_path):
 
 def test_the_example_computes_on_the_standard_library_alone(office, tmp_path):
     office.set("Python/Interpreter", interpreter("bare"))
-    book = office.open(shutil.copy(CHECKOUT / "examples/sales.fods", tmp_path))
+    book = office.open(shutil.copy(CHECKOUT / "examples/basics.fods", tmp_path))
     book.recalculate()
     assert not [value for row in book.values("A1:C20") for value in row if isinstance(value, CellError)]
     assert book.values("B9:B10") == [[11], ["south"]]
