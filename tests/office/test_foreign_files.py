@@ -132,7 +132,7 @@ def test_code_that_calc_has_cut_never_runs(office, tmp_path):
     assert isinstance(book.value("A1"), CellError)
 
 
-@pytest.mark.parametrize("suffix", [".xlsx", ".ods"])
+@pytest.mark.parametrize("suffix", [".xlsx", ".ods", ".fods"])
 def test_one_formula_among_many_in_a_hidden_row(office, without_extension, tmp_path, suffix):
     def hide(workbook):
         workbook.active.row_dimensions[3001].hidden = True

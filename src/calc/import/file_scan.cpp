@@ -3,6 +3,7 @@
 #include <com/sun/star/container/XNameAccess.hpp>
 #include <com/sun/star/frame/XModel.hpp>
 #include <com/sun/star/io/XInputStream.hpp>
+#include <com/sun/star/ucb/XSimpleFileAccess.hpp>
 
 #include <algorithm>
 #include <string_view>
@@ -57,8 +58,13 @@ bool file_may_hold_python(const Reference<XComponentContext>& context, const Doc
         return true;
     }
     bool may_hold = true;
-    // A file that is no zip archive throws.
+    // Any other file that is no zip archive throws.
     error_of([&] {
+        if (model->getURL().endsWith(".fods")) {
+            const auto files = create<css::ucb::XSimpleFileAccess>(context, "com.sun.star.ucb.SimpleFileAccess");
+            may_hold = part_may_hold_python(files->openFileRead(model->getURL()));
+            return;
+        }
         const auto archive =
             as<css::container::XNameAccess>(context->getServiceManager()->createInstanceWithArgumentsAndContext(
                 "com.sun.star.packages.zip.ZipFileAccess", {&url, 1}, context));
