@@ -1,18 +1,23 @@
 #include "calc/document.hpp"
 
 #include "calc/formula_text.hpp"
+#include "calc/scoped.hpp"
 #include "calc/strings.hpp"
 
 #include <com/sun/star/container/XIndexAccess.hpp>
+#include <com/sun/star/document/XUndoManagerSupplier.hpp>
 #include <com/sun/star/sheet/CellFlags.hpp>
 #include <com/sun/star/sheet/XArrayFormulaRange.hpp>
 #include <com/sun/star/sheet/XCalculatable.hpp>
 #include <com/sun/star/sheet/XCellRangeAddressable.hpp>
+#include <com/sun/star/sheet/XCellRangeData.hpp>
 #include <com/sun/star/sheet/XCellRangesQuery.hpp>
 #include <com/sun/star/sheet/XSheetCellCursor.hpp>
 #include <com/sun/star/sheet/XSheetCellRange.hpp>
 #include <com/sun/star/sheet/XSheetCellRanges.hpp>
+#include <com/sun/star/sheet/XSheetOperation.hpp>
 #include <com/sun/star/sheet/XSpreadsheetDocument.hpp>
+#include <com/sun/star/sheet/XUniqueCellFormatRangesSupplier.hpp>
 
 #include <algorithm>
 #include <map>
@@ -70,6 +75,21 @@ bool Block::contains(const Position& position) const {
            position.column >= first.column && position.column < first.column + columns;
 }
 
+std::vector<Block> Block::beyond(const Block& inner) const {
+    std::vector<Block> parts;
+    if (columns > inner.columns) {
+        parts.push_back({.first = {.sheet = first.sheet, .row = first.row, .column = first.column + inner.columns},
+                         .rows = std::min(rows, inner.rows),
+                         .columns = columns - inner.columns});
+    }
+    if (rows > inner.rows) {
+        parts.push_back({.first = {.sheet = first.sheet, .row = first.row + inner.rows, .column = first.column},
+                         .rows = rows - inner.rows,
+                         .columns = columns});
+    }
+    return parts;
+}
+
 std::int32_t Document::sheet_count() const {
     return sheets_of(model_)->getCount();
 }
@@ -120,16 +140,73 @@ std::optional<Formula> Document::formula_at(const Position& position) const {
     return read_formula(sheet(position.sheet), position);
 }
 
+void Document::without_undo(const std::function<void()>& edit) const {
+    const auto undo = as<css::document::XUndoManagerSupplier>(model_)->getUndoManager();
+    undo->lock();
+    const AtExit unlock([&] { undo->unlock(); });
+    edit();
+}
+
 void Document::enter(const Formula& formula) const {
     if (formula.is_array) {
-        as<css::sheet::XArrayFormulaRange>(range(formula.block))->setArrayFormula(formula.text);
+        without_undo([&] { as<css::sheet::XArrayFormulaRange>(range(formula.block))->setArrayFormula(formula.text); });
     } else {
-        cell(formula.block.first)->setFormula(formula.text);
+        without_undo([&] { cell(formula.block.first)->setFormula(formula.text); });
     }
+}
+
+void Document::compute(const Position& position) const {
+    const auto calculation = as<css::sheet::XCalculatable>(model_);
+    const auto was_automatic = calculation->isAutomaticCalculationEnabled();
+    const AtExit restore([&] { calculation->enableAutomaticCalculation(was_automatic); });
+    calculation->enableAutomaticCalculation(1);
+    std::ignore = error_at(position);
+}
+
+void Document::replace(const Formula& old_formula, const Formula& new_formula) const {
+    // Entering covers the rest, but Calc refuses to cover only part of an array.
+    if (old_formula.is_array && !old_formula.block.beyond(new_formula.block).empty()) {
+        without_undo([&] {
+            as<css::sheet::XSheetOperation>(range(old_formula.block))->clearContents(css::sheet::CellFlags::FORMULA);
+        });
+    }
+    enter(new_formula);
 }
 
 std::int32_t Document::error_at(const Position& position) const {
     return cell(position)->getError();
+}
+
+Any Document::value_at(const Position& position) const {
+    const auto rows = as<css::sheet::XCellRangeData>(cell(position))->getDataArray();
+    return rows[0][0];
+}
+
+std::vector<std::pair<Block, std::int32_t>> Document::number_formats(const Block& block) const {
+    const auto key_of = [](const auto& cells) {
+        return as<css::beans::XPropertySet>(cells)->getPropertyValue("NumberFormat").template get<sal_Int32>();
+    };
+    if (block.rows == 1 && block.columns == 1) {
+        return {{block, key_of(cell(block.first))}};
+    }
+    std::vector<std::pair<Block, std::int32_t>> parts;
+    const auto groups = as<css::sheet::XUniqueCellFormatRangesSupplier>(range(block))->getUniqueCellFormatRanges();
+    for (sal_Int32 index = 0, count = groups->getCount(); index < count; ++index) {
+        const auto group = as<css::sheet::XSheetCellRanges>(groups->getByIndex(index));
+        const auto key = key_of(group);
+        const auto addresses = group->getRangeAddresses();
+        for (const auto& address : items(addresses)) {
+            parts.emplace_back(Block::of(address), key);
+        }
+    }
+    return parts;
+}
+
+void Document::compute_outdated() const {
+    for (std::int32_t index = 0, count = sheet_count(); index < count; ++index) {
+        // Asks for no kind of result, but Calc must compute each formula to know that.
+        as<css::sheet::XCellRangesQuery>(sheet(index))->queryFormulaCells(0);
+    }
 }
 
 void Document::calculate_all() const {

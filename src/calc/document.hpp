@@ -9,6 +9,7 @@
 #include <com/sun/star/table/XCell.hpp>
 
 #include <compare>
+#include <functional>
 #include <vector>
 
 namespace pyforcalc::calc {
@@ -28,6 +29,8 @@ struct Block {
 
     static Block of(const css::table::CellRangeAddress& address);
     [[nodiscard]] bool contains(const Position& position) const;
+    // The parts of this block that lie outside another with the same first cell.
+    [[nodiscard]] std::vector<Block> beyond(const Block& inner) const;
     bool operator==(const Block&) const = default;
 };
 
@@ -58,10 +61,24 @@ public:
     // The formula that fills this cell, if any.
     [[nodiscard]] std::optional<Formula> formula_at(const Position& position) const;
 
+    // Makes one call to Calc that leaves no Undo step. Calc switches Undo on again after every edit.
+    void without_undo(const std::function<void()>& edit) const;
+    // These two leave no Undo step.
     // Enters the formula over whatever is there. Calc ignores this for an array on protected cells.
     void enter(const Formula& formula) const;
+    // Computes a cell that is out of date, even if AutoCalculate is off.
+    void compute(const Position& position) const;
+    // Takes one formula away and enters another. Comments and formats stay.
+    void replace(const Formula& old_formula, const Formula& new_formula) const;
     // Computes the cell first if it is out of date. 0 if it shows no error.
     [[nodiscard]] std::int32_t error_at(const Position& position) const;
+    // A number, text, or nothing for an error.
+    [[nodiscard]] Any value_at(const Position& position) const;
+    // The block in parts of one number format each, with that format's key.
+    [[nodiscard]] std::vector<std::pair<Block, std::int32_t>> number_formats(const Block& block) const;
+
+    // Calc leaves a formula out of date until something reads it.
+    void compute_outdated() const;
     void calculate_all() const;
 
 private:

@@ -1,41 +1,110 @@
 #include "calc/evaluator.hpp"
 
-#include "calc/from_calc.hpp"
-#include "calc/office.hpp"
 #include "calc/scoped.hpp"
 #include "calc/to_calc.hpp"
 
 namespace pyforcalc::calc {
 
 Any Evaluator::evaluate(const Any& code, const Sequence<Any>& data, bool keeps_result) {
-    kernel::OutcomePtr outcome;
-    if (const auto error = error_of([&] { outcome = answer(session_.call_from(code, data, keeps_result)); })) {
-        outcome = std::make_shared<kernel::Outcome>(kernel::Outcome::of_failure(*error));
+    kernel::AnsweredCall call;
+    if (const auto error = error_of([&] { call = answer(session_.call_from(code, data, keeps_result)); })) {
+        call = refusal(*error);
     }
-    if (replayed_ != nullptr) {
-        replayed_->push_back(outcome);
-    }
-    return to_calc(outcome->result);
+    last_ = call.outcome;
+    report(call);
+    return to_calc(call.outcome->result);
 }
 
-std::vector<kernel::OutcomePtr> Evaluator::replay(const std::function<void()>& work) {
-    std::vector<kernel::OutcomePtr> outcomes;
-    const Override replaying(replayed_, &outcomes);
+Any Evaluator::range(const Reference<css::table::XCellRange>& reference) {
+    Any handle = to_calc(codec::CellError::value);
+    const auto error = error_of([&] { handle <<= session_.hold_range(reference); });
+    report(error ? refusal(*error) : kernel::AnsweredCall{});
+    return handle;
+}
+
+void Evaluator::report(const kernel::AnsweredCall& call) {
+    if (replay_ == nullptr) {
+        on_call_();
+    } else if (replay_->calls != nullptr && call.outcome) {
+        replay_->calls->push_back(call);
+    }
+}
+
+Any Evaluator::last_texts() const {
+    return last_ ? texts_to_calc(last_->result) : to_calc(codec::CellError::na);
+}
+
+Any Evaluator::last_numbers() const {
+    return last_ ? numbers_to_calc(last_->result) : to_calc(codec::CellError::na);
+}
+
+void Evaluator::replay(const Replay& how, const std::function<void()>& work) {
+    const Override replaying(replay_, &how);
     work();
-    return outcomes;
 }
 
-kernel::OutcomePtr Evaluator::answer(const codec::Call& call) {
-    const auto key = kernel::key_of(call);
-    if (auto known = replayed_ != nullptr ? journal_.latest(key) : nullptr) {
-        return known;
+kernel::OutcomePtr Evaluator::latest_outcome(kernel::CallKey key) const {
+    const auto* entry = journal_.find(key);
+    if (entry == nullptr || session_.is_stale_handle(codec::first_shown(entry->call.outcome->result).text)) {
+        return nullptr;
     }
-    auto outcome = std::make_shared<const kernel::Outcome>(session_.run(call));
-    journal_.record(call.code, key, outcome);
-    if (report_run_) {
-        report_run_();
+    return entry->call.outcome;
+}
+
+const codec::Failure* Evaluator::latest_failure(kernel::CodeId code) const {
+    return journal_.latest_failure(code);
+}
+
+void Evaluator::end_round() {
+    ++round_;
+    journal_.end_round();
+    // Formulas that build their code from text can make any number of them.
+    constexpr std::size_t most_habits = 100'000;
+    if (habits_.size() > most_habits) {
+        habits_.clear();
     }
-    return outcome;
+}
+
+kernel::AnsweredCall Evaluator::answer(const codec::Call& call) {
+    kernel::AnsweredCall answered{.code = kernel::id_of_code(call.code), .key = kernel::key_of(call), .outcome = {}};
+    if (replay_ != nullptr) {
+        answered.outcome = replay_->preset ? replay_->preset(answered.code, answered.key) : nullptr;
+        if (answered.outcome) {
+            return answered;
+        }
+        answered.outcome = from_journal(answered.key);
+        if (answered.outcome && !replay_->changes_values) {
+            return answered;
+        }
+    }
+    if (!answered.outcome) {
+        answered.outcome = std::make_shared<const kernel::Outcome>(session_.run(call));
+        journal_.record(answered);
+    }
+    sight(answered);
+    return answered;
+}
+
+kernel::OutcomePtr Evaluator::from_journal(kernel::CallKey key) const {
+    const auto* entry = journal_.find(key);
+    const bool fits =
+        entry != nullptr && !entry->diverges && (!replay_->changes_values || journal_.is_from_this_round(*entry));
+    return fits ? latest_outcome(key) : nullptr;
+}
+
+kernel::AnsweredCall Evaluator::refusal(const std::string& message) {
+    has_refused_ = true;
+    return {.key = {}, .outcome = std::make_shared<const kernel::Outcome>(kernel::Outcome::of_failure(message))};
+}
+
+// Familiar code that has only ever given plain single values needs nobody to look for its cell.
+void Evaluator::sight(const kernel::AnsweredCall& call) {
+    const auto summary = Summary::of(call.outcome->result);
+    auto& habit = habits_.try_emplace(call.code, CodeHabit{.first_round = round_}).first->second;
+    habit.asks_for_more |= !summary.is_single_value() || summary.is_typed();
+    if (habit.asks_for_more || habit.first_round == round_) {
+        sightings_.add(call, summary);
+    }
 }
 
 } // namespace pyforcalc::calc

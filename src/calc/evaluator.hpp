@@ -1,41 +1,68 @@
 #pragma once
 
 #include "calc/session.hpp"
+#include "calc/sightings.hpp"
 #include "kernel/journal.hpp"
-#include "kernel/kernel.hpp"
-
-#include <com/sun/star/beans/XPropertySet.hpp>
 
 #include <functional>
 
 namespace pyforcalc::calc {
 
-class Office;
+// How to answer the calls that Calc repeats because of our own edits.
+struct Replay {
+    // If our edits change values, an outcome from an earlier round may be one that no cell holds any more.
+    bool changes_values = false;
+    // Asked first; null leaves the call to the journal.
+    std::function<kernel::OutcomePtr(kernel::CodeId, kernel::CallKey)> preset{};
+    // Where to list the calls, in order.
+    std::vector<kernel::AnsweredCall>* calls = nullptr;
+};
 
-// Answers one workbook's Python calls: by running the code or, while we re-enter formulas ourselves, from the journal.
+// Answers one workbook's Python calls: by running the code or, during a replay, from what it gave before.
 class Evaluator {
 public:
-    explicit Evaluator(Session& session) : session_(session) {}
+    // `on_call` hears of each call that isn't a replay.
+    Evaluator(Session& session, std::function<void()> on_call) : session_(session), on_call_(std::move(on_call)) {}
 
     Any python(const Any& code, const Sequence<Any>& data) { return evaluate(code, data, false); }
     Any object(const Any& code, const Sequence<Any>& data) { return evaluate(code, data, true); }
-    Any range(const Reference<css::table::XCellRange>& reference) { return Any(session_.hold_range(reference)); }
-    Any last_texts() { return {}; }
-    Any last_numbers() { return {}; }
+    Any range(const Reference<css::table::XCellRange>& reference);
+    [[nodiscard]] Any last_texts() const;
+    [[nodiscard]] Any last_numbers() const;
 
-    // Runs `work`, which makes Calc repeat calls that it has made before. Returns their outcomes, in order.
-    std::vector<kernel::OutcomePtr> replay(const std::function<void()>& work);
+    void replay(const Replay& how, const std::function<void()>& work);
+    // Null if the journal has lost it.
+    [[nodiscard]] kernel::OutcomePtr latest_outcome(kernel::CallKey key) const;
+    [[nodiscard]] const codec::Failure* latest_failure(kernel::CodeId code) const;
+    // True once a call has been turned away before its code was known.
+    [[nodiscard]] bool has_refused() const { return has_refused_; }
 
-    void after_each_run(std::function<void()> report) { report_run_ = std::move(report); }
+    [[nodiscard]] bool has_sightings() const { return !sightings_.empty(); }
+    Sightings take_sightings() { return std::exchange(sightings_, {}); }
+    void end_round();
 
 private:
     Any evaluate(const Any& code, const Sequence<Any>& data, bool keeps_result);
-    kernel::OutcomePtr answer(const codec::Call& call);
+    kernel::AnsweredCall answer(const codec::Call& call);
+    kernel::OutcomePtr from_journal(kernel::CallKey key) const;
+    kernel::AnsweredCall refusal(const std::string& message);
+    void report(const kernel::AnsweredCall& call);
+    void sight(const kernel::AnsweredCall& call);
+
+    struct CodeHabit {
+        std::uint64_t first_round = 0;
+        bool asks_for_more = false; // has given a table, a picture, a date or a logical
+    };
 
     Session& session_;
+    std::function<void()> on_call_;
     kernel::Journal journal_;
-    std::vector<kernel::OutcomePtr>* replayed_ = nullptr;
-    std::function<void()> report_run_;
+    Sightings sightings_;
+    std::unordered_map<kernel::CodeId, CodeHabit> habits_;
+    std::uint64_t round_ = 0;
+    const Replay* replay_ = nullptr;
+    kernel::OutcomePtr last_;
+    bool has_refused_ = false;
 };
 
 } // namespace pyforcalc::calc

@@ -1,10 +1,6 @@
 #pragma once
 
-#include "calc/document.hpp"
-#include "calc/evaluator.hpp"
-
 #include <string>
-#include <vector>
 
 namespace pyforcalc::calc {
 
@@ -13,8 +9,5 @@ struct CellFailure {
     std::string message;
     std::string traceback;
 };
-
-// The cells that show an error because their Python failed or could not be called.
-std::vector<CellFailure> find_failures(const Document& document, Evaluator& evaluator);
 
 } // namespace pyforcalc::calc

@@ -1,11 +1,16 @@
 #include "calc/formula_text.hpp"
 
 #include <algorithm>
+#include <array>
 
 namespace pyforcalc::calc {
 namespace {
 
 constexpr std::u16string_view function_prefix = u"org.pyforcalc.addin.";
+constexpr std::u16string_view split_start = u"IF(";
+constexpr std::u16string_view split_end = u">=\"\";ORG.PYFORCALC.ADDIN.TEXTS();ORG.PYFORCALC.ADDIN.NUMBERS())";
+constexpr std::u16string_view marked_end = u"   )";
+constexpr std::u16string_view spaces = u" \t\r\n";
 
 bool starts_with_any_case(std::u16string_view text, std::u16string_view lower_case) {
     return std::ranges::equal(text.substr(0, lower_case.size()), lower_case, [](char16_t found, char16_t wanted) {
@@ -20,6 +25,64 @@ std::size_t step(std::u16string_view formula, std::size_t position) {
     return std::min(last, formula.size() - 1) + 1;
 }
 
+std::u16string_view trimmed(std::u16string_view text) {
+    text.remove_prefix(std::min(text.find_first_not_of(spaces), text.size()));
+    return text.substr(0, text.find_last_not_of(spaces) + 1);
+}
+
+bool is_ours(std::u16string_view name, std::u16string_view function) {
+    return name.size() == function_prefix.size() + function.size() && starts_with_any_case(name, function_prefix) &&
+           starts_with_any_case(name.substr(function_prefix.size()), function);
+}
+
+bool runs_code(std::u16string_view name) {
+    return is_ours(name, u"py") || is_ours(name, u"python") || is_ours(name, u"object");
+}
+
+bool ignores_text_identity(std::u16string_view name) {
+    constexpr std::array<std::u16string_view, 12> functions{u"SUM",    u"AVERAGE", u"COUNT", u"COUNTA",
+                                                            u"MIN",    u"MAX",     u"ROWS",  u"COLUMNS",
+                                                            u"MEDIAN", u"PRODUCT", u"STDEV", u"VAR"};
+    return runs_code(name) || std::ranges::find(functions, name) != functions.end();
+}
+
+struct OpenBracket {
+    std::u16string_view name; // empty if it only groups
+    std::size_t begin;
+    std::size_t inside;
+    std::size_t first_argument_end = std::u16string_view::npos;
+};
+
+OpenBracket open_bracket(std::u16string_view formula, std::size_t position) {
+    const auto before = formula.substr(0, formula.substr(0, position).find_last_not_of(spaces) + 1);
+    const auto begin = before.find_last_of(u" \t\r\n=<>+-*/^&;:~!(){}|%") + 1;
+    return {.name = before.substr(begin), .begin = begin, .inside = position + 1};
+}
+
+CallSite call_site(std::u16string_view formula, const OpenBracket& bracket, std::size_t end,
+                   std::u16string_view enclosing) {
+    const auto before = formula.substr(0, bracket.begin);
+    const auto after = formula.substr(end);
+    const bool is_whole_argument = (trimmed(before).ends_with(u'(') || trimmed(before).ends_with(u';')) &&
+                                   (trimmed(after).starts_with(u')') || trimmed(after).starts_with(u';'));
+    const auto code_end = std::min(bracket.first_argument_end, end - 1);
+    return {.begin = bracket.begin,
+            .end = end,
+            .code_argument = std::u16string(trimmed(formula.substr(bracket.inside, code_end - bracket.inside))),
+            .gives_handle = is_ours(bracket.name, u"object"),
+            .is_split = enclosing == u"IF" && before.ends_with(split_start) && after.starts_with(split_end),
+            .text_is_moot = is_whole_argument && ignores_text_identity(enclosing),
+            .has_spill_mark = formula.substr(0, end).ends_with(marked_end)};
+}
+
+bool is_whole_formula(std::u16string_view formula, const CallSite& call) {
+    const auto before = trimmed(formula.substr(0, call.begin - (call.is_split ? split_start.size() : 0)));
+    const auto after = trimmed(formula.substr(call.end + (call.is_split ? split_end.size() : 0)));
+    // People who type a leading plus or spare brackets mean the same formula.
+    return before.find_first_not_of(u"=+( \t\r\n") == std::u16string_view::npos &&
+           after.find_first_not_of(u") \t\r\n") == std::u16string_view::npos;
+}
+
 } // namespace
 
 bool calls_python(std::u16string_view formula) {
@@ -29,6 +92,64 @@ bool calls_python(std::u16string_view formula) {
         }
     }
     return false;
+}
+
+FormulaText FormulaText::parse(std::u16string_view formula) {
+    FormulaText text;
+    std::vector<OpenBracket> open;
+    for (std::size_t position = 0; position < formula.size(); position = step(formula, position)) {
+        if (formula[position] == u'(' || formula[position] == u'{') {
+            open.push_back(open_bracket(formula, position));
+        } else if (formula[position] == u';' && !open.empty()) {
+            open.back().first_argument_end = std::min(open.back().first_argument_end, position);
+        } else if ((formula[position] == u')' || formula[position] == u'}') && !open.empty()) {
+            const auto bracket = open.back();
+            open.pop_back();
+            text.makes_handles |= is_ours(bracket.name, u"range") || is_ours(bracket.name, u"object");
+            if (runs_code(bracket.name)) {
+                text.calls.push_back(call_site(formula, bracket, position + 1, open.empty() ? u"" : open.back().name));
+            }
+        }
+    }
+    text.is_one_call =
+        !text.calls.empty() && !text.calls.back().gives_handle && is_whole_formula(formula, text.calls.back());
+    return text;
+}
+
+std::optional<std::u16string> literal_of(std::u16string_view argument) {
+    if (argument.size() < 2 || !argument.starts_with(u'"') || !argument.ends_with(u'"')) {
+        return std::nullopt;
+    }
+    const auto inside = argument.substr(1, argument.size() - 2);
+    std::u16string value;
+    for (std::size_t position = 0; position < inside.size(); ++position) {
+        if (inside[position] == u'"' && !inside.substr(++position).starts_with(u'"')) {
+            return std::nullopt;
+        }
+        value += inside[position];
+    }
+    return value;
+}
+
+std::u16string with_call_split(std::u16string_view formula, const CallSite& call) {
+    std::u16string text(formula);
+    return text.insert(call.end, split_end).insert(call.begin, split_start);
+}
+
+std::u16string restyled(std::u16string_view formula, const CallSite& call, bool spill_mark, bool split) {
+    std::u16string text(formula);
+    if (call.is_split != split) {
+        text.replace(call.end, call.is_split ? split_end.size() : 0, split ? split_end : u"");
+    }
+    if (call.has_spill_mark != spill_mark) {
+        const auto last_argument_end = text.find_last_not_of(u' ', call.end - 2) + 1;
+        text.replace(last_argument_end, call.end - last_argument_end, spill_mark ? marked_end : u")");
+    }
+    if (call.is_split != split) {
+        const auto old_start = call.is_split ? split_start.size() : 0;
+        text.replace(call.begin - old_start, old_start, split ? split_start : u"");
+    }
+    return text;
 }
 
 } // namespace pyforcalc::calc

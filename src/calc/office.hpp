@@ -24,7 +24,8 @@ public:
     std::shared_ptr<Workbook> workbook(const Reference<XInterface>& document);
     std::shared_ptr<Workbook> calling_workbook(const Reference<css::beans::XPropertySet>& document);
 
-    void watch_all_workbooks() {}
+    // From the first Python formula on, an edit to any workbook may add one that Calc hasn't computed yet.
+    void watch_all_workbooks();
 
     // While paused, formulas give #N/A and run no code.
     void pause_python(bool paused) { paused_ = paused; }
@@ -43,6 +44,7 @@ private:
     // By the pointer that Calc passes, which spares each call a query.
     std::map<const css::beans::XPropertySet*, std::shared_ptr<Workbook>> workbooks_;
     bool paused_ = false;
+    bool watches_all_ = false;
 };
 
 } // namespace pyforcalc::calc

@@ -48,17 +48,8 @@ bool is_about(std::int32_t length, std::int32_t wanted) {
     return std::abs(length - wanted) <= 50 + wanted / 100;
 }
 
-// Runs `edit` as part of the user's last step, despite the QuietEdit. False if there is no step to join.
+// Runs `edit` as part of the user's last step. False if there is no step to join.
 bool join_last_undo_step(const Reference<css::document::XUndoManager>& undo, const std::function<void()>& edit) {
-    int locks = 0;
-    const AtExit lock_again([&] {
-        for (; locks > 0; --locks) {
-            undo->lock();
-        }
-    });
-    for (; undo->isLocked() != 0; ++locks) {
-        undo->unlock();
-    }
     if (error_of([&] { undo->enterHiddenUndoContext(); })) {
         return false;
     }
@@ -164,7 +155,7 @@ bool PictureShape::try_to_remove(const Document& document, bool has_formula) {
     }
     // Joining a step would end Redo. A lone step to redo is then the formula's entry, which is older than the picture.
     if (redo_steps == 0 || (redo_steps == 1 && !has_formula && !is_hidden())) {
-        remove();
+        document.without_undo(remove);
         return true;
     }
     return false;

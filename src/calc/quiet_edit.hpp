@@ -2,12 +2,10 @@
 
 #include "calc/document.hpp"
 
-#include <com/sun/star/document/XUndoManager.hpp>
-
 namespace pyforcalc::calc {
 
-// While one lives, our edits leave no Undo step and don't mark the document modified. They work in a read-only
-// document, and reading a cell computes it even if AutoCalculate is off.
+// While one lives, edits don't mark the document modified, and are painted together. They work in a read-only
+// document too. If anything was edited, volatile formulas are out of date afterwards.
 class QuietEdit {
 public:
     explicit QuietEdit(const Document& document);
@@ -19,10 +17,8 @@ public:
 
 private:
     Reference<css::beans::XPropertySet> model_;
-    Reference<css::document::XUndoManager> undo_;
     Any could_change_read_only_;
     bool could_set_modified_;
-    bool was_automatic_;
 };
 
 } // namespace pyforcalc::calc

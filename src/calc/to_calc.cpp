@@ -16,12 +16,11 @@ double number_of(const codec::Cell& cell) {
     return cell.type == codec::CellType::error ? error_number(cell.error) : cell.number;
 }
 
-// A blank is empty text: a void in a matrix would count as 0.
+// A blank is empty text: a void in a matrix would count as 0. A logical is 1 or 0: Calc reads a UNO boolean
+// as 0 alone, and as an arbitrary number in a matrix.
 void assign_cell(Any& target, const codec::Cell& cell) {
     if (codec::is_shown_as_text(cell)) {
         target <<= from_utf16(cell.text);
-    } else if (cell.type == codec::CellType::logical) {
-        target <<= cell.number != 0;
     } else {
         target <<= number_of(cell);
     }
@@ -55,18 +54,16 @@ Any texts_to_calc(const codec::Result& result) {
 }
 
 Any to_calc(const codec::Result& result) {
-    const auto first = codec::first_shown(result);
-    // A boolean outside a matrix would show as 0.
-    if (codec::shown_shape(result).cells() == 1 && first.type != codec::CellType::logical) {
+    if (codec::shown_shape(result).cells() == 1) {
         Any value;
-        assign_cell(value, first);
+        assign_cell(value, codec::first_shown(result));
         return value;
     }
     const auto contents = codec::shown_contents(result);
     if (!contents.has_numbers) {
         return texts_to_calc(result);
     }
-    return contents.has_text || contents.has_logicals ? matrix_of<Any>(result, assign_cell) : numbers_to_calc(result);
+    return contents.has_text ? matrix_of<Any>(result, assign_cell) : numbers_to_calc(result);
 }
 
 Any to_calc(codec::CellError error) noexcept {

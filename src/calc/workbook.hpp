@@ -1,20 +1,31 @@
 #pragma once
 
+#include "calc/alarm.hpp"
 #include "calc/document.hpp"
 #include "calc/evaluator.hpp"
 #include "calc/failures.hpp"
 
 #include <functional>
+#include <memory>
 #include <vector>
 
 namespace pyforcalc::calc {
 
 class Office;
+class Settler;
 
 // Everything that we keep for one open document. Use it only under the office's lock (see main_thread.hpp).
-class Workbook {
+class Workbook : public std::enable_shared_from_this<Workbook> {
 public:
     Workbook(Office& office, const Reference<css::beans::XPropertySet>& document);
+    Workbook(const Workbook&) = delete;
+    Workbook& operator=(const Workbook&) = delete;
+    Workbook(Workbook&&) = delete;
+    Workbook& operator=(Workbook&&) = delete;
+    ~Workbook();
+
+    // From here on it settles by itself: soon after each edit or calculation, and before anything is written.
+    void listen();
 
     [[nodiscard]] const Document& document() const { return document_; }
     Session& session() { return session_; }
@@ -27,16 +38,27 @@ public:
     void adopt_saved_results();
     // Ends the worker, with its namespace and objects, and computes every formula again.
     void reset();
-
     // Computes every formula again.
     void recalculate(const std::function<void(std::size_t calls_done)>& progress);
+    // The cells that show an error because their Python failed, could not be called, or could not spill.
     std::vector<CellFailure> failures();
     void close();
 
 private:
+    void note_call();
+    void note_event(const OUString& name);
+    void settle_soon();
+    void settle_unless_busy();
+
+    Office& office_;
     Document document_;
     Session session_;
     Evaluator evaluator_;
+    std::unique_ptr<Settler> settler_;
+    Alarm alarm_;
+    std::function<void()> report_call_;
+    std::chrono::milliseconds last_settle_took_{};
+    bool is_being_written_ = false;
 };
 
 } // namespace pyforcalc::calc

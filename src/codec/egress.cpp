@@ -35,6 +35,21 @@ Cell first_shown(const Result& result) try {
 }
 PYFORCALC_THROWS()
 
+Kind shown_kind(const Result& result, std::uint32_t row, std::uint32_t column) try {
+    PYFORCALC_REQUIRES(row < shown_shape(result).rows && column < shown_shape(result).columns);
+    const auto* grid = std::get_if<Grid>(&result);
+    if (const auto* frame = std::get_if<DataFrame>(&result)) {
+        grid = row == 0 ? &frame->labels : &frame->body;
+        row -= row == 0 ? 0 : 1;
+    }
+    if (grid == nullptr || grid->shape().cells() == 0) {
+        return Kind::none;
+    }
+    const auto index = std::size_t{row} * grid->shape().columns + column;
+    return std::isfinite(grid->parts().values[index]) ? grid->kind_at(index, column) : Kind::none;
+}
+PYFORCALC_THROWS()
+
 Contents shown_contents(const Result& result) try {
     Contents contents;
     for_each_shown(result, [&](std::uint32_t, std::uint32_t, const Cell& cell) {

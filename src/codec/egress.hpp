@@ -14,6 +14,9 @@ Shape shown_shape(const Result& result);
 // The top left cell. Its text lives as long as the result.
 Cell first_shown(const Result& result);
 
+// The kind of one cell of shown_shape; `none` unless it shows a number.
+Kind shown_kind(const Result& result, std::uint32_t row, std::uint32_t column);
+
 // A sheet has no NaN or infinity, and doesn't tell empty text from a blank result.
 inline Cell shown(const Cell& cell) {
     if (cell.is_numeric() && !std::isfinite(cell.number)) {

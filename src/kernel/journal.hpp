@@ -6,26 +6,67 @@
 #include <list>
 #include <map>
 #include <memory>
+#include <unordered_map>
 
 namespace pyforcalc::kernel {
 
 using OutcomePtr = std::shared_ptr<const Outcome>;
 
+using CodeId = std::size_t;
+
+inline CodeId id_of_code(std::u16string_view code) {
+    return std::hash<std::u16string_view>{}(code);
+}
+
+struct AnsweredCall {
+    CodeId code = 0;
+    CallKey key;
+    OutcomePtr outcome;
+};
+
+// Roughly the memory that it holds.
+std::size_t weight_of(const Outcome& outcome);
+
 // The outcomes of recent calls, so that a formula can be entered again without running its code again.
+// A round is the calculation between two settle steps.
 class Journal {
 public:
-    explicit Journal(std::size_t most_bytes = 64 * megabyte) : most_bytes_(most_bytes) {}
+    struct Entry {
+        AnsweredCall call;
+        std::uint64_t serial = 0;
+        std::size_t weight = 0;
+        bool diverges = false; // the same call gave something else in the same round
+    };
 
-    void record(const std::u16string& code, CallKey key, OutcomePtr outcome);
-    [[nodiscard]] OutcomePtr latest(CallKey key) const;
+    explicit Journal(std::size_t most_bytes = 256 * megabyte) : most_bytes_(most_bytes) {}
+
+    void record(const AnsweredCall& call);
+    void end_round() { round_start_ = next_serial_; }
+
+    // Both are valid until the next record().
+    [[nodiscard]] const Entry* find(CallKey key) const;
+    [[nodiscard]] const codec::Failure* latest_failure(CodeId code) const;
+    [[nodiscard]] bool is_from_this_round(const Entry& entry) const { return entry.serial >= round_start_; }
+    [[nodiscard]] std::size_t bytes() const { return bytes_; }
 
 private:
-    using Entries = std::list<std::pair<CallKey, OutcomePtr>>;
+    using Entries = std::list<Entry>;
 
-    void forget(Entries::iterator entry);
+    struct History {
+        Entries oldest_first;
+        std::size_t bytes = 0;
+        std::uint64_t round_start = 0;
+        std::size_t calls_in_round = 0;
+        std::size_t most_calls_in_a_round = 0; // a guess at how many cells hold the code
+    };
 
-    Entries oldest_first_;
+    void forget(History& history, Entries::iterator entry);
+    void forget_older_half();
+
+    std::unordered_map<CodeId, History> histories_;
     std::map<CallKey, Entries::iterator> by_key_;
+    std::uint64_t next_serial_ = 0;
+    std::uint64_t round_start_ = 0;
     std::size_t bytes_ = 0;
     std::size_t most_bytes_;
 };

@@ -163,7 +163,7 @@ def librepy_file(path, rows, **stored):
 @pytest.mark.parametrize("suffix", [".ods", ".xlsx"])
 def test_a_librepy_workbook(office, without_extension, tmp_path, suffix):
     rows = [
-        [f'={LIBREPY}PY("table")', "b", None, f'={LIBREPY}PYTHON("[data.value + \'!\', 2]";[.B3])'],
+        [f'={LIBREPY}PY("table")', "b", None, f"={LIBREPY}PYTHON(\"[data.value + '!', 2]\";[.B3])"],
         [1 / 3, None, "mine", 2],
         [1, "007"],
         ["mine too"],

@@ -1,6 +1,7 @@
 #include "calc/import/librepy.hpp"
 
 #include "calc/scripts.hpp"
+#include "calc/settle/attribution.hpp"
 #include "calc/strings.hpp"
 #include "codec/egress.hpp"
 
@@ -77,15 +78,12 @@ bool holds_only(const Document& document, const Block& block, const codec::Resul
 
 std::optional<Block> unchanged_spill(Workbook& workbook, const Formula& origin) {
     const auto& document = workbook.document();
-    const auto outcomes = workbook.evaluator().replay([&] {
-        document.enter(origin);
-        static_cast<void>(document.error_at(origin.block.first));
-    });
-    if (outcomes.empty()) {
+    const auto calls = probe(document, workbook.evaluator(), PythonCell::of(document, origin));
+    if (calls.empty()) {
         return std::nullopt;
     }
     // The outermost call ends last.
-    const auto& result = outcomes.back()->result;
+    const auto& result = calls.back().outcome->result;
     const auto shape = codec::shown_shape(result);
     const Block block{.first = origin.block.first,
                       .rows = static_cast<std::int32_t>(shape.rows),
@@ -121,8 +119,8 @@ void clear_librepy_spills(Workbook& workbook, const std::vector<Formula>& origin
     }
     namespace flags = css::sheet::CellFlags;
     for (const auto& spill : spills) {
-        as<css::sheet::XSheetOperation>(workbook.document().range(spill))
-            ->clearContents(flags::VALUE | flags::DATETIME | flags::STRING);
+        const auto cells = as<css::sheet::XSheetOperation>(workbook.document().range(spill));
+        workbook.document().without_undo([&] { cells->clearContents(flags::VALUE | flags::DATETIME | flags::STRING); });
     }
 }
 

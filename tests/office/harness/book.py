@@ -107,6 +107,10 @@ class Book:
     def failures(self):
         return list(self.office.service("org.pyforcalc.Workbooks").getFailures(self.document))
 
+    def settle(self):
+        """Spills, formats and pictures follow a calculation by themselves; this spares a test the wait."""
+        self.office.service("org.pyforcalc.Workbooks").settle(self.document)
+
     def worker(self):
         return int(self.run("import os; os.getpid()"))
 

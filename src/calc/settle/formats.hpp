@@ -1,0 +1,31 @@
+#pragma once
+
+#include "calc/settle/edit_log.hpp"
+#include "calc/sightings.hpp"
+
+#include <map>
+
+namespace pyforcalc::calc {
+
+// Number formats for dates, times and logicals. Ours end in `;@`, which tells them from the user's in any file.
+class Formats {
+public:
+    explicit Formats(const Document& document) : document_(document) {}
+
+    // What it takes for `block` to suit a result that starts at its first cell; with no result, to be rid of our
+    // formats.
+    std::vector<Change> plan(const Block& block, const codec::Result* typed_result);
+
+private:
+    void plan_column(const Block& part, std::int32_t present, const Position& origin, const codec::Result& result,
+                     std::vector<Change>& changes);
+    void plan_width(const Position& column, std::int32_t key, std::vector<Change>& changes);
+    std::int32_t key_for(codec::Kind kind);
+    bool is_ours(std::int32_t key);
+
+    const Document& document_;
+    std::map<codec::Kind, std::int32_t> keys_;
+    std::map<std::int32_t, bool> ours_;
+};
+
+} // namespace pyforcalc::calc

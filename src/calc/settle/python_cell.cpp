@@ -1,0 +1,63 @@
+#include "calc/settle/python_cell.hpp"
+
+#include "calc/error_codes.hpp"
+#include "calc/from_calc.hpp"
+#include "calc/strings.hpp"
+
+#include <com/sun/star/sheet/XCellRangeData.hpp>
+
+#include <algorithm>
+
+namespace pyforcalc::calc {
+namespace {
+
+// Only "A1" and "$A$1:$A$9". Names and other sheets have rules of their own, and a wrong guess is worse than none.
+bool is_plain_reference(std::u16string_view text) {
+    return text.find_first_not_of(u"ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789$:") == std::u16string_view::npos &&
+           text.find_first_of(u"0123456789") != std::u16string_view::npos &&
+           (text.front() < u'0' || text.front() > u'9');
+}
+
+std::optional<kernel::CodeId> code_in_cells(const Document& document, std::int32_t sheet, std::u16string_view name) {
+    std::optional<kernel::CodeId> code;
+    // Code that can't be read here is simply unknown.
+    error_of([&] {
+        const auto cells = document.sheet(sheet)->getCellRangeByName(from_utf16(name));
+        const auto rows = as<css::sheet::XCellRangeData>(cells)->getDataArray();
+        const bool is_range = name.find(u':') != std::u16string_view::npos;
+        code = kernel::id_of_code(code_from(is_range ? Any(rows) : rows[0][0]));
+    });
+    return code;
+}
+
+} // namespace
+
+PythonCell PythonCell::of(const Document& document, Formula formula, bool reads_code_cells) {
+    auto text = FormulaText::parse(view_of(formula.text));
+    PythonCell cell{.formula = std::move(formula), .text = std::move(text), .codes = {}};
+    for (const auto& call : cell.text.calls) {
+        if (const auto literal = literal_of(call.code_argument)) {
+            cell.codes.emplace_back(kernel::id_of_code(*literal));
+        } else if (reads_code_cells && is_plain_reference(call.code_argument)) {
+            cell.codes.push_back(code_in_cells(document, cell.position().sheet, call.code_argument));
+        } else {
+            cell.codes.emplace_back();
+        }
+    }
+    return cell;
+}
+
+Face face_at(const Document& document, const Position& position) {
+    if (const auto error = document.error_at(position); error != 0) {
+        return face_of(codec::Cell::of_error(error_of_calc_code(error)));
+    }
+    const auto value = document.value_at(position);
+    if (OUString text; value >>= text) {
+        return face_of(codec::Cell::of_text(view_of(text)));
+    }
+    double number = 0;
+    value >>= number;
+    return face_of(codec::Cell::of_number(number));
+}
+
+} // namespace pyforcalc::calc

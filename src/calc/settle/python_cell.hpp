@@ -1,0 +1,29 @@
+#pragma once
+
+#include "calc/document.hpp"
+#include "calc/formula_text.hpp"
+#include "calc/sightings.hpp"
+
+namespace pyforcalc::calc {
+
+// A formula that calls Python, taken apart.
+struct PythonCell {
+    Formula formula;
+    FormulaText text;
+    // One for each call; absent where only Calc can work the code out.
+    std::vector<std::optional<kernel::CodeId>> codes;
+
+    // `reads_code_cells` also looks into cells that hold code, which may compute them.
+    static PythonCell of(const Document& document, Formula formula, bool reads_code_cells = true);
+
+    [[nodiscard]] const Position& position() const { return formula.block.first; }
+    [[nodiscard]] bool is_spill() const {
+        return formula.is_array && text.is_one_call && text.calls.back().has_spill_mark;
+    }
+    // An array formula without the mark has the size that the user chose.
+    [[nodiscard]] bool may_spill() const { return is_spill() || (text.is_one_call && !formula.is_array); }
+};
+
+Face face_at(const Document& document, const Position& position);
+
+} // namespace pyforcalc::calc

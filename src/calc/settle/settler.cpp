@@ -1,0 +1,215 @@
+#include "calc/settle/settler.hpp"
+
+#include "calc/error_codes.hpp"
+#include "calc/pictures.hpp"
+#include "calc/quiet_edit.hpp"
+#include "calc/scoped.hpp"
+#include "calc/settle/obstacles.hpp"
+#include "calc/strings.hpp"
+
+#include <algorithm>
+
+namespace pyforcalc::calc {
+
+Settler::Settler(const Reference<XComponentContext>& context, const Document& document, Session& session,
+                 Evaluator& evaluator)
+    : context_(context), document_(document), session_(session), evaluator_(evaluator),
+      explainer_(document, evaluator, blocked_) {}
+
+void Settler::settle() {
+    if (is_busy_) {
+        return;
+    }
+    const Override busy(is_busy_, true);
+    const AtExit finish([&] {
+        evaluator_.end_round();
+        explainer_.forget_answers();
+        settled_.clear();
+    });
+    document_.compute_outdated();
+    if (has_work()) {
+        Spiller spiller(document_, evaluator_, blocked_);
+        const AtExit record([&] { join_last_undo_step(document_, spiller.take_changes()); });
+        run_passes(spiller);
+    }
+}
+
+std::vector<CellFailure> Settler::failures() {
+    settle();
+    std::vector<CellFailure> failures;
+    {
+        const QuietEdit quiet(document_);
+        evaluator_.replay({}, [&] {
+            failures = explainer_.all_failures();
+            document_.compute_outdated();
+        });
+    }
+    settle();
+    return failures;
+}
+
+bool Settler::has_work() {
+    const bool has_handle_news = session_.take_handle_news();
+    doubted_.merge(blocked_.follow_cells());
+    return has_handle_news || !doubted_.empty() || distrusts_results_ || evaluator_.has_sightings() ||
+           explainer_.has_questions() || watched_.has_changed() || !blocked_.worth_another_try(document_).empty();
+}
+
+void Settler::run_passes(Spiller& spiller) {
+    // A chain of spills may take a pass for each link. Past that, sizes are going round in circles.
+    constexpr std::size_t spare_passes = 8;
+    constexpr std::size_t longest_chain = 200;
+    for (std::size_t pass = 0, patience = spare_passes; pass <= patience + 2; ++pass) {
+        const auto cells = run_pass(spiller, pass >= patience);
+        // Our edits leave volatile formulas out of date, and the blocked among them are still blocked.
+        evaluator_.replay({.changes_values = true,
+                           .preset = [&](auto code, auto) { return blocked_.has_code(code) ? ref_error() : nullptr; }},
+                          [&] { document_.compute_outdated(); });
+        const auto spills = static_cast<std::size_t>(std::ranges::count_if(cells, &PythonCell::is_spill));
+        patience = std::max(patience, spare_passes + std::min(spills, longest_chain));
+        if (!has_work()) {
+            free_unused_handles(cells);
+            return;
+        }
+    }
+}
+
+std::vector<PythonCell> Settler::run_pass(Spiller& spiller, bool gives_up) {
+    const QuietEdit quiet(document_);
+    std::vector<PythonCell> cells;
+    for (auto& formula : document_.python_formulas()) {
+        cells.push_back(PythonCell::of(document_, std::move(formula)));
+    }
+    Attribution attribution(document_, evaluator_, evaluator_.take_sightings(), cells);
+    Results results;
+    evaluator_.replay({}, [&] {
+        results = find_results(attribution, spiller, cells);
+        document_.compute_outdated();
+    });
+    distrusts_results_ = false;
+    doubted_.clear();
+    results.merge(blocked_.worth_another_try(document_));
+
+    evaluator_.replay({.changes_values = true}, [&] {
+        renew_stale_handles(cells);
+        for (auto& cell : cells) {
+            // One cell's trouble must not keep the others from settling.
+            contain([&] {
+                if (const auto result = results.find(cell.position()); result != results.end()) {
+                    spiller.fit(cell, result->second, gives_up);
+                    settled_[cell.position()] = result->second.call.outcome;
+                    explainer_.forget_answers();
+                }
+                spiller.split_inner_calls(cell, [&](auto code) { return attribution.may_have_given_mixed(code); });
+            });
+        }
+        document_.compute_outdated();
+        explainer_.answer_questions();
+        document_.compute_outdated();
+    });
+    contain([&] { update_all_pictures(cells, results); });
+
+    watch(cells, results);
+    return cells;
+}
+
+void Settler::watch(const std::vector<PythonCell>& cells, const Results& results) {
+    std::vector<Position> owners(picture_cells_.begin(), picture_cells_.end());
+    for (const auto& cell : cells) {
+        if (cell.is_spill() && may_hide_a_change(cell)) {
+            const auto result = results.find(cell.position());
+            if (result == results.end() ||
+                face_of(result->second.call.outcome->result) != face_at(document_, cell.position())) {
+                doubted_.insert(cell.position());
+            }
+        }
+        if (cell.is_spill() || (cell.text.makes_handles && !cell.text.is_one_call)) {
+            owners.push_back(cell.position());
+        }
+    }
+    watched_.watch_only(document_, owners);
+}
+
+Settler::Results Settler::find_results(Attribution& attribution, Spiller& spiller,
+                                       const std::vector<PythonCell>& cells) {
+    Results results;
+    for (const auto& cell : cells) {
+        if (!cell.text.is_one_call || blocked_.contains(cell.position())) {
+            continue;
+        }
+        const auto candidates = attribution.candidates(cell);
+        const auto settled = settled_.find(cell.position());
+        const bool calls_for_work = std::ranges::any_of(candidates, [&](const Sighting* candidate) {
+            if (candidate->summary.is_picture) {
+                return settled == settled_.end() || settled->second != candidate->call.outcome;
+            }
+            return !spiller.suits(cell, *candidate);
+        });
+        if (calls_for_work || may_hide_a_change(cell)) {
+            results.emplace(cell.position(), attribution.result_of(cell, candidates));
+        }
+    }
+    return results;
+}
+
+// What no sighting reports: a spill that Calc filled with an error by itself, and a blocked one that we lost track of.
+bool Settler::may_hide_a_change(const PythonCell& cell) const {
+    if (!cell.is_spill()) {
+        return doubted_.contains(cell.position()) ||
+               (distrusts_results_ && cell.may_spill() &&
+                document_.error_at(cell.position()) == calc_code_of(codec::CellError::ref));
+    }
+    const auto& [first, rows, columns] = cell.formula.block;
+    const auto error = document_.error_at(first);
+    const Position last{.sheet = first.sheet, .row = first.row + rows - 1, .column = first.column + columns - 1};
+    return error != 0 && error != calc_code_of(codec::CellError::num) && document_.error_at(last) == error &&
+           !is_frozen(document_, cell.formula);
+}
+
+void Settler::update_all_pictures(const std::vector<PythonCell>& cells, const Results& results) {
+    picture_cells_.clear();
+    const auto picture_face = face_of(codec::Result(codec::Image{}));
+    std::map<Position, const codec::Image*> images;
+    for (const auto& [position, result] : results) {
+        if (const auto* image = std::get_if<codec::Image>(&result.call.outcome->result)) {
+            images[position] = image;
+            picture_cells_.insert(position);
+        }
+    }
+    for (const auto& owner : picture_owners(document_)) {
+        const auto cell = std::ranges::lower_bound(cells, owner, {}, &PythonCell::position);
+        if (cell != cells.end() && cell->position() == owner && face_at(document_, owner) == picture_face) {
+            picture_cells_.insert(owner);
+        } else {
+            images.emplace(owner, nullptr);
+        }
+    }
+    update_pictures(context_, document_, images);
+}
+
+void Settler::renew_stale_handles(const std::vector<PythonCell>& cells) {
+    for (const auto& cell : cells) {
+        if (cell.text.makes_handles && session_.is_stale_handle(text_at(cell.position()))) {
+            document_.enter(cell.formula);
+            document_.compute(cell.position());
+        }
+    }
+}
+
+std::u16string Settler::text_at(const Position& position) const {
+    OUString text;
+    document_.value_at(position) >>= text;
+    return std::u16string(view_of(text));
+}
+
+void Settler::free_unused_handles(const std::vector<PythonCell>& cells) {
+    std::set<std::u16string> shown;
+    for (const auto& cell : cells) {
+        if (cell.text.makes_handles) {
+            shown.insert(text_at(cell.position()));
+        }
+    }
+    session_.keep_only(shown);
+}
+
+} // namespace pyforcalc::calc

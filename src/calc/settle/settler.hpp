@@ -1,0 +1,53 @@
+#pragma once
+
+#include "calc/settle/attribution.hpp"
+#include "calc/settle/explainer.hpp"
+#include "calc/settle/spiller.hpp"
+#include "calc/settle/watch_list.hpp"
+
+namespace pyforcalc::calc {
+
+// The step after a calculation. A function can only return a value, so spills, formats, pictures and the freeing of
+// handles follow here. Resizing changes what other formulas read, so it goes in passes until nothing is left to do.
+class Settler {
+public:
+    Settler(const Reference<XComponentContext>& context, const Document& document, Session& session,
+            Evaluator& evaluator);
+
+    void settle();
+    // The next settle step looks at every formula, as it must after loading.
+    void distrust_results() { distrusts_results_ = true; }
+    [[nodiscard]] bool is_busy() const { return is_busy_; }
+
+    std::string error_message(const Position& position) { return explainer_.message_now(position); }
+    std::vector<CellFailure> failures();
+
+private:
+    using Results = std::map<Position, Sighting>;
+
+    bool has_work();
+    void run_passes(Spiller& spiller);
+    std::vector<PythonCell> run_pass(Spiller& spiller, bool gives_up);
+    Results find_results(Attribution& attribution, Spiller& spiller, const std::vector<PythonCell>& cells);
+    [[nodiscard]] bool may_hide_a_change(const PythonCell& cell) const;
+    void watch(const std::vector<PythonCell>& cells, const Results& results);
+    void update_all_pictures(const std::vector<PythonCell>& cells, const Results& results);
+    void renew_stale_handles(const std::vector<PythonCell>& cells);
+    [[nodiscard]] std::u16string text_at(const Position& position) const;
+    void free_unused_handles(const std::vector<PythonCell>& cells);
+
+    Reference<XComponentContext> context_;
+    const Document& document_;
+    Session& session_;
+    Evaluator& evaluator_;
+    BlockedSpills blocked_;
+    Explainer explainer_;
+    WatchList watched_;
+    std::set<Position> picture_cells_;
+    std::set<Position> doubted_;                     // have changed with no sighting to say how
+    std::map<Position, kernel::OutcomePtr> settled_; // in this step
+    bool distrusts_results_ = false;
+    bool is_busy_ = false;
+};
+
+} // namespace pyforcalc::calc

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "calc/evaluator.hpp"
+#include "calc/settle/blocked_spills.hpp"
+#include "calc/settle/formats.hpp"
+#include "calc/settle/python_cell.hpp"
+
+namespace pyforcalc::calc {
+
+// Gives formulas the size, form and formats that their results call for. Use it under a QuietEdit.
+class Spiller {
+public:
+    Spiller(const Document& document, Evaluator& evaluator, BlockedSpills& blocked)
+        : document_(document), evaluator_(evaluator), blocked_(blocked), formats_(document) {}
+
+    [[nodiscard]] bool suits(const PythonCell& cell, const Sighting& result);
+    // Updates `cell` to match. With `gives_up`, a change of size becomes #REF! instead.
+    void fit(PythonCell& cell, const Sighting& result, bool gives_up);
+    // Splits each inner call for which `is_mixed` holds; see with_call_split.
+    void split_inner_calls(PythonCell& cell, const std::function<bool(std::optional<kernel::CodeId>)>& is_mixed);
+
+    std::vector<Change> take_changes() { return std::exchange(changes_, {}); }
+
+private:
+    static Formula formula_for(const PythonCell& cell, const Summary& summary);
+    void block(PythonCell& cell, const Sighting& result, const std::string& obstacle, bool is_unsteady);
+    void rewrite(PythonCell& cell, const Formula& formula, const Replay& how);
+    std::vector<Change> plan_formats(const Block& block, const Sighting& result);
+    void make(const std::vector<Change>& changes);
+
+    const Document& document_;
+    Evaluator& evaluator_;
+    BlockedSpills& blocked_;
+    Formats formats_;
+    std::vector<Change> changes_;
+    std::set<kernel::CallKey> frozen_calls_;
+};
+
+} // namespace pyforcalc::calc

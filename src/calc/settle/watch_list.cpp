@@ -1,0 +1,32 @@
+#include "calc/settle/watch_list.hpp"
+
+#include <com/sun/star/sheet/XCellAddressable.hpp>
+
+#include <algorithm>
+
+namespace pyforcalc::calc {
+
+FollowedCell::FollowedCell(const Document& document, const Position& position)
+    : cell_(document.cell(position)), formula_(cell_->getFormula()), error_(cell_->getError()) {}
+
+bool FollowedCell::has_changed() const {
+    return cell_->getFormula() != formula_ || cell_->getError() != error_;
+}
+
+Position FollowedCell::position() const {
+    const auto address = as<css::sheet::XCellAddressable>(cell_)->getCellAddress();
+    return Position{.sheet = address.Sheet, .row = address.Row, .column = address.Column};
+}
+
+void WatchList::watch_only(const Document& document, const std::vector<Position>& positions) {
+    cells_.clear();
+    for (const auto& position : positions) {
+        cells_.emplace_back(document, position);
+    }
+}
+
+bool WatchList::has_changed() const {
+    return std::ranges::any_of(cells_, &FollowedCell::has_changed);
+}
+
+} // namespace pyforcalc::calc

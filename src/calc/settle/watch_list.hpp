@@ -1,0 +1,32 @@
+#pragma once
+
+#include "calc/document.hpp"
+
+namespace pyforcalc::calc {
+
+// One formula cell, followed as rows and sheets move.
+class FollowedCell {
+public:
+    FollowedCell(const Document& document, const Position& position);
+
+    [[nodiscard]] Position position() const;
+    // True once its formula or its error is no longer the one that it had.
+    [[nodiscard]] bool has_changed() const;
+
+private:
+    Reference<css::table::XCell> cell_;
+    OUString formula_;
+    std::int32_t error_;
+};
+
+// The cells that own a spill, a picture or a handle. They can lose it with no call to tell us.
+class WatchList {
+public:
+    void watch_only(const Document& document, const std::vector<Position>& positions);
+    [[nodiscard]] bool has_changed() const;
+
+private:
+    std::vector<FollowedCell> cells_;
+};
+
+} // namespace pyforcalc::calc
