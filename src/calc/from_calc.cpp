@@ -70,6 +70,14 @@ std::u16string code_from(const Any& code) {
     return text;
 }
 
+std::u16string_view lone_text_in(const Any& argument) {
+    const auto* rows = rows_in(argument);
+    const Any& value = rows != nullptr && shape_of(*rows).cells() == 1 ? (*rows)[0][0] : argument;
+    return value.getValueTypeClass() == css::uno::TypeClass_STRING
+               ? view_of(*static_cast<const OUString*>(value.getValue()))
+               : std::u16string_view();
+}
+
 std::uint64_t count_cells(const Any& argument) {
     const auto* rows = rows_in(argument);
     return rows != nullptr ? shape_of(*rows).cells() : 1;

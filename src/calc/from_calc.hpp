@@ -12,6 +12,9 @@ namespace pyforcalc::calc {
 // A string, or a column of cells with one line each.
 std::u16string code_from(const Any& code);
 
+// The text of an argument that is one cell of text, else empty. It lives as long as the argument.
+std::u16string_view lone_text_in(const Any& argument);
+
 std::uint64_t count_cells(const Any& argument);
 codec::Grid grid_from(const Any& argument);
 

@@ -3,19 +3,13 @@
 // What a workbook stores besides its formulas, in its user-defined properties. docs/scripts.md gives the format.
 
 #include "calc/uno.hpp"
+#include "codec/messages.hpp"
 
 #include <com/sun/star/beans/XPropertySet.hpp>
 
-#include <string>
-
 namespace pyforcalc::calc {
 
-struct Scripts {
-    std::u16string initialization;
-    bool shared_namespace = false;
-
-    bool operator==(const Scripts&) const = default;
-};
+using codec::Scripts;
 
 // The defaults if nothing is stored. Throws kernel::Refusal if what is stored is damaged, or of a later version.
 Scripts read_scripts(const Reference<css::beans::XPropertySet>& document);

@@ -1,49 +1,133 @@
 #include "calc/session.hpp"
 
+#include "calc/document.hpp"
 #include "calc/from_calc.hpp"
 #include "calc/office.hpp"
+#include "calc/scripts.hpp"
+#include "calc/strings.hpp"
+#include "calc/typed_range.hpp"
+#include "kernel/handle_text.hpp"
+
+#include <com/sun/star/document/XDocumentPropertiesSupplier.hpp>
+#include <com/sun/star/util/XModifyBroadcaster.hpp>
+#include <cppuhelper/implbase1.hxx>
+
+#include <utility>
 
 namespace pyforcalc::calc {
+namespace {
+
+class ModifiedFlagSetter : public cppu::WeakImplHelper1<css::util::XModifyListener> {
+public:
+    explicit ModifiedFlagSetter(std::shared_ptr<std::atomic<bool>> flag) : flag_(std::move(flag)) {}
+    void SAL_CALL modified(const css::lang::EventObject& /*event*/) override { *flag_ = true; }
+    void SAL_CALL disposing(const css::lang::EventObject& /*event*/) override {}
+
+private:
+    std::shared_ptr<std::atomic<bool>> flag_;
+};
+
+// Reads no value, so it is safe in the middle of a calculation.
+std::size_t count_handle_makers(const Document& document) {
+    std::size_t count = 0;
+    for (const auto& formula : document.python_formulas()) {
+        const auto text = formula.text.toAsciiLowerCase();
+        for (const auto& name : {OUString("pyforcalc.addin.range"), OUString("pyforcalc.addin.object")}) {
+            for (auto found = text.indexOf(name); found >= 0; found = text.indexOf(name, found + 1)) {
+                ++count;
+            }
+        }
+    }
+    return count;
+}
+
+} // namespace
 
 Session::Session(Office& office, const Reference<css::beans::XPropertySet>& document)
     : office_(office), document_(document), kernel_(office.package()) {}
 
 codec::Call Session::call_from(const Any& code, const Sequence<Any>& data, bool keeps_result) {
+    auto& handles = kernel_.handles();
     std::uint64_t cells = 0;
     for (const auto& argument : items(data)) {
-        cells += count_cells(argument);
+        const auto* held = handles.find(lone_text_in(argument));
+        cells += held != nullptr ? held->cells() : count_cells(argument);
     }
     kernel::check_cells_in(cells, office_.settings().limits);
     codec::Call call{.code = code_from(code), .null_date = null_date_of(document_), .keeps_result = keeps_result};
     for (const auto& argument : items(data)) {
-        call.arguments.push_back({.address = {}, .grid = grid_from(argument)});
+        const auto text = lone_text_in(argument);
+        if (const auto* held = handles.find(text)) {
+            call.arguments.emplace_back(held->id);
+        } else {
+            has_handle_news_ = has_handle_news_ || is_stale_handle(text);
+            call.arguments.emplace_back(codec::CalcRange{.address = {}, .grid = grid_from(argument)});
+        }
+    }
+    if (keeps_result) {
+        handles.revive_result_of(call);
+        has_handle_news_ = true;
     }
     return call;
 }
 
 kernel::Outcome Session::run(const codec::Call& call) {
-    if (call.keeps_result) {
-        throw kernel::Refusal("PY.OBJECT is not available yet");
-    }
-    return kernel_.run(call, office_.settings());
+    follow_scripts();
+    auto outcome = kernel_.run(call, office_.settings());
+    limit_recent_handles();
+    return outcome;
 }
 
-OUString Session::hold_range(const Reference<css::table::XCellRange>& /*range*/) {
-    throw kernel::Refusal("PY.RANGE is not available yet");
+OUString Session::hold_range(const Reference<css::table::XCellRange>& range) {
+    const auto limits = office_.settings().limits;
+    auto cells = read_typed_range(document_, range, limits);
+    const auto text = kernel_.handles().add_range({.range = std::move(cells), .null_date = null_date_of(document_)});
+    has_handle_news_ = true;
+    limit_recent_handles();
+    return from_utf16(text);
 }
 
-bool Session::is_stale_handle(std::u16string_view /*text*/) const {
-    return false;
+bool Session::is_stale_handle(std::u16string_view text) const {
+    return kernel::handle_id_in(text) && kernel_.handles().find(text) == nullptr;
 }
 
 bool Session::take_handle_news() {
-    return false;
+    return std::exchange(has_handle_news_, false);
 }
 
-void Session::keep_only(const std::set<std::u16string>& /*texts*/) {}
+void Session::keep_only(const std::set<std::u16string>& texts) {
+    kernel_.handles().keep_only(texts);
+    kernel_.release_unwanted();
+}
 
 void Session::stop() {
     kernel_.stop();
+    if (scripts_may_differ_) {
+        *scripts_may_differ_ = true;
+    }
+}
+
+void Session::follow_scripts() {
+    if (!document_.is()) {
+        return;
+    }
+    if (!scripts_may_differ_) {
+        auto flag = std::make_shared<std::atomic<bool>>(true);
+        const auto properties = as<css::document::XDocumentPropertiesSupplier>(document_)->getDocumentProperties();
+        as<css::util::XModifyBroadcaster>(properties)->addModifyListener(new ModifiedFlagSetter(flag));
+        scripts_may_differ_ = std::move(flag);
+    }
+    if (*scripts_may_differ_) {
+        kernel_.use_scripts(read_scripts(document_));
+        *scripts_may_differ_ = false;
+    }
+}
+
+void Session::limit_recent_handles() {
+    if (kernel_.handles().is_crowded()) {
+        kernel_.handles().set_aside_surplus(document_.is() ? count_handle_makers(Document(document_)) : 0);
+        kernel_.release_unwanted();
+    }
 }
 
 } // namespace pyforcalc::calc

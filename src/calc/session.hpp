@@ -6,6 +6,7 @@
 #include <com/sun/star/beans/XPropertySet.hpp>
 #include <com/sun/star/table/XCellRange.hpp>
 
+#include <atomic>
 #include <set>
 
 namespace pyforcalc::calc {
@@ -35,9 +36,15 @@ public:
     void stop();
 
 private:
+    void follow_scripts();
+    void limit_recent_handles();
+
     Office& office_;
     Reference<css::beans::XPropertySet> document_;
     kernel::Kernel kernel_;
+    // Set by a listener on the document's properties. Null until the first call.
+    std::shared_ptr<std::atomic<bool>> scripts_may_differ_;
+    bool has_handle_news_ = false;
 };
 
 } // namespace pyforcalc::calc

@@ -3,9 +3,11 @@
 #include "calc/component.hpp"
 #include "calc/main_thread.hpp"
 #include "calc/office.hpp"
+#include "calc/scripts.hpp"
 #include "calc/strings.hpp"
 #include "calc/workbook.hpp"
 
+#include <com/sun/star/util/XModifiable.hpp>
 #include <org/pyforcalc/XWorkbooks.hpp>
 
 namespace pyforcalc::calc {
@@ -31,7 +33,49 @@ public:
         with_workbook(document, [](Workbook& workbook) { workbook.settle(); });
     }
 
+    void SAL_CALL reset(const Reference<XInterface>& document) override {
+        with_workbook(document, [](Workbook& workbook) { workbook.reset(); });
+    }
+
+    OUString SAL_CALL getInitializationScript(const Reference<XInterface>& document) override {
+        return from_utf16(scripts_of(document).initialization);
+    }
+
+    void SAL_CALL setInitializationScript(const Reference<XInterface>& document, const OUString& script) override {
+        with_workbook(document, [&](Workbook& workbook) {
+            Scripts scripts;
+            // This is how a damaged script is replaced. Writing refuses a later version by itself.
+            std::ignore = error_of([&] { scripts = read_scripts(workbook.document().model()); });
+            scripts.initialization = view_of(script);
+            change_scripts(workbook, scripts);
+        });
+    }
+
+    sal_Bool SAL_CALL getSharedNamespace(const Reference<XInterface>& document) override {
+        return static_cast<sal_Bool>(scripts_of(document).shared_namespace);
+    }
+
+    void SAL_CALL setSharedNamespace(const Reference<XInterface>& document, sal_Bool shared) override {
+        with_workbook(document, [&](Workbook& workbook) {
+            auto scripts = read_scripts(workbook.document().model());
+            scripts.shared_namespace = shared != 0;
+            change_scripts(workbook, scripts);
+        });
+    }
+
 private:
+    Scripts scripts_of(const Reference<XInterface>& document) {
+        Scripts scripts;
+        with_workbook(document, [&](Workbook& workbook) { scripts = read_scripts(workbook.document().model()); });
+        return scripts;
+    }
+
+    static void change_scripts(Workbook& workbook, const Scripts& scripts) {
+        write_scripts(workbook.document().model(), scripts);
+        as<css::util::XModifiable>(workbook.document().model())->setModified(1);
+        workbook.reset();
+    }
+
     // A failure reaches the caller in the one form that UNO allows.
     void with_workbook(const Reference<XInterface>& document, const std::function<void(Workbook&)>& work) {
         const auto error =

@@ -41,6 +41,13 @@ bool is_calc_range(ByteView bytes) try {
 }
 PYFORCALC_THROWS()
 
+bool is_handle(ByteView bytes) try {
+    const bool found = unpacks_whole(bytes, unpack_handle);
+    PYFORCALC_ENSURES(!found || (bytes.size() == 24 && peek_tag(Reader(bytes)) == Tag::handle));
+    return found;
+}
+PYFORCALC_THROWS()
+
 bool is_multi_data(ByteView bytes) try {
     const bool found = unpacks_whole(bytes, unpack_multi_data);
     PYFORCALC_ENSURES(!found || (bytes.size() >= 8 && peek_tag(Reader(bytes)) == Tag::multi_data));

@@ -48,12 +48,33 @@ CalcRange unpack_calc_range(Reader& reader) try {
 }
 PYFORCALC_THROWS(WireError)
 
+void pack_handle(Writer& writer, HandleId id) try {
+    pack_tag(writer, Tag::handle);
+    writer.number<std::uint32_t>(0);
+    writer.number(id.high);
+    writer.number(id.low);
+    PYFORCALC_ENSURES(writer.size() % 8 == 0);
+}
+PYFORCALC_THROWS()
+
+HandleId unpack_handle(Reader& reader) try {
+    unpack_tag(reader, Tag::handle, "the tag of a handle");
+    reader.zero();
+    const auto high = reader.number<std::uint64_t>();
+    return {.high = high, .low = reader.number<std::uint64_t>()};
+}
+PYFORCALC_THROWS(WireError)
+
 void pack_multi_data(Writer& writer, const MultiData& arguments, WirePolicy policy) try {
     PYFORCALC_REQUIRES(arguments.size() <= UINT32_MAX);
     pack_tag(writer, Tag::multi_data);
     writer.number(static_cast<std::uint32_t>(arguments.size()));
     for (const auto& argument : arguments) {
-        pack_calc_range(writer, argument, policy);
+        if (const auto* range = std::get_if<CalcRange>(&argument)) {
+            pack_calc_range(writer, *range, policy);
+        } else {
+            pack_handle(writer, std::get<HandleId>(argument));
+        }
     }
     PYFORCALC_ENSURES(writer.size() % 8 == 0);
 }
@@ -64,7 +85,11 @@ MultiData unpack_multi_data(Reader& reader) try {
     const auto argument_count = reader.number<std::uint32_t>();
     MultiData arguments;
     while (arguments.size() < argument_count) {
-        arguments.push_back(unpack_calc_range(reader));
+        if (peek_tag(reader) == Tag::handle) {
+            arguments.emplace_back(unpack_handle(reader));
+        } else {
+            arguments.emplace_back(unpack_calc_range(reader));
+        }
     }
     PYFORCALC_ENSURES(arguments.size() == argument_count);
     return arguments;

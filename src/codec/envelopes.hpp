@@ -4,7 +4,9 @@
 
 #include "codec/grid_wire.hpp"
 
+#include <compare>
 #include <string>
+#include <variant>
 #include <vector>
 
 namespace pyforcalc::codec {
@@ -16,7 +18,16 @@ struct CalcRange {
     bool operator==(const CalcRange&) const = default;
 };
 
-using MultiData = std::vector<CalcRange>;
+// Names a range or an object that the worker holds.
+struct HandleId {
+    std::uint64_t high = 0;
+    std::uint64_t low = 0;
+
+    auto operator<=>(const HandleId&) const = default;
+};
+
+using Argument = std::variant<CalcRange, HandleId>;
+using MultiData = std::vector<Argument>;
 
 struct DataFrame {
     Grid labels;
@@ -37,11 +48,13 @@ struct Image {
 };
 
 void pack_calc_range(Writer& writer, const CalcRange& range, WirePolicy policy);
+void pack_handle(Writer& writer, HandleId id);
 void pack_multi_data(Writer& writer, const MultiData& arguments, WirePolicy policy);
 void pack_dataframe(Writer& writer, const DataFrame& frame, WirePolicy policy);
 void pack_image(Writer& writer, const Image& image);
 
 CalcRange unpack_calc_range(Reader& reader);
+HandleId unpack_handle(Reader& reader);
 MultiData unpack_multi_data(Reader& reader);
 DataFrame unpack_dataframe(Reader& reader);
 Image unpack_image(Reader& reader);

@@ -41,14 +41,51 @@ Writer pack_configure(const Configuration& configuration) try {
 }
 PYFORCALC_THROWS()
 
-Writer pack_call(std::uint32_t call_id, const Call& call, WirePolicy policy) try {
-    auto frame = begin_frame(FrameType::call);
+Writer pack_release(std::span<const HandleId> ids) try {
+    auto frame = begin_frame(FrameType::release);
+    for (const auto id : ids) {
+        pack_handle(frame, id);
+    }
+    end_frame(frame);
+    PYFORCALC_ENSURES(frame.size() == frame_header_size + 24 * ids.size());
+    return frame;
+}
+PYFORCALC_THROWS()
+
+Writer pack_call(std::uint32_t call_id, const Call& call, WirePolicy policy, HandleId result_id) try {
+    auto frame = begin_frame(call.keeps_result ? FrameType::keep : FrameType::call);
     frame.number(call_id);
     frame.number(call.null_date);
     frame.counted(call.code);
     pack_multi_data(frame, call.arguments, policy);
+    if (call.keeps_result) {
+        pack_handle(frame, result_id);
+    }
     end_frame(frame);
     PYFORCALC_ENSURES(frame.size() > frame_header_size + 2 * call.code.size());
+    return frame;
+}
+PYFORCALC_THROWS()
+
+Writer pack_hold(std::uint32_t call_id, HandleId id, const HeldRange& held, WirePolicy policy) try {
+    auto frame = begin_frame(FrameType::hold);
+    frame.number(call_id);
+    frame.number(held.null_date);
+    pack_calc_range(frame, held.range, policy);
+    pack_handle(frame, id);
+    end_frame(frame);
+    PYFORCALC_ENSURES(frame.size() > frame_header_size + 2 * held.range.address.size());
+    return frame;
+}
+PYFORCALC_THROWS()
+
+Writer pack_scripts(std::uint32_t call_id, const Scripts& scripts) try {
+    auto frame = begin_frame(FrameType::scripts);
+    frame.number(call_id);
+    frame.number<std::uint32_t>(scripts.shared_namespace ? 1 : 0);
+    frame.counted(scripts.initialization);
+    end_frame(frame);
+    PYFORCALC_ENSURES(frame.size() > frame_header_size + 2 * scripts.initialization.size());
     return frame;
 }
 PYFORCALC_THROWS()

@@ -28,6 +28,19 @@ struct Call {
     bool keeps_result = false; // in the worker, for a handle
 };
 
+// A range for the worker to hold.
+struct HeldRange {
+    CalcRange range;
+    std::int32_t null_date = usual_null_date;
+};
+
+struct Scripts {
+    std::u16string initialization;
+    bool shared_namespace = false;
+
+    bool operator==(const Scripts&) const = default;
+};
+
 // UTF-8, as far as the sender cared.
 struct Failure {
     std::string message;
@@ -45,8 +58,11 @@ struct Reply {
 };
 
 Writer pack_configure(const Configuration& configuration);
-// The frame borrows from `call`.
-Writer pack_call(std::uint32_t call_id, const Call& call, WirePolicy policy);
+Writer pack_release(std::span<const HandleId> ids);
+// These frames borrow from their arguments. A call that keeps its result keeps it under `result_id`.
+Writer pack_call(std::uint32_t call_id, const Call& call, WirePolicy policy, HandleId result_id = {});
+Writer pack_hold(std::uint32_t call_id, HandleId id, const HeldRange& held, WirePolicy policy);
+Writer pack_scripts(std::uint32_t call_id, const Scripts& scripts);
 
 // Python's version.
 std::string unpack_hello(ByteView payload);

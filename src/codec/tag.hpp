@@ -6,7 +6,7 @@
 namespace pyforcalc::codec {
 
 // NOLINTNEXTLINE(performance-enum-size): as wide as its field, so that any value read is representable
-enum class Tag : std::uint32_t { nested_grid = 1, split_grid, calc_range, multi_data, dataframe, image };
+enum class Tag : std::uint32_t { nested_grid = 1, split_grid, calc_range, multi_data, dataframe, image, handle };
 
 inline void pack_tag(Writer& writer, Tag tag) {
     writer.number(static_cast<std::uint32_t>(tag));

@@ -6,15 +6,17 @@
 
 namespace pyforcalc::kernel {
 
-CallKey key_of(const codec::Call& call) {
+CallKey digest_of(const codec::Writer& fields) {
     XXH3_state_t state;
     XXH3_INITSTATE(&state);
     XXH3_128bits_reset(&state);
-    codec::pack_call(0, call, {.mode = codec::BinaryMode::always}).for_each_piece([&](codec::ByteView piece) {
-        XXH3_128bits_update(&state, piece.data(), piece.size());
-    });
+    fields.for_each_piece([&](codec::ByteView piece) { XXH3_128bits_update(&state, piece.data(), piece.size()); });
     const auto digest = XXH3_128bits_digest(&state);
     return {.high = digest.high64, .low = digest.low64};
+}
+
+CallKey key_of(const codec::Call& call) {
+    return digest_of(codec::pack_call(0, call, {.mode = codec::BinaryMode::always}));
 }
 
 } // namespace pyforcalc::kernel

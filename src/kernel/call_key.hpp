@@ -14,6 +14,8 @@ struct CallKey {
     auto operator<=>(const CallKey&) const = default;
 };
 
+CallKey digest_of(const codec::Writer& fields);
+// A handle counts by its id, so a held range is not hashed again.
 CallKey key_of(const codec::Call& call);
 
 } // namespace pyforcalc::kernel

@@ -1,9 +1,11 @@
 #pragma once
 
 #include "codec/messages.hpp"
+#include "kernel/handles.hpp"
 #include "kernel/settings.hpp"
 
 #include <filesystem>
+#include <map>
 #include <memory>
 
 namespace pyforcalc::kernel {
@@ -28,18 +30,37 @@ public:
     Kernel& operator=(Kernel&&) = delete;
     ~Kernel();
 
-    // Every fault of the code, the worker or the settings comes back as a codec::Failure.
+    // Every fault of the code, the worker or the settings comes back as a codec::Failure. For a call that keeps its
+    // result, the outcome is one text cell: the handle.
     Outcome run(const codec::Call& call, const Settings& settings);
+    // Other scripts than before take a new worker.
+    void use_scripts(codec::Scripts scripts);
+
+    [[nodiscard]] Handles& handles() { return handles_; }
+    [[nodiscard]] const Handles& handles() const { return handles_; }
+    // Frees what the worker holds for handles that were forgotten or set aside.
+    void release_unwanted();
+
+    // Ends the worker, and forgets every handle and fault.
     void stop();
 
 private:
     void apply(const Settings& settings);
     Worker& ready_worker();
+    std::optional<codec::Failure> prepare(const codec::Call& call, std::string& output);
+    std::optional<codec::Failure> run_scripts(std::string& output);
+    std::optional<codec::Failure> restore(const HeldPtr& held);
+    codec::Reply run_prepared(const codec::Call& call);
 
     std::filesystem::path package_;
     std::optional<Settings> settings_;
     Limits limits_;
     std::unique_ptr<Worker> worker_;
+    Handles handles_;
+    codec::Scripts scripts_;
+    // Code that we run unasked gets one try, or each cell would wait for it again.
+    std::optional<codec::Failure> script_failure_;
+    std::map<std::weak_ptr<Held>, codec::Failure, std::owner_less<>> restore_faults_;
 };
 
 } // namespace pyforcalc::kernel

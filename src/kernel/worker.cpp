@@ -92,10 +92,51 @@ void Worker::configure(const codec::Configuration& configuration, Seconds timeou
     }
 }
 
-codec::Reply Worker::call(const codec::Call& call, Seconds timeout) {
+codec::Reply Worker::call(const codec::Call& call, codec::HandleId result_id, Seconds timeout) {
+    const auto frame = codec::pack_call(++last_call_id_, call, policy(), result_id);
+    return call.keeps_result ? request_to_hold(result_id, frame, timeout) : request(frame, timeout);
+}
+
+codec::Reply Worker::hold(codec::HandleId id, const codec::HeldRange& range, Seconds timeout) {
+    return request_to_hold(id, codec::pack_hold(++last_call_id_, id, range, policy()), timeout);
+}
+
+codec::Reply Worker::run_scripts(const codec::Scripts& scripts, Seconds timeout) {
+    has_run_scripts_ = true;
+    return request(codec::pack_scripts(++last_call_id_, scripts), timeout);
+}
+
+void Worker::release_unless(const std::function<bool(codec::HandleId)>& is_wanted, Seconds timeout) {
+    std::vector<codec::HandleId> unwanted;
+    std::ranges::remove_copy_if(held_, std::back_inserter(unwanted), is_wanted);
+    for (const auto id : unwanted) {
+        held_.erase(id);
+    }
+    if (!unwanted.empty()) {
+        Patience patience(timeout);
+        send(codec::pack_release(unwanted), patience);
+    }
+}
+
+codec::WirePolicy Worker::policy() const {
+    return configuration_ ? configuration_->policy : codec::WirePolicy{};
+}
+
+codec::Reply Worker::request_to_hold(codec::HandleId id, const codec::Writer& frame, Seconds timeout) {
+    auto reply = request(frame, timeout);
+    if (!std::holds_alternative<codec::Failure>(reply.result)) {
+        held_.insert(id);
+    } else if (timed_out_) {
+        // Code that caught the interrupt has left a result there.
+        Patience patience(timeout);
+        send(codec::pack_release({&id, 1}), patience);
+    }
+    return reply;
+}
+
+codec::Reply Worker::request(const codec::Writer& frame, Seconds timeout) {
     Patience patience(timeout);
-    send(codec::pack_call(++last_call_id_, call, configuration_ ? configuration_->policy : codec::WirePolicy{}),
-         patience);
+    send(frame, patience);
     codec::Reply reply;
     try {
         std::array<std::byte, codec::frame_header_size> header{};
@@ -108,7 +149,8 @@ codec::Reply Worker::call(const codec::Call& call, Seconds timeout) {
         lose(std::string("Python sent a damaged reply: ") + error.what());
     }
     reply.output += process_.take_error_output();
-    if (patience.has_run_out()) {
+    timed_out_ = patience.has_run_out();
+    if (timed_out_) {
         // Code that caught the interrupt and returned something has still not finished its work.
         const auto* failure = std::get_if<codec::Failure>(&reply.result);
         reply.result =

@@ -6,7 +6,9 @@
 
 #include <chrono>
 #include <exception>
+#include <functional>
 #include <optional>
+#include <set>
 
 namespace pyforcalc::kernel {
 
@@ -31,12 +33,23 @@ public:
 
     void configure(const codec::Configuration& configuration, Seconds timeout);
     // Past the time-out the code is interrupted; if it stops then, the reply is a failure and the worker lives on.
-    codec::Reply call(const codec::Call& call, Seconds timeout);
+    codec::Reply call(const codec::Call& call, codec::HandleId result_id, Seconds timeout);
+    codec::Reply hold(codec::HandleId id, const codec::HeldRange& range, Seconds timeout);
+    codec::Reply run_scripts(const codec::Scripts& scripts, Seconds timeout);
+    void release_unless(const std::function<bool(codec::HandleId)>& is_wanted, Seconds timeout);
+
+    [[nodiscard]] bool holds(codec::HandleId id) const { return held_.contains(id); }
+    [[nodiscard]] bool has_run_scripts() const { return has_run_scripts_; }
+    // Of the last request.
+    [[nodiscard]] bool timed_out() const { return timed_out_; }
     [[nodiscard]] bool is_waiting() { return !process_.has_stirred(); }
 
 private:
     class Patience;
 
+    [[nodiscard]] codec::WirePolicy policy() const;
+    codec::Reply request(const codec::Writer& frame, Seconds timeout);
+    codec::Reply request_to_hold(codec::HandleId id, const codec::Writer& frame, Seconds timeout);
     void await_hello(Patience& patience);
     void send(const codec::Writer& frame, Patience& patience);
     void receive(std::span<std::byte> bytes, Patience& patience);
@@ -48,8 +61,11 @@ private:
     std::string program_;
     std::uint64_t memory_bytes_;
     std::optional<codec::Configuration> configuration_;
+    std::set<codec::HandleId> held_;
     std::uint32_t last_call_id_ = 0;
     bool started_ = false;
+    bool has_run_scripts_ = false;
+    bool timed_out_ = false;
 };
 
 } // namespace pyforcalc::kernel

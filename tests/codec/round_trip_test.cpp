@@ -69,7 +69,9 @@ RC_GTEST_PROP(RoundTripProperty, EveryEnvelopeKeepsItsCellsInBothEncodings, ()) 
     const CalcRange range{.address = u"Sheet1.A1", .grid = grid};
     assert_round_trip(grid, pack_grid, unpack_grid);
     assert_round_trip(range, pack_calc_range, unpack_calc_range);
-    assert_round_trip(MultiData(below(3U), range), pack_multi_data, unpack_multi_data);
+    MultiData arguments(below(3U), range);
+    arguments.insert(arguments.begin(), below(3U), HandleId{.high = below(UINT64_MAX), .low = below(UINT64_MAX)});
+    assert_round_trip(arguments, pack_multi_data, unpack_multi_data);
     assert_round_trip(DataFrame{.labels = any_grid(1, grid.shape().columns), .body = grid}, pack_dataframe,
                       unpack_dataframe);
 }
@@ -106,7 +108,7 @@ TEST(RoundTrip, ALargeBufferIsBorrowedAndArrivesWhole) {
 TEST(Detectors, EachAcceptsItsOwnWholeEnvelopeAlone) {
     const auto grid = grid_of({{text(u"a"), number(1)}});
     const CalcRange range{.address = {}, .grid = grid};
-    const std::array detectors{is_nested_grid, is_split_grid, is_calc_range, is_multi_data, is_dataframe, is_image};
+    const std::array detectors{is_nested_grid, is_split_grid, is_calc_range, is_multi_data, is_dataframe, is_image, is_handle};
     const std::array envelopes{
         packed(pack_nested_grid, grid),
         packed(pack_split_grid, grid),
@@ -114,6 +116,7 @@ TEST(Detectors, EachAcceptsItsOwnWholeEnvelopeAlone) {
         packed(pack_multi_data, MultiData{range, range}, nested),
         packed(pack_dataframe, DataFrame{.labels = grid, .body = grid}, binary),
         packed(pack_image, Image{.format = ImageFormat::svg, .width = 1, .height = 1, .bytes = "<svg/>"}),
+        packed(pack_handle, HandleId{.high = 1, .low = 2}),
     };
     for (std::size_t own = 0; own < envelopes.size(); ++own) {
         auto bytes = envelopes.at(own);

@@ -4,6 +4,7 @@ import math
 import socket
 import subprocess
 import tempfile
+import uuid
 from collections import namedtuple
 from pathlib import Path
 
@@ -54,6 +55,13 @@ def _to_wire(value):
     return value if isinstance(value, str) else (cells.FLOAT, float(value))
 
 
+def _to_argument(argument, address=""):
+    if isinstance(argument, bytes):
+        return argument
+    rows = argument if isinstance(argument, list) else [[argument]]
+    return Argument(address, grid_from_rows([[_to_wire(cell) for cell in row] for row in rows]))
+
+
 def _as_shown(cell):
     if isinstance(cell, str):
         return cell
@@ -96,13 +104,35 @@ class Worker:
         self.settings = messages.Settings(**{"mode": self.settings.mode, **settings})
         self.socket.sendall(messages.pack_configure(self.settings))
 
-    def send(self, code, *arguments, null_date=NULL_1899, address=""):
-        """An argument is a list of rows, or one cell."""
-        tables = [argument if isinstance(argument, list) else [[argument]] for argument in arguments]
-        grids = [grid_from_rows([[_to_wire(cell) for cell in row] for row in rows]) for rows in tables]
+    def send(self, code, *arguments, null_date=NULL_1899, address="", keep_as=None):
+        """An argument is a list of rows, one cell, or a handle."""
         self.call_id += 1
-        items = [Argument(address, grid) for grid in grids]
-        self.socket.sendall(messages.pack_call(self.call_id, null_date, code, items, self.settings))
+        items = [_to_argument(argument, address) for argument in arguments]
+        frame = messages.pack_call(self.call_id, null_date, code, items, self.settings)
+        self.socket.sendall(messages.pack_keep(frame, keep_as) if keep_as else frame)
+
+    def keep(self, code, *arguments):
+        """The handle of the code's result."""
+        handle = uuid.uuid4().bytes
+        self.shows(code, *arguments, keep_as=handle)
+        return handle
+
+    def hold(self, rows):
+        handle = uuid.uuid4().bytes
+        self.call_id += 1
+        self.socket.sendall(messages.pack_hold(self.call_id, NULL_1899, _to_argument(rows), handle, self.settings))
+        assert not isinstance(self.receive().outcome, messages.Failure)
+        return handle
+
+    def release(self, *handles):
+        self.socket.sendall(messages.pack_release(handles))
+
+    def run_scripts(self, script, shared=False):
+        """The script's failure, if any."""
+        self.call_id += 1
+        self.socket.sendall(messages.pack_scripts(self.call_id, script, shared))
+        outcome = self.receive().outcome
+        return outcome if isinstance(outcome, messages.Failure) else None
 
     def receive(self):
         call_id, output, outcome = messages.unpack_reply(self.read(messages.REPLY))

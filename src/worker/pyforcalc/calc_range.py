@@ -134,6 +134,14 @@ class CalcRange:
 
         return to_view(self._as_grid(), self._null_date)
 
+    def __deepcopy__(self, memo: object) -> CalcRange:
+        """Grids and cell values never change, so only the rows are copied."""
+        made = CalcRange()
+        vars(made).update(vars(self))
+        if self._rows is not None:
+            made._rows = self.tolist()
+        return made
+
     def __len__(self) -> int:
         return self.shape[0]
 

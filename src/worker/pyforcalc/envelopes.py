@@ -1,4 +1,4 @@
-"""The envelopes around grids and pictures: calc_range, multi_data, dataframe and image."""
+"""The envelopes around grids and pictures: calc_range, handle, multi_data, dataframe and image."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from pyforcalc.policy import ALWAYS, AUTO, NEVER
 from pyforcalc.wire import (
     CALC_RANGE,
     DATAFRAME,
+    HANDLE,
     IMAGE,
     MULTI_DATA,
     U32_PAIR,
@@ -27,7 +28,13 @@ from pyforcalc.wire import (
 PNG, SVG = 1, 2
 PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
 MAX_IMAGE_EXTENT = 10_000_000
+HANDLE_SIZE = 24
 _IMAGE_HEAD = Struct("<4I")
+_HANDLE_ID = Struct("16s")
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
 
 
 @invariant(lambda self: self.grid.ndim == 2)
@@ -73,8 +80,12 @@ def pack_calc_range(argument: Argument, mode: int, threshold: int) -> bytes:
 
 @requires(lambda mode, threshold: mode in (AUTO, ALWAYS, NEVER) and threshold >= 0)
 @ensures(lambda result, arguments: U32_PAIR.unpack_from(result) == (MULTI_DATA, len(arguments)))
-def pack_multi_data(arguments: list[Argument], mode: int, threshold: int) -> bytes:
-    items = [pack_calc_range(argument, mode, threshold) for argument in arguments]
+def pack_multi_data(arguments: Sequence[Argument | bytes], mode: int, threshold: int) -> bytes:
+    """An item of bytes is a handle's id."""
+    items = [
+        pack_handle(argument) if isinstance(argument, bytes) else pack_calc_range(argument, mode, threshold)
+        for argument in arguments
+    ]
     return b"".join([U32_PAIR.pack(MULTI_DATA, len(items)), *items])
 
 
@@ -85,6 +96,12 @@ def pack_dataframe(table: Table, mode: int, threshold: int) -> bytes:
     return U32_PAIR.pack(DATAFRAME, 0) + labels + pack_grid(table.body, mode, threshold)
 
 
+@requires(lambda handle: len(handle) == _HANDLE_ID.size)
+@ensures(lambda result: result[0] == HANDLE and len(result) == HANDLE_SIZE)
+def pack_handle(handle: bytes) -> bytes:
+    return U32_PAIR.pack(HANDLE, 0) + handle
+
+
 @ensures(lambda result, image: result[0] == IMAGE and read_bytes(result, 16) == (image.content, len(result)))
 def pack_image(image: Image) -> bytes:
     return _IMAGE_HEAD.pack(IMAGE, image.format, image.width, image.height) + bytes_field(image.content)
@@ -93,14 +110,22 @@ def pack_image(image: Image) -> bytes:
 @ensures(lambda result, data: data[0] == CALC_RANGE and result.grid.ndim == 2)
 @raises(WireError)
 def unpack_calc_range(data: bytes) -> Argument:
-    argument, position = _read_calc_range(data, 0)
+    argument, position = read_calc_range(data, 0)
     expect_end(data, position)
     return argument
 
 
+@ensures(lambda result, data: pack_handle(result) == data)
+@raises(WireError)
+def unpack_handle(data: bytes) -> bytes:
+    handle: bytes = read_fields(_HANDLE_ID, data, read_tag(data, 0, HANDLE))[0]
+    expect_end(data, HANDLE_SIZE)
+    return handle
+
+
 @ensures(lambda result, data: U32_PAIR.unpack_from(data) == (MULTI_DATA, len(result)))
 @raises(WireError)
-def unpack_multi_data(data: bytes) -> list[Argument]:
+def unpack_multi_data(data: bytes) -> list[Argument | bytes]:
     arguments, position = read_multi_data(data, 0)
     expect_end(data, position)
     return arguments
@@ -135,6 +160,11 @@ def is_calc_range(data: bytes) -> bool:
     return is_envelope(data, CALC_RANGE, unpack_calc_range)
 
 
+@ensures(lambda result, data: not result or (data[0] == HANDLE and len(data) == HANDLE_SIZE))
+def is_handle(data: bytes) -> bool:
+    return is_envelope(data, HANDLE, unpack_handle)
+
+
 @ensures(lambda result, data: not result or (data[0] == MULTI_DATA and len(data) >= 8))
 def is_multi_data(data: bytes) -> bool:
     return is_envelope(data, MULTI_DATA, unpack_multi_data)
@@ -150,19 +180,23 @@ def is_image(data: bytes) -> bool:
     return is_envelope(data, IMAGE, unpack_image)
 
 
-def read_multi_data(data: bytes, position: int) -> tuple[list[Argument], int]:
+def read_multi_data(data: bytes, position: int) -> tuple[list[Argument | bytes], int]:
     tag, count = read_fields(U32_PAIR, data, position)
     if tag != MULTI_DATA:
         raise WireError(f"expected multi_data's tag, found {tag}")
     position += 8
-    arguments = []
+    arguments: list[Argument | bytes] = []
     for _ in range(count):
-        argument, position = _read_calc_range(data, position)
-        arguments.append(argument)
+        if read_fields(U32_PAIR, data, position)[0] == HANDLE:
+            arguments.append(unpack_handle(data[position : position + HANDLE_SIZE]))
+            position += HANDLE_SIZE
+        else:
+            argument, position = read_calc_range(data, position)
+            arguments.append(argument)
     return arguments, position
 
 
-def _read_calc_range(data: bytes, position: int) -> tuple[Argument, int]:
+def read_calc_range(data: bytes, position: int) -> tuple[Argument, int]:
     address, position = read_text(data, read_tag(data, position, CALC_RANGE))
     grid, position = read_grid(data, position)
     if grid.ndim != 2:

@@ -4,25 +4,33 @@ from __future__ import annotations
 
 import linecache
 import traceback
+from collections.abc import Iterable
 
 from pyforcalc.errors import Refusal
 from pyforcalc.messages import Failure
-from pyforcalc.program import FILENAME, Program
+from pyforcalc.program import SCRIPT_FILENAME, Program
 
 _MAX_MESSAGE = 1_000
 _MAX_TRACEBACK = 100_000
 
 
-def describe(error: BaseException, program: Program | None) -> Failure:
+def describe(error: BaseException, program: Program | None, others: Iterable[Program]) -> Failure:
+    """`others` are the programs whose functions it may have called."""
     if isinstance(error, Refusal):
         return Failure(_one_line(str(error)), "")
-    lines = [line for frame, line in traceback.walk_tb(error.__traceback__) if frame.f_code.co_filename == FILENAME]
-    if not lines and isinstance(error, SyntaxError) and error.lineno:
-        lines, detail = [error.lineno], error.msg
+    lines = {frame.f_code.co_filename: line for frame, line in traceback.walk_tb(error.__traceback__)}
+    programs = {each.filename: each for each in [*others, *filter(None, [program])]}
+    if program and program.filename not in lines and isinstance(error, SyntaxError) and error.lineno:
+        lines[program.filename], detail = error.lineno, error.msg
     else:
-        detail = _detail(error, program.unavailable if program else {})
+        detail = _detail(error, {name: why for each in programs.values() for name, why in each.unavailable.items()})
+    places = []
+    if program and program.filename in lines and program.filename != SCRIPT_FILENAME:
+        places.append(f"line {lines[program.filename]}")
+    if SCRIPT_FILENAME in lines:
+        places.append(f"initialization script, line {lines[SCRIPT_FILENAME]}")
     message = _one_line(f"{type(error).__name__}: {detail}" if detail else type(error).__name__)
-    return Failure(f"{message} (line {lines[-1]})" if lines else message, _traceback(error, program))
+    return Failure(f"{message} ({'; '.join(places)})" if places else message, _traceback(error, programs))
 
 
 def _detail(error: BaseException, unavailable: dict[str, str]) -> str:
@@ -47,16 +55,17 @@ def _shorten(text: str, limit: int) -> str:
     return text if len(text) <= limit else f"{text[: limit // 2]} ... {text[-limit // 2 :]}"
 
 
-def _traceback(error: BaseException, program: Program | None) -> str:
-    source = program.source if program else ""
-    lines = source.replace("\r\n", "\n").replace("\r", "\n").split("\n")
-    linecache.cache[FILENAME] = (len(source), None, [line + "\n" for line in lines], FILENAME)
+def _traceback(error: BaseException, programs: dict[str, Program]) -> str:
+    for filename, program in programs.items():
+        lines = program.source.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+        linecache.cache[filename] = (len(program.source), None, [line + "\n" for line in lines], filename)
     try:
         report = traceback.TracebackException.from_exception(error)
         _drop_own_frames(report)
         return _shorten("".join(report.format()), _MAX_TRACEBACK)
     finally:
-        linecache.cache.pop(FILENAME, None)
+        for filename in programs:
+            linecache.cache.pop(filename, None)
 
 
 def _drop_own_frames(report: traceback.TracebackException) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 
-from pyforcalc.messages import CALL, CONFIGURE, HEADER, pack_hello, unpack_configure, unpack_header
+from pyforcalc.messages import CONFIGURE, HEADER, RELEASE, pack_hello, unpack_configure, unpack_header, unpack_release
 from pyforcalc.session import Session
 from pyforcalc.wire import WireError
 
@@ -51,12 +51,14 @@ def _serve(source: int, sink: int) -> None:
         payload = read(length)
         if len(payload) != length:
             raise WireError(f"expected a payload of {length} bytes, found {len(payload)}")
-        if frame_type == CALL:
-            _send(sink, session.answer(payload))
+        if respond := session.requests.get(frame_type):
+            _send(sink, session.answer(respond, payload))
+        elif frame_type == RELEASE:
+            session.release(unpack_release(payload))
         elif frame_type == CONFIGURE:
             session.configure(unpack_configure(payload))
         else:
-            raise WireError(f"expected a call or configure frame, found type {frame_type}")
+            raise WireError(f"expected a frame that a host sends, found type {frame_type}")
         del payload  # An idle worker must not hold the last call's ranges.
 
 

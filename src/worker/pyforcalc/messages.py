@@ -1,4 +1,4 @@
-"""Frames, and the four messages that travel in them. A `pack_*` gives a whole frame; an `unpack_*` takes a payload."""
+"""Frames, and the messages that travel in them. A `pack_*` gives a whole frame; an `unpack_*` takes a payload."""
 
 from __future__ import annotations
 
@@ -8,14 +8,19 @@ from struct import Struct
 from pyforcalc.cells import FLOAT, INT, MAX_EXACT_INT
 from pyforcalc.contracts import ensures, invariant, raises, requires
 from pyforcalc.envelopes import (
+    HANDLE_SIZE,
     Argument,
     Image,
     Table,
+    pack_calc_range,
     pack_dataframe,
+    pack_handle,
     pack_image,
     pack_multi_data,
+    read_calc_range,
     read_multi_data,
     unpack_dataframe,
+    unpack_handle,
     unpack_image,
 )
 from pyforcalc.grid import Grid, grid_from_cells
@@ -37,9 +42,13 @@ from pyforcalc.wire import (
     text_field,
 )
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
 MAGIC = b"PYFC"
 VERSION = 1
-HELLO, CONFIGURE, CALL, REPLY = range(1, 5)
+HELLO, CONFIGURE, CALL, REPLY, KEEP, HOLD, RELEASE, SCRIPTS = range(1, 9)
 SUCCEEDED, FAILED = range(2)
 
 HEADER = Struct("<4sHHQ")
@@ -84,20 +93,20 @@ class Failure:
         self.traceback = traceback
 
 
-@requires(lambda frame_type: HELLO <= frame_type <= REPLY)
+@requires(lambda frame_type: HELLO <= frame_type <= SCRIPTS)
 @ensures(lambda result, frame_type, payload: HEADER.unpack_from(result)[2:] == (frame_type, len(payload)))
 def pack_frame(frame_type: int, payload: bytes) -> bytes:
     return HEADER.pack(MAGIC, VERSION, frame_type, len(payload)) + payload
 
 
-@ensures(lambda result, header: header.startswith(MAGIC) and HELLO <= result[0] <= REPLY)
+@ensures(lambda result, header: header.startswith(MAGIC) and HELLO <= result[0] <= SCRIPTS)
 @raises(WireError)
 def unpack_header(header: bytes) -> tuple[int, int]:
     """The frame's type and its payload's length."""
     if len(header) != 16:
         raise WireError(f"expected a frame header of 16 bytes, found {len(header)}")
     magic, version, frame_type, length = HEADER.unpack(header)
-    if magic != MAGIC or version != VERSION or not HELLO <= frame_type <= REPLY:
+    if magic != MAGIC or version != VERSION or not HELLO <= frame_type <= SCRIPTS:
         raise WireError(f"expected a frame of version {VERSION}, found {header[:8]!r}")
     return frame_type, length
 
@@ -133,20 +142,79 @@ def unpack_configure(payload: bytes) -> Settings:
 
 @requires(lambda call_id, null_date: 0 <= call_id < 2**32 and -(2**31) <= null_date < 2**31)
 @ensures(lambda result: _contract_is_frame(result, CALL))
-def pack_call(call_id: int, null_date: int, code: str, arguments: list[Argument], settings: Settings) -> bytes:
+def pack_call(call_id: int, null_date: int, code: str, arguments: Sequence[Argument | bytes], settings: Settings) -> bytes:
     data = pack_multi_data(arguments, settings.mode, settings.threshold)
     return pack_frame(CALL, _CALL_HEAD.pack(call_id, null_date) + text_field(code) + data)
 
 
 @ensures(lambda result, payload: result[:2] == _CALL_HEAD.unpack_from(payload))
 @raises(WireError)
-def unpack_call(payload: bytes) -> tuple[int, int, str, list[Argument]]:
+def unpack_call(payload: bytes) -> tuple[int, int, str, list[Argument | bytes]]:
     """The call's id, null date, code and arguments."""
     call_id, null_date = read_fields(_CALL_HEAD, payload, 0)
     code, position = read_text(payload, _CALL_HEAD.size)
     arguments, position = read_multi_data(payload, position)
     expect_end(payload, position)
     return call_id, null_date, code, arguments
+
+
+@ensures(lambda result: _contract_is_frame(result, KEEP))
+def pack_keep(call: bytes, handle: bytes) -> bytes:
+    """`call` is a call's frame."""
+    return pack_frame(KEEP, call[HEADER.size :] + pack_handle(handle))
+
+
+@ensures(lambda result, payload: payload.endswith(result[3]))
+@raises(WireError)
+def unpack_keep(payload: bytes) -> tuple[int, str, list[Argument | bytes], bytes]:
+    """The call's null date, code and arguments, and the handle for its result."""
+    null_date = read_fields(_CALL_HEAD, payload, 0)[1]
+    code, position = read_text(payload, _CALL_HEAD.size)
+    arguments, position = read_multi_data(payload, position)
+    return null_date, code, arguments, unpack_handle(payload[position:])
+
+
+@ensures(lambda result: _contract_is_frame(result, HOLD))
+def pack_hold(call_id: int, null_date: int, argument: Argument, handle: bytes, settings: Settings) -> bytes:
+    cells = pack_calc_range(argument, settings.mode, settings.threshold)
+    return pack_frame(HOLD, _CALL_HEAD.pack(call_id, null_date) + cells + pack_handle(handle))
+
+
+@ensures(lambda result, payload: payload.endswith(result[2]))
+@raises(WireError)
+def unpack_hold(payload: bytes) -> tuple[int, Argument, bytes]:
+    """The null date, the range and its handle."""
+    null_date = read_fields(_CALL_HEAD, payload, 0)[1]
+    argument, position = read_calc_range(payload, _CALL_HEAD.size)
+    return null_date, argument, unpack_handle(payload[position:])
+
+
+@ensures(lambda result: _contract_is_frame(result, RELEASE))
+def pack_release(handles: Sequence[bytes]) -> bytes:
+    return pack_frame(RELEASE, b"".join(map(pack_handle, handles)))
+
+
+@ensures(lambda result, payload: len(result) * HANDLE_SIZE == len(payload))
+@raises(WireError)
+def unpack_release(payload: bytes) -> list[bytes]:
+    return [unpack_handle(payload[start : start + HANDLE_SIZE]) for start in range(0, len(payload), HANDLE_SIZE)]
+
+
+@ensures(lambda result: _contract_is_frame(result, SCRIPTS))
+def pack_scripts(call_id: int, script: str, is_shared: bool) -> bytes:
+    return pack_frame(SCRIPTS, U32_PAIR.pack(call_id, is_shared) + text_field(script))
+
+
+@ensures(lambda result, payload: result[1] == payload[4])
+@raises(WireError)
+def unpack_scripts(payload: bytes) -> tuple[str, bool]:
+    """The initialization script, and whether cells share a namespace."""
+    shared = read_fields(U32_PAIR, payload, 0)[1]
+    if shared > 1:
+        raise WireError(f"expected 0 or 1 for the shared namespace, found {shared}")
+    script, position = read_text(payload, U32_PAIR.size)
+    expect_end(payload, position)
+    return script, shared == 1
 
 
 @ensures(lambda result, payload: result is None or _contract_agrees_with_unpack_call(result, payload))
@@ -223,7 +291,7 @@ def _contract_is_frame(frame: bytes, frame_type: int) -> bool:
 
 def _contract_agrees_with_unpack_call(call: tuple[int, int, str, float], payload: bytes) -> bool:
     *head, (argument,) = unpack_call(payload)
-    return (*head, *argument.grid.numbers) == call
+    return isinstance(argument, Argument) and (*head, *argument.grid.numbers) == call
 
 
 def _contract_general_reply(call_id: int, number: float) -> bytes:

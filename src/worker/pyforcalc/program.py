@@ -1,4 +1,4 @@
-"""A cell's code: compiled once, and run in a fresh namespace for each call."""
+"""A cell's code: compiled once, and run for each call."""
 
 from __future__ import annotations
 
@@ -9,11 +9,12 @@ from pyforcalc.errors import CalcError, Refusal
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Container, Mapping
     from types import CodeType
     from typing import Any
 
 FILENAME = "<cell>"
+SCRIPT_FILENAME = "<initialization script>"
 
 READY_MODULES = {
     "np": "numpy",
@@ -31,31 +32,45 @@ READY_MODULES = {
 class Program:
     """`source` is the text that runs, after any repair. `unavailable` says why a ready module didn't load."""
 
-    def __init__(self, code: str) -> None:
+    def __init__(self, code: str, filename: str = FILENAME) -> None:
         self.source = code
+        self.filename = filename
+        self.names: set[str] = set()
         self.unavailable: dict[str, str] = {}
         self.defines_functions = False
         self._statements: CodeType | None = None
         self._expression: CodeType | None = None
+        self._free_names: set[str] | None = None
         self._unloaded: list[str] | None = None
         self._seed: dict[str, Any] = {"__name__": "__main__", "__builtins__": builtins, "CalcError": CalcError}
 
-    def run(self, ranges: Sequence[object]) -> object:
+    def ready_names(self, defined: Container[str] = ()) -> dict[str, Any]:
+        """A new namespace with what is ready without an import. Names that are `defined` elsewhere aren't loaded."""
         if self._unloaded != []:
-            self._prepare()
-        namespace = self._seed.copy()
-        namespace["ranges"] = ranges
-        namespace["data"] = ranges[0] if len(ranges) == 1 else ranges or None
-        if self._statements:
-            exec(self._statements, namespace)
-        value = eval(self._expression, namespace) if self._expression else None
-        return namespace.get("result", value)
+            self._prepare(defined)
+        return self._seed.copy()
 
-    def _prepare(self) -> None:
+    def run(self, namespace: dict[str, Any], top_level: Mapping[str, Any] | None = None) -> object:
+        """The value of the last statement. Call `ready_names` first."""
+        if self._statements:
+            exec(self._statements, namespace, top_level)
+        return eval(self._expression, namespace, top_level) if self._expression else None
+
+    def free_names(self) -> set[str]:
+        """The names that the code may read before it has bound them itself."""
+        if self._free_names is None:
+            from pyforcalc.syntax import free_names
+
+            self._free_names = free_names(self.source, self.filename)
+        return self._free_names
+
+    def _prepare(self, defined: Container[str]) -> None:
         if self._unloaded is None:
             self._compile_or_repair()
-            self._unloaded = self._ready_names()
-        for name in list(self._unloaded):
+            self.names = _names_in(self._statements) | _names_in(self._expression)
+            mentioned = READY_MODULES.keys() & self.names
+            self._unloaded = sorted(mentioned and mentioned & self.free_names())
+        for name in [name for name in self._unloaded if name not in defined]:
             module = READY_MODULES[name]
             try:
                 __import__(module)
@@ -86,22 +101,14 @@ class Program:
 
     def _compile(self, source: str) -> None:
         try:
-            self._expression = compile(source, FILENAME, "eval", dont_inherit=True)
+            self._expression = compile(source, self.filename, "eval", dont_inherit=True)
             return
         except SyntaxError:
             pass
         from pyforcalc.syntax import compile_cell
 
-        self._statements, self._expression = compile_cell(source, FILENAME)
+        self._statements, self._expression = compile_cell(source, self.filename)
         self.defines_functions = type(self._statements) in map(type, self._statements.co_consts)
-
-    def _ready_names(self) -> list[str]:
-        mentioned = READY_MODULES.keys() & (_names_in(self._statements) | _names_in(self._expression))
-        if not mentioned:
-            return []
-        from pyforcalc.syntax import free_names
-
-        return sorted(mentioned & free_names(self.source, FILENAME))
 
 
 def _names_in(code: CodeType | None) -> set[str]:

@@ -7,27 +7,60 @@ import os
 import sys
 import time
 
-from pyforcalc.calc_range import CalcRange, range_of_grid, range_of_number
+from pyforcalc.calc_range import range_of_grid, range_of_number
 from pyforcalc.capture import Capture
 from pyforcalc.cells import MAX_EXACT_INT
-from pyforcalc.messages import Failure, Settings, pack_number_reply, pack_reply, unpack_call, unpack_number_call
+from pyforcalc.grid import grid_from_cells
+from pyforcalc.messages import (
+    CALL,
+    HOLD,
+    KEEP,
+    SCRIPTS,
+    Failure,
+    Settings,
+    pack_number_reply,
+    pack_reply,
+    unpack_call,
+    unpack_hold,
+    unpack_keep,
+    unpack_number_call,
+    unpack_scripts,
+)
+from pyforcalc.namespaces import FreshNamespaces, SharedNamespace
 from pyforcalc.policy import choose_binary
-from pyforcalc.program import Program
+from pyforcalc.program import SCRIPT_FILENAME, Program
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from pyforcalc.envelopes import Image, Table
+    from collections.abc import Callable
+
+    from pyforcalc.envelopes import Argument, Image, Table
     from pyforcalc.grid import Grid
 
 MAX_CACHED_PROGRAMS = 1024
-SECONDS_BETWEEN_COLLECTIONS = 1.0
+# Collecting garbage takes at most one part in this many of the time.
+COLLECTION_PAUSE = 30
 
 
 class Session:
     def __init__(self) -> None:
         self._pid = os.getpid()
         self._programs: dict[str, Program] = {}
-        self._collected_at = time.monotonic()
+        # Functions of these can be called by other cells, so each has a file name of its own.
+        self._lasting_programs: dict[str, Program] = {}
+        self._lasting_count = 0
+        self._script: Program | None = None
+        self._running: Program | None = None
+        self._namespaces: FreshNamespaces | SharedNamespace = FreshNamespaces({})
+        self._is_shared = False
+        self._held: dict[bytes, object] = {}
+        self.requests: dict[int, Callable[[bytes], float | Grid | Table | Image]] = {
+            CALL: self._call,
+            KEEP: self._keep,
+            HOLD: self._hold,
+            SCRIPTS: self._run_scripts,
+        }
+        self._next_collection = time.monotonic() + 1
         self._interruptible = False
         self._handler = self._interrupt
         self._capture = Capture(0)
@@ -40,62 +73,128 @@ class Session:
         self._capture.limit = settings.output_bytes
         self._may_reply_briefly = settings.cells_out > 0 and not choose_binary(1, settings.mode, settings.threshold)[0]
 
-    def answer(self, payload: bytes) -> bytes:
-        """The reply frame for a call's payload."""
+    def release(self, handles: list[bytes]) -> None:
+        for handle in handles:
+            self._held.pop(handle, None)
+        self._collect_cycles()
+
+    def answer(self, respond: Callable[[bytes], float | Grid | Table | Image], payload: bytes) -> bytes:
+        """The reply frame for a payload. `respond` is one of `requests`."""
         capture = sys.stdout = sys.stderr = self._capture
         call_id = int.from_bytes(payload[:4], "little")
-        program = None
+        self._running = None
         outcome: float | Grid | Table | Image | Failure
         try:
             try:
                 self._interruptible = True
-                null_date, code, ranges = _read_call(payload)
-                program = self._programs.get(code) or self._add_program(code)
-                outcome = self._convert(program.run(ranges), null_date, capture)
+                outcome = respond(payload)
             finally:
                 self._interruptible = False
                 if _signal.getsignal(_signal.SIGINT) is not self._handler:
                     _signal.signal(_signal.SIGINT, self._handler)
         except BaseException as error:
-            outcome = _describe(error, program)
+            outcome = self._describe(error)
         if os.getpid() != self._pid:
             os._exit(0)
         if "matplotlib.pyplot" in sys.modules:
             from pyforcalc.pictures import close_figures
 
             close_figures()
-        if program and program.defines_functions:
-            self._collect_namespaces()
+        if self._running and self._running.defines_functions:
+            self._collect_cycles()
         if isinstance(outcome, (int, float)):
             return pack_number_reply(call_id, outcome)
         return pack_reply(call_id, capture.take(), outcome, self._settings)
 
-    def _convert(self, value: object, null_date: int, capture: Capture) -> float | Grid | Table | Image:
+    def _call(self, payload: bytes) -> float | Grid | Table | Image:
+        ranges: list[object]
+        if brief := unpack_number_call(payload):
+            _, null_date, code, number = brief
+            ranges = [range_of_number(number, null_date)]
+        else:
+            _, null_date, code, arguments = unpack_call(payload)
+            ranges = self._values_of(arguments, null_date)
+        if self._is_shared:
+            program = self._lasting_program(code)
+        else:
+            program = self._programs.get(code) or _add_program(self._programs, code, Program(code))
+        self._running = program
+        return self._convert(self._namespaces.run(program, ranges), null_date)
+
+    def _keep(self, payload: bytes) -> Grid:
+        from pyforcalc.isolation import private_copy
+        from pyforcalc.labels import label_of
+
+        null_date, code, arguments, handle = unpack_keep(payload)
+        ranges = self._values_of(arguments, null_date)
+        self._running = self._lasting_program(code)
+        value = self._namespaces.run(self._running, ranges)
+        label = label_of(value)
+        # In a shared namespace, later cells can still reach the value by its name.
+        self._held[handle] = private_copy(value) if self._is_shared else value
+        return grid_from_cells(2, 1, 1, [label])
+
+    def _hold(self, payload: bytes) -> Grid:
+        null_date, argument, handle = unpack_hold(payload)
+        self._held[handle] = range_of_grid(argument.grid, argument.address, null_date)
+        return grid_from_cells(2, 0, 0, [])
+
+    def _run_scripts(self, payload: bytes) -> Grid:
+        source, self._is_shared = unpack_scripts(payload)
+        defined = {}
+        if source.strip():
+            self._running = self._script = Program(source, SCRIPT_FILENAME)
+            defined = self._script.ready_names()
+            self._script.run(defined)
+        self._namespaces = SharedNamespace(defined) if self._is_shared else FreshNamespaces(defined)
+        return grid_from_cells(2, 0, 0, [])
+
+    def _values_of(self, arguments: list[Argument | bytes], null_date: int) -> list[object]:
+        values = []
+        for argument in arguments:
+            if isinstance(argument, bytes):
+                from pyforcalc.isolation import private_copy
+
+                values.append(private_copy(self._held[argument]))
+            else:
+                values.append(range_of_grid(argument.grid, argument.address, null_date))
+        return values
+
+    def _convert(self, value: object, null_date: int) -> float | Grid | Table | Image:
         """A plain number stays as it is where the brief reply can carry it."""
         if (
             (type(value) is float or type(value) is int)
             and -MAX_EXACT_INT <= value <= MAX_EXACT_INT
             and self._may_reply_briefly
-            and not capture.kept
+            and not self._capture.kept
         ):
             return value
         from pyforcalc.egress import to_envelope
 
         return to_envelope(value, null_date, self._settings)
 
-    def _add_program(self, code: str) -> Program:
-        if len(self._programs) >= MAX_CACHED_PROGRAMS:
-            del self._programs[next(iter(self._programs))]
-        program = self._programs[code] = Program(code)
-        return program
+    def _lasting_program(self, code: str) -> Program:
+        if code not in self._lasting_programs:
+            self._lasting_count += 1
+            _add_program(self._lasting_programs, code, Program(code, f"<cell {self._lasting_count}>"))
+        return self._lasting_programs[code]
 
-    def _collect_namespaces(self) -> None:
+    def _collect_cycles(self) -> None:
         """A function and its namespace form a cycle. Python's collector counts objects, so large ones would pile up."""
-        if time.monotonic() - self._collected_at > SECONDS_BETWEEN_COLLECTIONS:
+        if (start := time.monotonic()) > self._next_collection:
             import gc
 
             gc.collect()
-            self._collected_at = time.monotonic()
+            self._next_collection = start + COLLECTION_PAUSE * (time.monotonic() - start)
+
+    def _describe(self, error: BaseException) -> Failure:
+        try:
+            from pyforcalc.failure import describe
+
+            return describe(error, self._running, filter(None, [self._script, *self._lasting_programs.values()]))
+        except BaseException:
+            # Out of memory, or the cell broke the modules that format a traceback.
+            return Failure(type(error).__name__, "")
 
     def _interrupt(self, number: int, frame: object) -> None:
         # Raising at any other moment could tear a frame, or escape the reply.
@@ -104,19 +203,8 @@ class Session:
             raise KeyboardInterrupt
 
 
-def _read_call(payload: bytes) -> tuple[int, str, list[CalcRange]]:
-    if brief := unpack_number_call(payload):
-        _, null_date, code, number = brief
-        return null_date, code, [range_of_number(number, null_date)]
-    _, null_date, code, arguments = unpack_call(payload)
-    return null_date, code, [range_of_grid(argument.grid, argument.address, null_date) for argument in arguments]
-
-
-def _describe(error: BaseException, program: Program | None) -> Failure:
-    try:
-        from pyforcalc.failure import describe
-
-        return describe(error, program)
-    except BaseException:
-        # Out of memory, or the cell broke the modules that format a traceback.
-        return Failure(type(error).__name__, "")
+def _add_program(programs: dict[str, Program], code: str, program: Program) -> Program:
+    if len(programs) >= MAX_CACHED_PROGRAMS:
+        del programs[next(iter(programs))]
+    programs[code] = program
+    return program

@@ -56,6 +56,8 @@ def _names(root: _ast.AST, use: type) -> set[str]:
             if isinstance(node.ctx, use):
                 names.add(node.id)
         elif isinstance(node, _ast.AST):
+            if use is _ast.Load and isinstance(node, _ast.AugAssign) and isinstance(node.target, _ast.Name):
+                names.add(node.target.id)
             pending += [getattr(node, field, None) for field in node._fields]
         elif isinstance(node, list):
             pending += node

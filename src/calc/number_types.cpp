@@ -1,0 +1,84 @@
+#include "calc/number_types.hpp"
+
+#include "calc/strings.hpp"
+
+#include <com/sun/star/container/XIndexAccess.hpp>
+#include <com/sun/star/sheet/XCellRangeAddressable.hpp>
+#include <com/sun/star/sheet/XSheetCellRanges.hpp>
+#include <com/sun/star/sheet/XUniqueCellFormatRangesSupplier.hpp>
+#include <com/sun/star/util/NumberFormat.hpp>
+#include <com/sun/star/util/XNumberFormatsSupplier.hpp>
+
+#include <algorithm>
+
+namespace pyforcalc::calc {
+namespace {
+
+// As in [HH]:MM. The letter depends on the format's language, and a colour has several different ones.
+bool counts_elapsed_time(std::u16string_view code) {
+    for (std::size_t index = 0; index < code.size(); ++index) {
+        if (code[index] == u'\\') {
+            ++index;
+        } else if (code[index] == u'"') {
+            index = std::min(code.find(u'"', index + 1), code.size());
+        } else if (code[index] == u'[' && index + 2 < code.size()) {
+            const auto end = code.find_first_not_of(code[index + 1], index + 1);
+            if (end != std::u16string_view::npos && code[end] == u']') {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+} // namespace
+
+NumberTypes::NumberTypes(const Reference<css::beans::XPropertySet>& document)
+    : formats_(as<css::util::XNumberFormatsSupplier>(document)->getNumberFormats()) {}
+
+std::vector<codec::CellType> NumberTypes::of_cells(const Reference<css::table::XCellRange>& range) {
+    const auto whole = as<css::sheet::XCellRangeAddressable>(range)->getRangeAddress();
+    const std::size_t columns = whole.EndColumn - whole.StartColumn + 1;
+    std::vector<codec::CellType> types;
+    const auto groups = as<css::sheet::XUniqueCellFormatRangesSupplier>(range)->getUniqueCellFormatRanges();
+    for (std::int32_t index = 0, count = groups->getCount(); index < count; ++index) {
+        const auto areas = as<css::sheet::XSheetCellRanges>(groups->getByIndex(index))->getRangeAddresses();
+        // Asking the whole group would merge the attributes of all its areas.
+        const auto sample =
+            range->getCellByPosition(areas[0].StartColumn - whole.StartColumn, areas[0].StartRow - whole.StartRow);
+        const auto type =
+            of_format(as<css::beans::XPropertySet>(sample)->getPropertyValue("NumberFormat").get<sal_Int32>());
+        if (type == codec::CellType::number) {
+            continue;
+        }
+        types.resize(columns * (whole.EndRow - whole.StartRow + 1), codec::CellType::number);
+        for (const auto& area : items(areas)) {
+            for (auto row = area.StartRow; row <= area.EndRow; ++row) {
+                for (auto column = area.StartColumn; column <= area.EndColumn; ++column) {
+                    types.at(columns * (row - whole.StartRow) + (column - whole.StartColumn)) = type;
+                }
+            }
+        }
+    }
+    return types;
+}
+
+codec::CellType NumberTypes::of_format(std::int32_t key) {
+    namespace flags = css::util::NumberFormat;
+    const auto [known, is_new] = known_.try_emplace(key, codec::CellType::number);
+    if (is_new) {
+        const auto format = formats_->getByKey(key);
+        const auto kinds = format->getPropertyValue("Type").get<sal_Int16>();
+        if ((kinds & flags::LOGICAL) != 0) {
+            known->second = codec::CellType::logical;
+        } else if ((kinds & flags::DATE) != 0) {
+            known->second = codec::CellType::date;
+        } else if ((kinds & flags::TIME) != 0) {
+            const auto code = format->getPropertyValue("FormatString").get<OUString>();
+            known->second = counts_elapsed_time(view_of(code)) ? codec::CellType::duration : codec::CellType::time;
+        }
+    }
+    return known->second;
+}
+
+} // namespace pyforcalc::calc
