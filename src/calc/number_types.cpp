@@ -14,27 +14,57 @@
 namespace pyforcalc::calc {
 namespace {
 
-// As in [HH]:MM. The letter depends on the format's language, and a colour has several different ones.
-bool counts_elapsed_time(std::u16string_view code) {
-    for (std::size_t index = 0; index < code.size(); ++index) {
+// The next place of a sign that is neither quoted nor escaped.
+std::size_t find_format_sign(std::u16string_view code, char16_t sign, std::size_t index = 0) {
+    for (; index < code.size() && code[index] != sign; ++index) {
         if (code[index] == u'\\') {
             ++index;
         } else if (code[index] == u'"') {
             index = std::min(code.find(u'"', index + 1), code.size());
-        } else if (code[index] == u'[' && index + 2 < code.size()) {
-            const auto end = code.find_first_not_of(code[index + 1], index + 1);
-            if (end != std::u16string_view::npos && code[end] == u']') {
-                return true;
-            }
+        }
+    }
+    return std::min(index, code.size());
+}
+
+// As in [HH]:MM. The letter depends on the format's language, and a colour has several different ones.
+bool counts_elapsed_time(std::u16string_view code) {
+    for (auto start = find_format_sign(code, u'[') + 1; start < code.size();
+         start = find_format_sign(code, u'[', start) + 1) {
+        const auto end = code.find_first_not_of(code[start], start);
+        if (end != std::u16string_view::npos && code[end] == u']') {
+            return true;
         }
     }
     return false;
 }
 
+// Calc gives no type to a format whose sections differ, such as `DD.MM.YY;;"none"`. The first section is tried in a
+// table of our own, because adding it to the workbook's would change the workbook.
+sal_Int16 kinds_of_first_section(const Reference<XComponentContext>& context,
+                                 const Reference<css::beans::XPropertySet>& format) {
+    const auto code = format->getPropertyValue("FormatString").get<OUString>();
+    const auto section = from_utf16(view_of(code).substr(0, find_format_sign(view_of(code), u';')));
+    if (section.isEmpty() || section == code) {
+        return css::util::NumberFormat::DEFINED;
+    }
+    const auto locale = format->getPropertyValue("Locale").get<css::lang::Locale>();
+    const auto supplier = create<css::util::XNumberFormatsSupplier>(context, "com.sun.star.util.NumberFormatsSupplier");
+    const auto formats = supplier->getNumberFormats();
+    try {
+        const auto key = formats->queryKey(section, locale, 0);
+        return formats->getByKey(key >= 0 ? key : formats->addNew(section, locale))
+            ->getPropertyValue("Type")
+            .get<sal_Int16>();
+    } catch (const css::uno::Exception&) {
+        return css::util::NumberFormat::DEFINED;
+    }
+}
+
 } // namespace
 
-NumberTypes::NumberTypes(const Reference<css::beans::XPropertySet>& document)
-    : formats_(as<css::util::XNumberFormatsSupplier>(document)->getNumberFormats()) {}
+NumberTypes::NumberTypes(const Reference<XComponentContext>& context,
+                         const Reference<css::beans::XPropertySet>& document)
+    : context_(context), formats_(as<css::util::XNumberFormatsSupplier>(document)->getNumberFormats()) {}
 
 std::vector<codec::CellType> NumberTypes::of_cells(const Reference<css::table::XCellRange>& range) {
     const auto whole = as<css::sheet::XCellRangeAddressable>(range)->getRangeAddress();
@@ -68,7 +98,10 @@ codec::CellType NumberTypes::of_format(std::int32_t key) {
     const auto [known, is_new] = known_.try_emplace(key, codec::CellType::number);
     if (is_new) {
         const auto format = formats_->getByKey(key);
-        const auto kinds = format->getPropertyValue("Type").get<sal_Int16>();
+        auto kinds = format->getPropertyValue("Type").get<sal_Int16>();
+        if (kinds == flags::DEFINED) {
+            kinds = kinds_of_first_section(context_, format);
+        }
         if ((kinds & flags::LOGICAL) != 0) {
             known->second = codec::CellType::logical;
         } else if ((kinds & flags::DATE) != 0) {

@@ -15,7 +15,7 @@ namespace pyforcalc::calc {
 // Tells from number formats whether numbers are dates, times, durations or logicals.
 class NumberTypes {
 public:
-    explicit NumberTypes(const Reference<css::beans::XPropertySet>& document);
+    NumberTypes(const Reference<XComponentContext>& context, const Reference<css::beans::XPropertySet>& document);
 
     // A type for each cell in row order, or none if all are plain. A formula gets the format of its result when it is
     // computed, so read the values first.
@@ -24,6 +24,7 @@ public:
 private:
     codec::CellType of_format(std::int32_t key);
 
+    Reference<XComponentContext> context_;
     Reference<css::util::XNumberFormats> formats_;
     std::map<std::int32_t, codec::CellType> known_{{0, codec::CellType::number}};
 };

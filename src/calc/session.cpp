@@ -72,7 +72,9 @@ codec::Call Session::call_from(const Any& code, const Sequence<Any>& data, bool 
 }
 
 kernel::Outcome Session::run(const codec::Call& call) {
-    follow_scripts();
+    if (auto error = error_of([&] { follow_scripts(); })) {
+        return kernel::Outcome::of_failure(std::move(*error));
+    }
     auto outcome = kernel_.run(call, office_.settings());
     limit_recent_handles();
     return outcome;
@@ -80,7 +82,7 @@ kernel::Outcome Session::run(const codec::Call& call) {
 
 OUString Session::hold_range(const Reference<css::table::XCellRange>& range) {
     const auto limits = office_.settings().limits;
-    auto cells = read_typed_range(document_, range, limits);
+    auto cells = read_typed_range(office_.context(), document_, range, limits);
     const auto text = kernel_.handles().add_range({.range = std::move(cells), .null_date = null_date_of(document_)});
     has_handle_news_ = true;
     limit_recent_handles();

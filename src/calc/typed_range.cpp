@@ -81,6 +81,17 @@ codec::Cell typed_number(double number, codec::CellType type) {
     return codec::Cell::of_number(number, is_no_logical ? codec::CellType::number : type);
 }
 
+codec::Cell error_cell_at(const Reference<css::table::XCellRange>& range, sal_Int32 column, sal_Int32 row) {
+    constexpr std::int32_t circular_reference = 522;
+    const auto cell = range->getCellByPosition(column, row);
+    const auto code = cell->getError();
+    // The formula's own cell reads so while it runs, and Calc would then accept whatever it gives.
+    if (code == circular_reference) {
+        throw kernel::Refusal("PY.RANGE's range holds a circular reference (Err:522), perhaps this formula itself");
+    }
+    return codec::Cell::of_error(error_of_calc_code(code));
+}
+
 void add_typed_cells(codec::GridBuilder& builder, const Reference<css::table::XCellRange>& range,
                      NumberTypes& number_types) {
     const AnyRows rows = as<css::sheet::XCellRangeData>(range)->getDataArray();
@@ -100,8 +111,7 @@ void add_typed_cells(codec::GridBuilder& builder, const Reference<css::table::XC
                 const auto text = view_of(*static_cast<const OUString*>(value.getValue()));
                 builder.add(text.empty() ? codec::Cell{} : codec::Cell::of_text(text));
             } else {
-                builder.add(
-                    codec::Cell::of_error(error_of_calc_code(range->getCellByPosition(column, row)->getError())));
+                builder.add(error_cell_at(range, column, row));
             }
         }
     }
@@ -109,7 +119,8 @@ void add_typed_cells(codec::GridBuilder& builder, const Reference<css::table::XC
 
 } // namespace
 
-codec::CalcRange read_typed_range(const Reference<css::beans::XPropertySet>& document,
+codec::CalcRange read_typed_range(const Reference<XComponentContext>& context,
+                                  const Reference<css::beans::XPropertySet>& document,
                                   const Reference<css::table::XCellRange>& range, const kernel::Limits& limits) {
     if (!document.is() || !range.is()) {
         throw kernel::Refusal("PY.RANGE takes a reference to cells of its own workbook");
@@ -133,7 +144,7 @@ codec::CalcRange read_typed_range(const Reference<css::beans::XPropertySet>& doc
     kernel::check_cells_in(shape.cells(), limits);
 
     codec::GridBuilder builder(shape);
-    NumberTypes number_types(document);
+    NumberTypes number_types(context, document);
     for (auto part = area; part.StartRow <= area.EndRow; part.StartRow = part.EndRow + 1) {
         part.EndRow = std::min(area.EndRow, part.StartRow + cells_in_a_read / columns);
         add_typed_cells(builder, cells_of_area(sheet, part), number_types);

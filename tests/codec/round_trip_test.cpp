@@ -108,7 +108,8 @@ TEST(RoundTrip, ALargeBufferIsBorrowedAndArrivesWhole) {
 TEST(Detectors, EachAcceptsItsOwnWholeEnvelopeAlone) {
     const auto grid = grid_of({{text(u"a"), number(1)}});
     const CalcRange range{.address = {}, .grid = grid};
-    const std::array detectors{is_nested_grid, is_split_grid, is_calc_range, is_multi_data, is_dataframe, is_image, is_handle};
+    const std::array detectors{is_nested_grid, is_split_grid, is_calc_range, is_multi_data,
+                               is_dataframe,   is_image,      is_handle};
     const std::array envelopes{
         packed(pack_nested_grid, grid),
         packed(pack_split_grid, grid),

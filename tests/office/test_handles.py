@@ -80,6 +80,7 @@ def test_dates_logicals_and_errors_of_formulas_come_in_typed(warm_book, expect):
         ("[MM]:SS", 0.25, "datetime.timedelta(seconds=21600)"),
         ('[RED]HH:MM" [h]"', 0.25, "datetime.time(6, 0)"),
         ("HH:MM", 1.25, "datetime.timedelta(days=1, seconds=21600)"),
+        ('[HH]:MM;"owed";"-"', 0.25, "datetime.timedelta(seconds=21600)"),
         ("0.00%", 0.25, "0.25"),
         ('0.0" days";"DD"', 2, "2"),
         ("[$$-409]#,##0.00", 2, "2"),
@@ -157,7 +158,10 @@ def test_a_range_of_python_cells_is_computed_first(bare_book):
 
 def test_a_range_that_holds_its_own_formula_is_circular(bare_book):
     bare_book.enter("A3", py("data.nrows", "PY.RANGE(A:A)"))
-    assert bare_book.range("A3").getError() == 522
+    assert bare_book.value("A3") == VALUE
+    bare_book.enter("B1", "=PY.RANGE(C1:C2)")
+    bare_book.enter("C2", py("data.nrows", "B1"))
+    assert all(bare_book.range(address).getError() for address in ("B1", "C2"))
 
 
 def test_a_range_handle_crosses_the_wire_once_for_each_change(bare_book):
@@ -201,7 +205,7 @@ def test_equal_formulas_hold_separate_objects(bare_book):
     for row in range(1, 41):
         bare_book.enter(f"A{row}", py_object(COUNTED + "[sys.runs]"))
         bare_book.enter(f"B{row}", py("data[0]", f"A{row}"))
-    settle(bare_book)
+    assert bare_book.values("B1:B40") == [[run] for run in range(1, 41)]
     bare_book.recalculate()
     seen = bare_book.values("B1:B40")
     assert sorted(seen) == [[run] for run in range(41, 81)]
@@ -230,16 +234,16 @@ def test_only_the_whole_text_of_this_workbooks_handle_counts(office, bare_book):
 
 def test_the_token_draws_as_nothing(bare_book, tmp_path):
     def page(name):
-        bare_book.document.storeToURL((tmp_path / name).as_uri(), properties(FilterName="calc_png_Export"))
-        return (tmp_path / name).read_bytes()
+        bare_book.document.storeToURL((tmp_path / name).as_uri(), properties(FilterName="calc_pdf_Export"))
+        return subprocess.check_output(["pdftoppm", "-gray", "-r", "100", tmp_path / name])
 
     bare_book.range("A1").CharUnderline = 1
     bare_book.enter("A1", py_object("[1]"))
-    with_token = page("handle.png")
+    with_token = page("handle.pdf")
     bare_book.fill("A1", [["list 1"]])
-    assert page("text.png") == with_token
+    assert page("text.pdf") == with_token
     bare_book.fill("A1", [["list 1 ."]])
-    assert page("more.png") != with_token
+    assert page("more.pdf") != with_token
 
 
 @pytest.mark.parametrize("suffix", [".ods", ".xlsx"])
@@ -254,7 +258,11 @@ def test_handles_work_after_reopening(office, bare_book, tmp_path, suffix):
     book.close()
 
     reopened = office.open(tmp_path / f"book{suffix}")
-    assert [label(reopened, "E1"), label(reopened, "E2"), reopened.value("E3")] == ["Range Sheet1.A1:C3", "list 2", 4049]
+    assert [label(reopened, "E1"), label(reopened, "E2"), reopened.value("E3")] == [
+        "Range Sheet1.A1:C3",
+        "list 2",
+        4049,
+    ]
     reopened.fill("F1", [[1]])
     settle(reopened)
     assert reopened.value("E3") == 4050

@@ -127,7 +127,7 @@ class Copier:
         if made.ndim == 2:
             made.columns = value.columns.copy(deep=True)
         for position, dtype in enumerate(made.dtypes if made.ndim == 2 else [made.dtype]):
-            if dtype == object:
+            if dtype == "object":
                 cells = (made.iloc[:, position] if made.ndim == 2 else made).to_numpy()
                 # A view of the new frame's own cells, which pandas may have marked read-only.
                 cells.flags.writeable = True

@@ -142,7 +142,9 @@ def unpack_configure(payload: bytes) -> Settings:
 
 @requires(lambda call_id, null_date: 0 <= call_id < 2**32 and -(2**31) <= null_date < 2**31)
 @ensures(lambda result: _contract_is_frame(result, CALL))
-def pack_call(call_id: int, null_date: int, code: str, arguments: Sequence[Argument | bytes], settings: Settings) -> bytes:
+def pack_call(
+    call_id: int, null_date: int, code: str, arguments: Sequence[Argument | bytes], settings: Settings
+) -> bytes:
     data = pack_multi_data(arguments, settings.mode, settings.threshold)
     return pack_frame(CALL, _CALL_HEAD.pack(call_id, null_date) + text_field(code) + data)
 
