@@ -60,13 +60,12 @@ codec::Call Session::call_from(const Any& code, const Sequence<Any>& data, bool 
         if (const auto* held = handles.find(text)) {
             call.arguments.emplace_back(held->id);
         } else {
-            has_handle_news_ = has_handle_news_ || is_stale_handle(text);
+            saw_stale_handle_ = saw_stale_handle_ || is_stale_handle(text);
             call.arguments.emplace_back(codec::CalcRange{.address = {}, .grid = grid_from(argument)});
         }
     }
     if (keeps_result) {
         handles.revive_result_of(call);
-        has_handle_news_ = true;
     }
     return call;
 }
@@ -84,7 +83,6 @@ OUString Session::hold_range(const Reference<css::table::XCellRange>& range) {
     const auto limits = office_.settings().limits;
     auto cells = read_typed_range(office_.context(), document_, range, limits);
     const auto text = kernel_.handles().add_range({.range = std::move(cells), .null_date = null_date_of(document_)});
-    has_handle_news_ = true;
     limit_recent_handles();
     return from_utf16(text);
 }
@@ -94,7 +92,8 @@ bool Session::is_stale_handle(std::u16string_view text) const {
 }
 
 bool Session::take_handle_news() {
-    return std::exchange(has_handle_news_, false);
+    const bool has_new_handle = kernel_.handles().take_news();
+    return std::exchange(saw_stale_handle_, false) || has_new_handle;
 }
 
 void Session::keep_only(const std::set<std::u16string>& texts) {

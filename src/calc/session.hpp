@@ -44,7 +44,7 @@ private:
     kernel::Kernel kernel_;
     // Set by a listener on the document's properties. Null until the first call.
     std::shared_ptr<std::atomic<bool>> scripts_may_differ_;
-    bool has_handle_news_ = false;
+    bool saw_stale_handle_ = false;
 };
 
 } // namespace pyforcalc::calc

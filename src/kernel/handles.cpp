@@ -149,6 +149,7 @@ Handles::Entry& Handles::add(codec::HandleId id, std::u16string text, Held::Sour
             }
         }
     }
+    has_news_ = true;
     auto held = std::make_shared<Held>(id, std::move(text), std::move(source), std::move(inputs));
     return entries_.emplace(id, Entry{.held = std::move(held)}).first->second;
 }

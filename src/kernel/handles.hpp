@@ -7,6 +7,7 @@
 #include <map>
 #include <memory>
 #include <set>
+#include <utility>
 
 namespace pyforcalc::kernel {
 
@@ -51,6 +52,8 @@ public:
     HeldPtr use(codec::HandleId id);
     [[nodiscard]] bool belongs_in_worker(codec::HandleId id) const;
 
+    // True if a handle was added since the last time.
+    bool take_news() { return std::exchange(has_news_, false); }
     // Forgets every other handle.
     void keep_only(const std::set<std::u16string>& texts);
 
@@ -82,6 +85,7 @@ private:
     std::uint64_t uses_ = 0;
     std::size_t recent_count_ = 0;
     std::size_t crowd_ = smallest_crowd;
+    bool has_news_ = false;
 };
 
 } // namespace pyforcalc::kernel

@@ -319,6 +319,18 @@ def test_an_object_is_freed_with_its_cell(bare_book):
     assert book.run("type(data.value).__name__", "B1") == "str"
 
 
+def test_undo_brings_a_freed_object_back(bare_book):
+    book = bare_book
+    book.enter("A1", py_object("[7]"))
+    book.enter("B1", py("data[0]", "A1"))
+    settle(book)
+    book.enter("A1", "")
+    settle(book)
+    book.document.UndoManager.undo()
+    settle(book)
+    assert book.value("B1") == 7
+
+
 def test_a_nested_object_still_works_when_its_formula_is_entered_again(bare_book):
     bare_book.enter("A1", py("data['x']", 'PY.OBJECT("dict(k=1)")'))
     for _ in range(2):
