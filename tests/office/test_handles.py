@@ -213,6 +213,25 @@ def test_equal_formulas_hold_separate_objects(bare_book):
     assert bare_book.run(RUNS) == 80
 
 
+def test_settling_runs_no_objects_code_again(bare_book):
+    book = bare_book
+    for row in (1, 2):
+        book.enter(f"A{row}", py_object(COUNTED + "[sys.runs]"))
+    book.enter("C1", py("data[0] + data[1]", "A1", "A2"))
+    book.enter("D1", py("data * 2", py_object(COUNTED + "[9]")[1:]))
+    settle(book)
+    assert book.values("D1:D2") == [[9], [9]]
+    assert book.value("C1") != book.value("C2")
+    assert book.run(RUNS) == 3
+
+
+def test_a_spill_of_dates_comes_in_typed(bare_book):
+    bare_book.enter("C1", py("data[1][0].year", "PY.RANGE(A1:A2)"))
+    bare_book.enter("A1", py("[dt.date(2024, 1, 2)] * 2"))
+    settle(bare_book)
+    assert bare_book.value("C1") == 2024
+
+
 def test_a_failing_object_says_why(bare_book):
     bare_book.enter("A1", py_object("1 / 0"))
     assert bare_book.value("A1") == VALUE
