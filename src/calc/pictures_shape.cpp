@@ -81,6 +81,8 @@ void PictureShape::collect(const Reference<css::drawing::XShapes>& shapes, std::
 std::vector<PictureShape> PictureShape::on_sheet(const Document& document, std::int32_t sheet) {
     std::vector<PictureShape> found;
     collect(draw_page(document, sheet), sheet, false, found);
+    // Calc leaves a deleted row's picture on the row that moves up, whose own picture has the better claim.
+    std::ranges::stable_sort(found, std::greater(), [](const PictureShape& picture) { return picture.label.owner; });
     std::ranges::stable_partition(found, [](const PictureShape& picture) { return !picture.is_hidden(); });
     return found;
 }

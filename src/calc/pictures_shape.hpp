@@ -10,7 +10,7 @@ namespace pyforcalc::calc {
 // One of our pictures on a sheet's drawing layer.
 class PictureShape {
 public:
-    // Visible ones first.
+    // Of two that lay claim to one cell, the likelier comes first.
     static std::vector<PictureShape> on_sheet(const Document& document, std::int32_t sheet);
     // Empty until `show`.
     static PictureShape add(const Document& document, const Position& owner);

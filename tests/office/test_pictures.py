@@ -146,9 +146,18 @@ def test_dragged_onto_another_formula_with_rows_inserted(three):
     assert shown(three) == [("C4", 11), ("C5", 31)]
 
 
-def test_deleting_a_row(three):
-    three.sheet.Rows.removeByIndex(1, 1)
-    assert shown(three) == [("C2", 20), ("C3", 30)]
+@pytest.mark.parametrize(
+    ("first", "count", "greys"), [(1, 1, [20, 30]), (2, 1, [10, 30]), (3, 1, [10, 20]), (1, 2, [30]), (2, 2, [10])]
+)
+@pytest.mark.parametrize("is_dragged", [False, True])
+def test_deleting_rows(three, first, count, greys, is_dragged):
+    for shape in shapes(three) if is_dragged else []:
+        drag(three, shape, f"G{grey_of(shape)}")
+    three.sheet.Rows.removeByIndex(first, count)
+    assert sorted(grey for _, grey in shown(three)) == greys
+    three.fill("A2", [[grey + 1] for grey in greys])
+    places = [f"G{grey - count}" for grey in greys] if is_dragged else ["C2", "C3"]
+    assert shown(three) == sorted((place, grey + 1) for place, grey in zip(places, greys))
 
 
 def test_move_and_copy(drawn):
