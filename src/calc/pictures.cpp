@@ -14,7 +14,7 @@ using CellImages = std::map<Position, const codec::Image*>;
 class SheetPictures {
 public:
     SheetPictures(const Document& document, std::int32_t sheet, std::vector<PictureShape> pictures,
-                  const std::vector<Formula>& formulas)
+                  const std::vector<Formula>& formulas, const PictureTrail& trail)
         : document_(document), sheet_(sheet), pictures_(std::move(pictures)) {
         for (const auto& formula : formulas) {
             if (const auto& cell = formula.block.first; cell.sheet == sheet) {
@@ -24,7 +24,11 @@ public:
         std::vector<PictureClue> clues;
         clues.reserve(pictures_.size());
         for (const auto& picture : pictures_) {
-            clues.push_back({picture.label, picture.anchor()});
+            auto& clue = clues.emplace_back(PictureClue{picture.label, picture.anchor(), std::nullopt});
+            if (const auto cell = trail.find(picture.identity()); cell != trail.end()) {
+                const auto address = cell->second->getCellAddress();
+                clue.tracked = {.sheet = address.Sheet, .row = address.Row, .column = address.Column};
+            }
         }
         owners_ = match_pictures(clues, by_code_);
     }
@@ -37,7 +41,7 @@ public:
         }
     }
 
-    void update(const Reference<XComponentContext>& context, CellImages images) {
+    PictureTrail update(const Reference<XComponentContext>& context, CellImages images) {
         for (std::size_t index = 0; index < pictures_.size(); ++index) {
             auto& picture = pictures_[index];
             if (const auto& owner = owners_[index]) {
@@ -55,6 +59,7 @@ public:
                 contain([&] { add(context, cell, *image); });
             }
         }
+        return std::move(trail_);
     }
 
 private:
@@ -70,6 +75,7 @@ private:
         if (was_left_behind && owner != label.owner) {
             picture.move_to(document_, owner);
         }
+        trail_[picture.identity()] = as<css::sheet::XCellAddressable>(document_.cell(owner));
         label.owner = owner;
         label.code = codes_.at(owner);
         const auto& siblings = by_code_.at(label.code);
@@ -109,10 +115,12 @@ private:
     std::map<Position, std::int32_t> codes_;
     FormulasByCode by_code_;
     std::vector<std::optional<Position>> owners_;
+    PictureTrail trail_;
 };
 
 // Reads the formulas only if some sheet has a picture or is to get one.
-std::vector<SheetPictures> sheets_with_pictures(const Document& document, const CellImages& images) {
+std::vector<SheetPictures> sheets_with_pictures(const Document& document, const CellImages& images,
+                                                const PictureTrail& trail) {
     std::vector<SheetPictures> sheets;
     std::optional<std::vector<Formula>> formulas;
     for (std::int32_t sheet = 0, count = document.sheet_count(); sheet < count; ++sheet) {
@@ -124,7 +132,7 @@ std::vector<SheetPictures> sheets_with_pictures(const Document& document, const 
             if (!formulas) {
                 formulas = document.python_formulas();
             }
-            sheets.emplace_back(document, sheet, std::move(pictures), *formulas);
+            sheets.emplace_back(document, sheet, std::move(pictures), *formulas, trail);
         }
     }
     return sheets;
@@ -132,17 +140,20 @@ std::vector<SheetPictures> sheets_with_pictures(const Document& document, const 
 
 } // namespace
 
-std::vector<Position> picture_owners(const Document& document) {
+std::vector<Position> picture_owners(const Document& document, const PictureTrail& trail) {
     std::vector<Position> owners;
-    for (const auto& sheet : sheets_with_pictures(document, {})) {
+    for (const auto& sheet : sheets_with_pictures(document, {}, trail)) {
         sheet.list_owners(owners);
     }
     return owners;
 }
 
-void update_pictures(const Reference<XComponentContext>& context, const Document& document, const CellImages& images) {
-    for (auto& sheet : sheets_with_pictures(document, images)) {
-        sheet.update(context, images);
+void update_pictures(const Reference<XComponentContext>& context, const Document& document, const CellImages& images,
+                     PictureTrail& trail) {
+    auto sheets = sheets_with_pictures(document, images, trail);
+    trail.clear();
+    for (auto& sheet : sheets) {
+        trail.merge(sheet.update(context, images));
     }
 }
 

@@ -29,17 +29,24 @@ public:
         }
         match_copies(formulas);
         // The code was edited.
+        give(originals, all_cells, tracked);
         give(originals, all_cells, &PictureClue::followed);
         give(originals, all_cells, stayed);
         return std::move(owners_);
     }
 
 private:
+    static Position tracked(const PictureClue& picture) { return picture.tracked.value_or(Position{.sheet = -1}); }
     static Position stayed(const PictureClue& picture) { return picture.label.owner; }
 
     void match_same_code(const PictureIndices& group, const std::vector<Position>& in_order) {
         const std::set<Position> cells(in_order.begin(), in_order.end());
         const auto following = count_hits(group, cells, &PictureClue::followed);
+        // Sorting moves pictures with their cells, and tracked cells don't see it.
+        if (following == cells.size() && following == group.size() && count_hits(group, cells, stayed) == following) {
+            give(group, cells, &PictureClue::followed);
+        }
+        give(group, cells, tracked);
         if (following == cells.size()) {
             give(group, cells, &PictureClue::followed);
         }

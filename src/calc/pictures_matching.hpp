@@ -10,7 +10,8 @@ namespace pyforcalc::calc {
 
 struct PictureClue {
     PictureLabel label;
-    Position anchor; // now
+    Position anchor;                 // now
+    std::optional<Position> tracked; // where Calc has moved the owner, if we were watching
 
     // Where the owner is if it has moved as the anchor has.
     [[nodiscard]] Position followed() const;

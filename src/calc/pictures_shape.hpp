@@ -15,6 +15,7 @@ public:
     // Empty until `show`.
     static PictureShape add(const Document& document, const Position& owner);
 
+    [[nodiscard]] Reference<XInterface> identity() const { return as<XInterface>(shape_); }
     // The anchor cell, or the last known one if the user has anchored it to the page.
     [[nodiscard]] Position anchor() const;
     [[nodiscard]] bool is_hidden() const;

@@ -60,7 +60,7 @@ def settled(book):
 
 def assert_untouched(book):
     assert not book.document.isModified()
-    assert not book.document.UndoManager.isUndoPossible()
+    assert book.document.UndoManager.AllUndoActionTitles == ()
 
 
 def convert(home, source, suffix):

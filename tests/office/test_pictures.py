@@ -160,6 +160,14 @@ def test_deleting_rows(three, first, count, greys, is_dragged):
     assert shown(three) == sorted((place, grey + 1) for place, grey in zip(places, greys))
 
 
+def test_moving_one_of_several_dragged(three):
+    for shape in shapes(three):
+        drag(three, shape, f"G{grey_of(shape)}")
+    three.sheet.moveRange(three.range("C7").CellAddress, three.range("C2").RangeAddress)
+    three.fill("A2", [[11], [21], [31]])
+    assert shown(three) == [("G10", 11), ("G20", 21), ("G30", 31)]
+
+
 def test_move_and_copy(drawn):
     drawn.sheet.moveRange(drawn.range("E6").CellAddress, drawn.range("C2").RangeAddress)
     assert shown(drawn) == [("E6", 10)]

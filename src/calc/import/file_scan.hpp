@@ -8,4 +8,7 @@ namespace pyforcalc::calc {
 // far cheaper than having Calc write out each formula.
 bool file_may_hold_python(const Reference<XComponentContext>& context, const Document& document);
 
+// Calc trusts the results in such a file, though no Python gave them: IFERROR(PY(...);0) holds 0.
+bool is_xlsx_saved_without_us(const Reference<XComponentContext>& context, const Document& document);
+
 } // namespace pyforcalc::calc

@@ -37,6 +37,10 @@ public:
         for (std::int32_t sheet = 0, count = document_.sheet_count(); sheet < count; ++sheet) {
             look_at_names(as<css::beans::XPropertySet>(document_.sheet(sheet)));
         }
+        if (!own_formulas_.empty() && is_xlsx_saved_without_us(context, document_)) {
+            std::ranges::copy_if(own_formulas_, std::back_inserter(survey_.formulas),
+                                 [&](const Formula& formula) { return !has_cut_string(formula); });
+        }
         return std::move(survey_);
     }
 
@@ -77,6 +81,9 @@ private:
     void look_at_formula(const Formula& formula) {
         const auto text = view_of(formula.text);
         const auto calls = unknown_calls(text, [&] { return document_.cell(formula.block.first); });
+        if (calls.empty() && calls_python(text)) {
+            own_formulas_.push_back(formula);
+        }
         if (calls.empty() || has_cut_string(formula)) {
             return;
         }
@@ -137,6 +144,7 @@ private:
 
     const Document& document_;
     Survey survey_;
+    std::vector<Formula> own_formulas_;
     std::optional<sal_Int32> unknown_name_code_;
 };
 

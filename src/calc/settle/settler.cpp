@@ -1,7 +1,6 @@
 #include "calc/settle/settler.hpp"
 
 #include "calc/error_codes.hpp"
-#include "calc/pictures.hpp"
 #include "calc/quiet_edit.hpp"
 #include "calc/scoped.hpp"
 #include "calc/settle/obstacles.hpp"
@@ -176,7 +175,7 @@ void Settler::update_all_pictures(const std::vector<PythonCell>& cells, const Re
             picture_cells_.insert(position);
         }
     }
-    for (const auto& owner : picture_owners(document_)) {
+    for (const auto& owner : picture_owners(document_, picture_trail_)) {
         const auto cell = std::ranges::lower_bound(cells, owner, {}, &PythonCell::position);
         if (cell != cells.end() && cell->position() == owner && face_at(document_, owner) == picture_face) {
             picture_cells_.insert(owner);
@@ -184,7 +183,7 @@ void Settler::update_all_pictures(const std::vector<PythonCell>& cells, const Re
             images.emplace(owner, nullptr);
         }
     }
-    update_pictures(context_, document_, images);
+    update_pictures(context_, document_, images, picture_trail_);
 }
 
 void Settler::renew_stale_handles(const std::vector<PythonCell>& cells) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "calc/pictures.hpp"
 #include "calc/settle/attribution.hpp"
 #include "calc/settle/explainer.hpp"
 #include "calc/settle/spiller.hpp"
@@ -44,6 +45,7 @@ private:
     Explainer explainer_;
     WatchList watched_;
     std::set<Position> picture_cells_;
+    PictureTrail picture_trail_;
     std::set<Position> doubted_;                     // have changed with no sighting to say how
     std::map<Position, kernel::OutcomePtr> settled_; // in this step
     bool distrusts_results_ = false;
