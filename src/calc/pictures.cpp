@@ -81,7 +81,7 @@ private:
         const auto& siblings = by_code_.at(label.code);
         label.rank = static_cast<std::int32_t>(std::ranges::lower_bound(siblings, owner) - siblings.begin());
         label.siblings = static_cast<std::int32_t>(siblings.size());
-        picture.save_label();
+        picture.save_label(document_);
     }
 
     void replace(
@@ -99,7 +99,7 @@ private:
             take_away(context, picture, true);
         } else {
             place();
-            picture.save_label();
+            picture.save_label(document_);
         }
     }
 

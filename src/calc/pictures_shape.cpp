@@ -49,8 +49,8 @@ bool is_about(std::int32_t length, std::int32_t wanted) {
 }
 
 // Runs `edit` as part of the user's last step. False if there is no step to join.
-bool join_last_undo_step(const Reference<css::document::XUndoManager>& undo, const std::function<void()>& edit) {
-    if (error_of([&] { undo->enterHiddenUndoContext(); })) {
+bool edit_in_last_step(const Reference<css::document::XUndoManager>& undo, const std::function<void()>& edit) {
+    if (undo->isLocked() != 0 || error_of([&] { undo->enterHiddenUndoContext(); })) {
         return false;
     }
     const AtExit leave([&] { undo->leaveUndoContext(); });
@@ -153,7 +153,7 @@ bool PictureShape::try_to_remove(const Document& document, bool has_formula) {
     const auto undo = as<css::document::XUndoManagerSupplier>(document.model())->getUndoManager();
     const auto redo_steps = undo->getAllRedoActionTitles().getLength();
     if (redo_steps == 0 && undo->getAllUndoActionTitles().hasElements()) {
-        return join_last_undo_step(undo, remove);
+        return edit_in_last_step(undo, remove);
     }
     // Joining a step would end Redo. A lone step to redo is then the formula's entry, which is older than the picture.
     if (redo_steps == 0 || (redo_steps == 1 && !has_formula && !is_hidden())) {
@@ -163,11 +163,11 @@ bool PictureShape::try_to_remove(const Document& document, bool has_formula) {
     return false;
 }
 
-void PictureShape::save_label() {
+void PictureShape::save_label(const Document& document) {
     label.anchor = anchor();
     const auto named = as<css::container::XNamed>(shape_);
     if (const auto name = label.name(); named->getName() != name) {
-        named->setName(name);
+        document.without_undo([&] { named->setName(name); });
     }
 }
 

@@ -27,7 +27,7 @@ public:
     void hide(const Reference<XComponentContext>& context);
     // False if the Undo history may still need the shape.
     bool try_to_remove(const Document& document, bool has_formula);
-    void save_label();
+    void save_label(const Document& document);
 
     PictureLabel label;
 

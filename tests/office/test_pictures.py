@@ -107,6 +107,7 @@ def test_size_and_place_outlast_an_error(drawn):
     drag(drawn, shapes(drawn)[0], "F9")
     drawn.enter("A2", "oops")
     assert (shown(drawn), drawn.value("C2")) == ([], VALUE)
+    assert drawn.document.UndoManager.CurrentUndoActionTitle == "Input"
     drawn.enter("A2", "11")
     assert shown(drawn) == [("F9", 11)]
     assert size_of(shapes(drawn)[0]) == (5000, 4000)
@@ -130,6 +131,7 @@ def test_save_and_reopen(office, three, tmp_path, suffix):
     book = office.open(tmp_path / f"book{suffix}")
     assert shown(book) == [("C4", 20), ("C5", 30), ("F10", 10)]
     assert not book.document.isModified()
+    assert book.document.UndoManager.AllUndoActionTitles == ()
     book.fill("A3", [[11], [21]])
     assert shown(book) == [("C4", 21), ("C5", 30), ("F10", 11)]
     assert [size_of(shape) for shape in shapes(book)] == [(5000, 4000), NATURAL, NATURAL]

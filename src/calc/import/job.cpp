@@ -29,8 +29,8 @@ void repair_workbook(Office& office, Workbook& workbook, const Survey& survey) {
     if (needs_results) {
         office.pause_python(false);
     }
-    for (const auto& [name, content] : survey.names) {
-        contain([&] { name->setContent(content); });
+    for (const auto& repair : survey.names) {
+        contain([&] { document.without_undo([&] { repair.name->setContent(repair.content); }); });
     }
     for (const auto& formula : survey.formulas) {
         contain([&] { document.enter(formula); });
