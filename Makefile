@@ -43,7 +43,7 @@ all: oxt cli ## Build the extension and the command
 cli: $(COMMAND) $(RELEASE_OXT) ## Build the command, build/bin/pyforcalc
 
 demo: cli ## Compute examples/basics.fods in a private office and print it
-	$(Q)$(COMMAND) run examples/basics.fods -o $(BUILD)/basics.csv
+	$(Q)$(COMMAND) run examples/basics.fods --sheet Sales -o $(BUILD)/basics.csv
 	$(Q)echo && $(PYTHON) scripts/print_csv.py $(BUILD)/basics.csv
 
 # Root installs for every user: unopkg refuses anything else.

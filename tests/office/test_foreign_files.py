@@ -6,7 +6,7 @@ from xml.sax.saxutils import escape, quoteattr
 
 import openpyxl
 import pytest
-from harness import NAME, REF, CellError, properties, py
+from harness import BUILD, NAME, REF, CellError, interpreter, properties, py
 from harness.paths import OFFICE_PROGRAMS
 
 LIBREPY = "ORG.EXTENSION.WRITERAGENT.PYTHONFUNCTION."
@@ -226,3 +226,20 @@ def test_saved_without_the_extension(office, book, without_extension, tmp_path, 
     assert reopened.values("B1:F3") == expected
     reopened.fill("A1", [[3]])
     assert settled(reopened).values("B1:F3") == [[9, 3, 0, "n", 3], [4, 5, 1, "", ""], [3, "", 2, "", ""]]
+
+
+def test_the_command_takes_over_a_librepy_spill(tmp_path):
+    rows = [[f'={LIBREPY}PY("table")', 2], [3, 4], ["=SUM([.A1:.B2])"]]
+    scripts = json.dumps({"INIT": "table = [[1, 2], [3, 4]]"})
+    path = librepy_file(tmp_path, rows, WriterAgentDocumentPythonScripts=scripts)
+    subprocess.run(
+        [BUILD / "bin/pyforcalc", "run", path, "-o", tmp_path / "out.csv"],
+        env={
+            "HOME": str(tmp_path),
+            "PYFORCALC_OFFICE": str(OFFICE_PROGRAMS),
+            "PYFORCALC_PYTHON": interpreter("debian"),
+        },
+        timeout=180,
+        check=True,
+    )
+    assert (tmp_path / "out.csv").read_text().split() == ["1,2", "3,4", "10,"]

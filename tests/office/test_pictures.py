@@ -90,7 +90,7 @@ def test_it_lands_on_the_formulas_own_sheet(book, right_to_left):
     (shape,) = shapes(book, 1)
     assert size_of(shape) == NATURAL
     left = cell.Position.X + (cell.Size.Width - shape.Size.Width) * right_to_left
-    assert (shape.Position.X, shape.Position.Y) == pytest.approx((left, cell.Position.Y), abs=30)
+    assert pytest.approx((left, cell.Position.Y), abs=30) == (shape.Position.X, shape.Position.Y)
 
 
 def test_the_size_follows_the_code_until_the_user_sets_it(drawn):
