@@ -43,7 +43,8 @@ const kernel::Settings& Configuration::settings() {
                            .cells_out = read_count("Limits/CellsOut", 1),
                            .memory_bytes = read_count("Limits/MemoryMegabytes", kernel::megabyte),
                            .picture_bytes = read_count("Limits/PictureMegabytes", kernel::megabyte),
-                           .output_bytes = read_count("Limits/OutputKilobytes", kernel::kilobyte)},
+                           .output_bytes = read_count("Limits/OutputKilobytes", kernel::kilobyte),
+                           .scratch_bytes = read_count("Limits/ScratchMegabytes", kernel::megabyte)},
                 .wire = {.mode = read_binary_mode(), .threshold = read_count("Wire/BinaryThreshold", 1)}};
         } catch (...) {
             *stale_ = true;

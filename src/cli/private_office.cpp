@@ -149,13 +149,13 @@ platform::Exit PrivateOffice::stop() {
         return {};
     }
     // The channel ends only with the supervisor, whose report is then waiting.
-    int status = 0;
+    platform::SupervisorReport report;
     const bool reported = channel_->has_ended() &&
-                          platform::read_some(control_, std::as_writable_bytes(std::span(&status, 1))) == sizeof status;
+                          platform::read_some(control_, std::as_writable_bytes(std::span(&report, 1))) == sizeof report;
     control_.close();
     const auto exit = supervisor_->wait(platform::Clock::now() + time_to_stop);
     supervisor_.reset();
-    return reported ? platform::Exit::from_wait_status(status) : exit.value_or(platform::Exit{});
+    return reported ? platform::Exit::from_wait_status(report.wait_status) : exit.value_or(platform::Exit{});
 }
 
 void PrivateOffice::fail(const std::string& what_happened) const {

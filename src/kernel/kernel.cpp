@@ -67,6 +67,9 @@ Outcome Kernel::run(const codec::Call& call, const Settings& settings) {
         if (auto* failure = std::get_if<codec::Failure>(&reply.result)) {
             cut_to_limit(failure->message, limits_);
             cut_to_limit(failure->traceback, limits_);
+            if (failure->message.starts_with("MemoryError") || failure->message.starts_with("_ArrayMemoryError")) {
+                failure->message += ". Python is held to " + describe_memory_limit(limits_.memory_bytes);
+            }
         }
         return {.result = std::move(reply.result), .output = std::move(reply.output)};
     } catch (const Refusal& refusal) {
@@ -84,10 +87,21 @@ Outcome Kernel::run(const codec::Call& call, const Settings& settings) {
 void Kernel::use_scripts(codec::Scripts scripts) {
     if (scripts != scripts_) {
         scripts_ = std::move(scripts);
-        worker_.reset();
-        script_failure_.reset();
-        restore_faults_.clear();
+        start_afresh();
     }
+}
+
+void Kernel::use_access(Access access) {
+    if (access != access_) {
+        access_ = std::move(access);
+        start_afresh();
+    }
+}
+
+void Kernel::start_afresh() {
+    worker_.reset();
+    script_failure_.reset();
+    restore_faults_.clear();
 }
 
 void Kernel::release_unwanted() {
@@ -103,10 +117,8 @@ void Kernel::release_unwanted() {
 }
 
 void Kernel::stop() {
-    worker_.reset();
+    start_afresh();
     handles_ = Handles();
-    script_failure_.reset();
-    restore_faults_.clear();
 }
 
 // Gives the worker the scripts, and whatever the call's handles stand for.
@@ -199,7 +211,8 @@ void Kernel::apply(const Settings& settings) {
         return;
     }
     const auto limits = effective_limits(settings.limits);
-    if (!settings_ || settings_->interpreter != settings.interpreter || limits_.memory_bytes != limits.memory_bytes) {
+    if (!settings_ || settings_->interpreter != settings.interpreter || limits_.memory_bytes != limits.memory_bytes ||
+        limits_.scratch_bytes != limits.scratch_bytes) {
         worker_.reset();
     }
     script_failure_.reset();
@@ -216,9 +229,7 @@ Worker& Kernel::ready_worker() {
     const Seconds timeout(limits_.timeout_seconds);
     const auto& settings = settings_.value();
     if (!worker_) {
-        // A short time limit is meant for the code, not for a cold start.
-        worker_ = std::make_unique<Worker>(plan_launch(package_, settings.interpreter, limits_.memory_bytes),
-                                           std::clamp(timeout, Seconds(3), Seconds(60)));
+        worker_ = start_worker(package_, settings.interpreter, limits_, access_);
     }
     worker_->configure({.cells_out = limits_.cells_out,
                         .picture_bytes = limits_.picture_bytes,

@@ -2,6 +2,7 @@
 
 #include "codec/messages.hpp"
 #include "kernel/handles.hpp"
+#include "kernel/launch.hpp"
 #include "kernel/settings.hpp"
 
 #include <filesystem>
@@ -9,8 +10,6 @@
 #include <memory>
 
 namespace pyforcalc::kernel {
-
-class Worker;
 
 struct Outcome {
     codec::Result result;
@@ -35,6 +34,8 @@ public:
     Outcome run(const codec::Call& call, const Settings& settings);
     // Other scripts than before take a new worker.
     void use_scripts(codec::Scripts scripts);
+    // So does other access. Until this is called, code is sandboxed.
+    void use_access(Access access);
 
     [[nodiscard]] Handles& handles() { return handles_; }
     [[nodiscard]] const Handles& handles() const { return handles_; }
@@ -45,6 +46,7 @@ public:
     void stop();
 
 private:
+    void start_afresh();
     void apply(const Settings& settings);
     Worker& ready_worker();
     std::optional<codec::Failure> prepare(const codec::Call& call, std::string& output);
@@ -58,6 +60,7 @@ private:
     std::unique_ptr<Worker> worker_;
     Handles handles_;
     codec::Scripts scripts_;
+    Access access_;
     // Code that we run unasked gets one try, or each cell would wait for it again.
     std::optional<codec::Failure> script_failure_;
     std::map<std::weak_ptr<Held>, codec::Failure, std::owner_less<>> restore_faults_;

@@ -1,7 +1,11 @@
 #include "kernel/launch.hpp"
 
 #include "kernel/interpreter.hpp"
+#include "kernel/sandbox_plan.hpp"
+#include "platform/scratch.hpp"
 #include "platform/system.hpp"
+
+#include <algorithm>
 
 namespace pyforcalc::kernel {
 namespace {
@@ -21,16 +25,48 @@ std::vector<std::string> worker_environment() {
     return variables;
 }
 
+std::vector<std::string> with_bootstrap(std::vector<std::string> command, const std::filesystem::path& package) {
+    command.insert(command.end(), {"-c", bootstrap, (package / "worker").string()});
+    return command;
+}
+
+platform::Launch sandboxed(platform::Launch launch, const std::filesystem::path& package, const PythonPlaces& python,
+                           const Limits& limits) {
+    const auto scratch = platform::make_scratch();
+    launch.command = with_bootstrap({python.program}, package);
+    launch.environment = sandbox_environment(std::move(launch.environment), python, scratch);
+    launch.folder = scratch;
+    launch.sandbox = {.readable =
+                          readable_paths(python, platform::environment_variable("HOME").value_or("/home"), scratch),
+                      .scratch = scratch,
+                      .scratch_bytes = limits.scratch_bytes};
+    return launch;
+}
+
 } // namespace
 
-platform::Launch plan_launch(const std::filesystem::path& package, const std::string& interpreter_setting,
-                             std::uint64_t memory_bytes) {
-    auto command = choose_interpreter(interpreter_setting).command;
-    command.insert(command.end(), {"-c", bootstrap, (package / "worker").string()});
-    return {.supervisor = package / "pyforcalc-supervisor",
-            .command = std::move(command),
-            .environment = worker_environment(),
-            .memory_bytes = memory_bytes};
+std::unique_ptr<Worker> start_worker(const std::filesystem::path& package, const std::string& interpreter_setting,
+                                     const Limits& limits, const Access& access) {
+    // A short time limit is meant for the code, not for a cold start.
+    const auto time_to_start = std::clamp(Seconds(limits.timeout_seconds), Seconds(3), Seconds(60));
+    platform::Launch launch{.supervisor = package / "pyforcalc-supervisor",
+                            .command = with_bootstrap(choose_interpreter(interpreter_setting).command, package),
+                            .environment = worker_environment(),
+                            .memory_bytes = limits.memory_bytes};
+    if (access.is_trusted) {
+        launch.folder = access.folder;
+        return std::make_unique<Worker>(launch, time_to_start);
+    }
+    if (const auto obstacle = platform::sandbox_obstacle()) {
+        throw Refusal(
+            "The code wasn't run, because it can't be sandboxed: " + *obstacle +
+            ". To run it anyway, trust the workbook: `pyforcalc trust add FILE`, or keep it in a trusted location.");
+    }
+    // Not our own folder, which may be the one that the workbook came in.
+    launch.folder = "/";
+    Worker scout(launch, time_to_start);
+    const auto python = PythonPlaces::ask(scout, time_to_start);
+    return std::make_unique<Worker>(sandboxed(launch, package, python, limits), time_to_start);
 }
 
 } // namespace pyforcalc::kernel

@@ -1,11 +1,22 @@
 #pragma once
 
-#include "platform/supervised.hpp"
+#include "kernel/settings.hpp"
+#include "kernel/worker.hpp"
+
+#include <memory>
 
 namespace pyforcalc::kernel {
 
-// How to start the worker of the extension unpacked at `package`. Throws NoInterpreter.
-platform::Launch plan_launch(const std::filesystem::path& package, const std::string& interpreter_setting,
-                             std::uint64_t memory_bytes);
+// What a workbook's code may reach.
+struct Access {
+    bool is_trusted = false;
+    std::filesystem::path folder{}; // where trusted code starts; empty for a workbook with no file
+
+    bool operator==(const Access&) const = default;
+};
+
+// Starts the worker of the extension unpacked at `package`. Throws NoInterpreter, Refusal or WorkerLost.
+std::unique_ptr<Worker> start_worker(const std::filesystem::path& package, const std::string& interpreter_setting,
+                                     const Limits& limits, const Access& access);
 
 } // namespace pyforcalc::kernel

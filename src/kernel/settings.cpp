@@ -26,6 +26,10 @@ Limits effective_limits(Limits limits) {
     return limits;
 }
 
+std::string describe_memory_limit(std::uint64_t bytes) {
+    return "the memory limit of " + std::to_string(bytes / megabyte) + " MB (setting MemoryMegabytes)";
+}
+
 void check_cells_in(std::uint64_t cells, const Limits& limits) {
     if (cells > limits.cells_in) {
         throw Refusal("The arguments hold " + std::to_string(cells) + " cells, over the limit of " +

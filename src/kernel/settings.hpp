@@ -18,6 +18,7 @@ struct Limits {
     std::uint64_t memory_bytes = 0; // 0 is half of RAM
     std::uint64_t picture_bytes = 50 * megabyte;
     std::uint64_t output_bytes = megabyte;
+    std::uint64_t scratch_bytes = 512 * megabyte;
 
     bool operator==(const Limits&) const = default;
 };
@@ -38,6 +39,9 @@ public:
 
 // Applies PYFORCALC_TIMEOUT and the default memory limit. Throws Refusal if the time limit is no positive number.
 Limits effective_limits(Limits limits);
+
+// "the memory limit of 400 MB (setting MemoryMegabytes)"
+std::string describe_memory_limit(std::uint64_t bytes);
 
 // Throws Refusal.
 void check_cells_in(std::uint64_t cells, const Limits& limits);

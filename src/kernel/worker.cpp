@@ -59,7 +59,8 @@ private:
 };
 
 Worker::Worker(const platform::Launch& launch, Seconds time_to_start)
-    : process_(launch), program_(launch.command.at(0)), memory_bytes_(launch.memory_bytes) {
+    : process_(launch), program_(launch.command.at(0)), memory_bytes_(launch.memory_bytes),
+      scratch_bytes_(launch.sandbox ? launch.sandbox->scratch_bytes : 0) {
     try {
         Patience patience(time_to_start);
         await_hello(patience);
@@ -210,9 +211,23 @@ codec::Bytes Worker::receive_payload(codec::ByteView header, codec::FrameType ty
     return payload;
 }
 
+std::string Worker::describe_limit(platform::Excess excess) const {
+    if (excess == platform::Excess::memory) {
+        return describe_memory_limit(memory_bytes_);
+    }
+    if (excess == platform::Excess::scratch) {
+        return "the scratch folder's limit of " + std::to_string(scratch_bytes_ / megabyte) +
+               " MB (setting ScratchMegabytes)";
+    }
+    return "the sandbox's limit of " + std::to_string(platform::most_sandboxed_processes) + " processes";
+}
+
 void Worker::lose_to_exit() {
     const auto exit = process_.stop(Clock::now() + time_to_report_exit);
     const auto last_words = process_.take_error_output();
+    if (process_.excess() != platform::Excess::none) {
+        throw WorkerLost("Python was stopped: it went past " + describe_limit(process_.excess()), last_words);
+    }
     if (started_) {
         throw WorkerLost("Python crashed: it " + exit.describe(), last_words);
     }

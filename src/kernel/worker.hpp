@@ -54,12 +54,14 @@ private:
     void send(const codec::Writer& frame, Patience& patience);
     void receive(std::span<std::byte> bytes, Patience& patience);
     codec::Bytes receive_payload(codec::ByteView header, codec::FrameType type, Patience& patience);
+    [[nodiscard]] std::string describe_limit(platform::Excess excess) const;
     [[noreturn]] void lose_to_exit();
     [[noreturn]] void lose(const std::string& message);
 
     platform::Supervised process_;
     std::string program_;
     std::uint64_t memory_bytes_;
+    std::uint64_t scratch_bytes_;
     std::optional<codec::Configuration> configuration_;
     std::set<codec::HandleId> held_;
     std::uint32_t last_call_id_ = 0;

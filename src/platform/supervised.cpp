@@ -1,5 +1,6 @@
 #include "platform/supervised.hpp"
 
+#include "platform/scratch.hpp"
 #include "platform/system.hpp"
 
 #include <algorithm>
@@ -14,17 +15,42 @@ constexpr std::size_t kept_error_output = 16UL * 1024;
 constexpr std::size_t inbox_size = 4096;
 constexpr std::chrono::seconds time_to_clean_up(5);
 
+std::vector<std::string> supervisor_command(const Launch& launch) {
+    auto command = command_for_packaged(launch.supervisor);
+    if (!launch.folder.empty()) {
+        command.insert(command.end(), {"--folder", launch.folder});
+    }
+    if (const auto& sandbox = launch.sandbox) {
+        command.insert(command.end(),
+                       {"--scratch", sandbox->scratch, "--scratch-bytes", std::to_string(sandbox->scratch_bytes),
+                        "--landlock", std::to_string(sandbox->landlock)});
+        for (const auto& path : sandbox->readable) {
+            command.insert(command.end(), {"--read", path});
+        }
+    }
+    command.push_back(std::to_string(launch.memory_bytes));
+    command.insert(command.end(), launch.command.begin(), launch.command.end());
+    return command;
+}
+
 } // namespace
 
-Supervised::Supervised(const Launch& launch) : inbox_(inbox_size) {
+Supervised::Supervised(const Launch& launch)
+    : scratch_(launch.sandbox ? launch.sandbox->scratch : ""), inbox_(inbox_size) {
+    try {
+        start(launch);
+    } catch (...) {
+        remove_scratch(scratch_);
+        throw;
+    }
+}
+
+void Supervised::start(const Launch& launch) {
     auto [stream, their_stream] = socket_pair();
     auto [control, their_control] = socket_pair();
     auto [error_stream, their_error_stream] = pipe();
-    auto command = command_for_packaged(launch.supervisor);
-    command.push_back(std::to_string(launch.memory_bytes));
-    command.insert(command.end(), launch.command.begin(), launch.command.end());
     supervisor_ = std::make_unique<Process>(
-        SpawnOptions{.command = command,
+        SpawnOptions{.command = supervisor_command(launch),
                      .environment = launch.environment,
                      .descriptors = {&their_stream, &their_stream, &their_error_stream, &their_control}});
     stream_ = std::move(stream);
@@ -37,6 +63,9 @@ Supervised::Supervised(const Launch& launch) : inbox_(inbox_size) {
 Supervised::~Supervised() {
     ::shutdown(control_.get(), SHUT_WR);
     supervisor_->wait(Clock::now() + time_to_clean_up);
+    supervisor_.reset();
+    // In case the supervisor itself was killed.
+    remove_scratch(scratch_);
 }
 
 Transfer Supervised::send(std::span<const std::byte>& bytes, Deadline deadline) {
@@ -89,14 +118,15 @@ void Supervised::interrupt() {
 Exit Supervised::stop(Deadline deadline) {
     wait_for_any({{.descriptor = &control_}}, deadline);
     ::shutdown(control_.get(), SHUT_WR);
-    int status = 0;
+    SupervisorReport report;
     const bool reported = wait_for_any({{.descriptor = &control_}}, Clock::now() + time_to_clean_up) != 0 &&
-                          read_some(control_, std::as_writable_bytes(std::span(&status, 1))) == sizeof status;
+                          read_some(control_, std::as_writable_bytes(std::span(&report, 1))) == sizeof report;
     // A pipe holds little, and nobody is left to fill it.
     for (int round = 0; round < 256 && drain_error_output(); ++round) {
     }
     if (reported) {
-        return Exit::from_wait_status(status);
+        excess_ = report.excess;
+        return Exit::from_wait_status(report.wait_status);
     }
     return supervisor_->wait(Clock::now() + time_to_clean_up).value_or(Exit{.signal = SIGKILL});
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "platform/descriptor.hpp"
+#include "platform/sandbox.hpp"
 #include "platform/spawn.hpp"
 
 #include <cstdint>
@@ -11,16 +12,29 @@
 
 namespace pyforcalc::platform {
 
-// The supervisor reads orders from this descriptor and answers with the wait status of its program, as an int.
+// The supervisor reads orders from this descriptor and answers with a SupervisorReport.
 // The end of the stream, which the office's death causes too, orders it to kill everything.
 inline constexpr int supervisor_control_descriptor = 3;
 inline constexpr std::byte supervisor_interrupt_order{'i'};
+
+inline constexpr std::size_t most_sandboxed_processes = 256;
+
+// The limit, over a program and all its descendants, for which the supervisor killed them.
+// NOLINTNEXTLINE(performance-enum-size): a report has no padding
+enum class Excess : int { none, memory, scratch, processes };
+
+struct SupervisorReport {
+    int wait_status = 0;
+    Excess excess = Excess::none;
+};
 
 struct Launch {
     std::filesystem::path supervisor;
     std::vector<std::string> command;
     std::vector<std::string> environment;
     std::uint64_t memory_bytes = 0;
+    std::filesystem::path folder{}; // where it starts; ours if empty
+    std::optional<Sandbox> sandbox{};
 };
 
 enum class Transfer : std::uint8_t { done, timed_out, closed };
@@ -45,10 +59,13 @@ public:
     void interrupt();
     // Waits until the deadline for it to end by itself, then kills it.
     Exit stop(Deadline deadline);
+    // Known once it has stopped.
+    [[nodiscard]] Excess excess() const { return excess_; }
     // The end of what it wrote to standard error since the last call.
     std::string take_error_output();
 
 private:
+    void start(const Launch& launch);
     bool wait_for_stream(bool writing, Deadline deadline);
     bool drain_error_output();
 
@@ -56,6 +73,8 @@ private:
     Descriptor error_stream_;
     Descriptor control_;
     std::unique_ptr<Process> supervisor_;
+    std::filesystem::path scratch_;
+    Excess excess_ = Excess::none;
     std::string error_output_;
     // Read ahead, so that a small frame costs one system call.
     std::vector<std::byte> inbox_;

@@ -1,16 +1,18 @@
-// pyforcalc-supervisor MEMORY_BYTES PROGRAM [ARGUMENT...]
+// pyforcalc-supervisor [--OPTION VALUE]... MEMORY_BYTES PROGRAM [ARGUMENT...]
 //
 // Stands between the office and a worker, because a worker stuck in C code cannot notice that the office has died.
 
 #include "platform/descriptor.hpp"
+#include "platform/scratch.hpp"
 #include "platform/supervised.hpp"
+#include "platform/supervisor/confine.hpp"
 #include "platform/supervisor/descendants.hpp"
+#include "platform/supervisor/watchdog.hpp"
 
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
-#include <cstring>
 #include <exception>
 #include <fcntl.h>
 #include <sys/prctl.h>
@@ -25,20 +27,45 @@ namespace {
 
 constexpr int cannot_run = 127;
 
-[[noreturn]] void become_worker(rlim_t memory_bytes, char** command) {
-    ::setpgid(0, 0);
-    ::prctl(PR_SET_PDEATHSIG, SIGKILL);
-    sigset_t none;
-    ::sigemptyset(&none);
-    ::sigprocmask(SIG_SETMASK, &none, nullptr);
-    // RLIMIT_DATA leaves out address space that allocators reserve and never use; RLIMIT_AS would count it.
-    const rlimit memory{.rlim_cur = memory_bytes, .rlim_max = memory_bytes};
-    const rlimit no_core_file{.rlim_cur = 0, .rlim_max = 0};
-    ::setrlimit(RLIMIT_DATA, &memory);
-    ::setrlimit(RLIMIT_CORE, &no_core_file);
-    ::execv(command[0], command);
-    std::fprintf(stderr, "cannot run %s: %s\n", command[0], std::strerror(errno));
-    ::_exit(cannot_run);
+// A lower limit that we were started with stays.
+void lower_limit(int resource, rlim_t value) {
+    rlimit limit{};
+    ::getrlimit(static_cast<__rlimit_resource>(resource), &limit);
+    limit.rlim_cur = limit.rlim_max = std::min(value, limit.rlim_max);
+    ::setrlimit(static_cast<__rlimit_resource>(resource), &limit);
+}
+
+void enter_sandbox(const Sandbox& sandbox) {
+    constexpr rlim_t spare_threads = 2048;
+    lower_limit(RLIMIT_FSIZE, sandbox.scratch_bytes);
+    lower_limit(RLIMIT_NPROC, count_threads() + spare_threads);
+    drop_privileges();
+    restrict_files(sandbox);
+    restrict_system_calls(sandbox);
+}
+
+[[noreturn]] void become_worker(const SupervisorOptions& options) {
+    try {
+        ::setpgid(0, 0);
+        sigset_t none;
+        ::sigemptyset(&none);
+        ::sigprocmask(SIG_SETMASK, &none, nullptr);
+        ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+        // RLIMIT_DATA leaves out address space that allocators reserve and never use; RLIMIT_AS would count it.
+        lower_limit(RLIMIT_DATA, options.memory_bytes);
+        lower_limit(RLIMIT_CORE, 0);
+        if (!options.folder.empty()) {
+            std::filesystem::current_path(options.folder);
+        }
+        if (options.sandbox) {
+            enter_sandbox(*options.sandbox);
+        }
+        ::execv(options.command[0], options.command);
+        throw std::system_error(errno, std::generic_category(), std::string("cannot run ") + options.command[0]);
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "%s\n", error.what());
+        ::_exit(cannot_run);
+    }
 }
 
 Descriptor redirect_signals() {
@@ -65,13 +92,13 @@ bool worker_has_ended(pid_t worker) {
     }
 }
 
-void watch(pid_t worker, const Descriptor& control, const Descriptor& signals) {
+Excess watch(pid_t worker, const Descriptor& control, const Descriptor& signals, Watchdog watchdog) {
     while (true) {
-        const auto ready = wait_for_any({{.descriptor = &control}, {.descriptor = &signals}}, Deadline::max());
+        const auto ready = wait_for_any({{.descriptor = &control}, {.descriptor = &signals}}, watchdog.next_look());
         if ((ready & 1U) != 0) {
             std::byte order{};
             if (read_some(control, std::span(&order, 1)) != 1 || order != supervisor_interrupt_order) {
-                return;
+                return Excess::none;
             }
             ::kill(worker, SIGINT);
         }
@@ -79,13 +106,17 @@ void watch(pid_t worker, const Descriptor& control, const Descriptor& signals) {
             signalfd_siginfo signal{};
             read_some(signals, std::as_writable_bytes(std::span(&signal, 1)));
             if (signal.ssi_signo != SIGCHLD || worker_has_ended(worker)) {
-                return;
+                return Excess::none;
             }
+        }
+        if (const auto excess = Clock::now() >= watchdog.next_look() ? watchdog.look() : Excess::none;
+            excess != Excess::none) {
+            return excess;
         }
     }
 }
 
-void supervise(rlim_t memory_bytes, char** command) {
+void supervise(const SupervisorOptions& options) {
     const Descriptor control(supervisor_control_descriptor);
     ::fcntl(control.get(), F_SETFD, FD_CLOEXEC);
     ::prctl(PR_SET_CHILD_SUBREAPER, 1);
@@ -95,35 +126,34 @@ void supervise(rlim_t memory_bytes, char** command) {
         throw std::system_error(errno, std::generic_category(), "cannot start a process");
     }
     if (worker == 0) {
-        become_worker(memory_bytes, command);
+        become_worker(options);
     }
     // The office learns of the worker's end when the last copy of the stream closes.
     ::close(STDIN_FILENO);
     ::close(STDOUT_FILENO);
 
-    watch(worker, control, signals);
+    SupervisorReport report{.excess = watch(worker, control, signals, Watchdog(options))};
 
     ::kill(-worker, SIGKILL);
     ::kill(worker, SIGKILL);
-    int status = 0;
-    ::waitpid(worker, &status, 0);
-    kill_descendants();
-    send_some(control, std::as_bytes(std::span(&status, 1)));
+    ::waitpid(worker, &report.wait_status, 0);
+    kill_and_reap_descendants();
+    send_some(control, std::as_bytes(std::span(&report, 1)));
+    if (options.sandbox) {
+        remove_scratch(options.sandbox->scratch);
+    }
 }
 
 } // namespace
 } // namespace pyforcalc::platform
 
 int main(int argc, char** argv) {
-    if (argc < 3) {
-        std::fputs("This program is started by the Python for Calc extension.\n", stderr);
-        return pyforcalc::platform::cannot_run;
-    }
+    using namespace pyforcalc::platform;
     try {
-        pyforcalc::platform::supervise(std::strtoull(argv[1], nullptr, 10), argv + 2);
+        supervise(SupervisorOptions::parse(std::span(argv, static_cast<std::size_t>(argc)).subspan(1)));
         return 0;
     } catch (const std::exception& error) {
         std::fprintf(stderr, "%s\n", error.what());
-        return pyforcalc::platform::cannot_run;
+        return cannot_run;
     }
 }

@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from pyforcalc.errors import Refusal
 from pyforcalc.messages import Failure
 from pyforcalc.program import SCRIPT_FILENAME, Program
+from pyforcalc.sandbox_hint import sandbox_hint
 
 _MAX_MESSAGE = 1_000
 _MAX_TRACEBACK = 100_000
@@ -30,7 +31,11 @@ def describe(error: BaseException, program: Program | None, others: Iterable[Pro
     if SCRIPT_FILENAME in lines:
         places.append(f"initialization script, line {lines[SCRIPT_FILENAME]}")
     message = _one_line(f"{type(error).__name__}: {detail}" if detail else type(error).__name__)
-    return Failure(f"{message} ({'; '.join(places)})" if places else message, _traceback(error, programs))
+    if places:
+        message += f" ({'; '.join(places)})"
+    if hint := sandbox_hint(error):
+        message += f". {_one_line(hint)}"
+    return Failure(message, _traceback(error, programs))
 
 
 def _detail(error: BaseException, unavailable: dict[str, str]) -> str:

@@ -1,0 +1,128 @@
+#include "kernel/sandbox_plan.hpp"
+
+#include "codec/egress.hpp"
+#include "kernel/settings.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace pyforcalc::kernel {
+namespace {
+
+// Latin-1 carries each byte of a path as one code unit.
+constexpr std::u16string_view places_question =
+    u"import os, site, sys\n"
+    u"found = [sys.executable, site.getuserbase(), sys.prefix, sys.base_prefix, *sys.path]\n"
+    u"found += os.environ.get('LD_LIBRARY_PATH', '').split(':')\n"
+    u"b'\\0'.join(map(os.fsencode, found)).decode('latin-1')";
+
+constexpr std::array system_paths{
+    // Programs, libraries and their data
+    "/bin", "/lib", "/lib64", "/usr/bin", "/usr/lib", "/usr/lib64", "/usr/libexec", "/usr/share", "/usr/local/bin",
+    "/usr/local/lib", "/usr/local/lib64", "/usr/local/share", "/nix/store", "/gnu/store",
+    // What they read as they start
+    "/etc/ld.so.cache", "/etc/localtime", "/etc/timezone", "/etc/locale.alias", "/etc/mime.types", "/etc/os-release",
+    "/etc/fonts", "/var/cache/fontconfig", "/etc/matplotlibrc", "/dev/zero", "/dev/random", "/dev/urandom",
+    // The size of the machine, for thread pools
+    "/proc/cpuinfo", "/proc/meminfo", "/proc/stat", "/sys/devices/system/cpu", "/sys/kernel/mm/transparent_hugepage",
+    "/sys/fs/cgroup/cpu.max", "/sys/fs/cgroup/cpu/cpu.cfs_quota_us", "/sys/fs/cgroup/cpu/cpu.cfs_period_us",
+    // The worker's own, since it is the worker that opens them
+    "/proc/self/maps", "/proc/self/stat", "/proc/self/statm", "/proc/self/status"};
+
+constexpr std::array kept_variables{"LANG=",
+                                    "LANGUAGE=",
+                                    "LC_ALL=",
+                                    "LC_CTYPE=",
+                                    "LC_COLLATE=",
+                                    "LC_MONETARY=",
+                                    "LC_NUMERIC=",
+                                    "LC_TIME=",
+                                    "TZ=",
+                                    "LD_LIBRARY_PATH=",
+                                    "PYTHONPATH=",
+                                    "PYTHONHOME=",
+                                    "PYTHONNOUSERSITE=",
+                                    "PYTHONHASHSEED=",
+                                    "OMP_NUM_THREADS=",
+                                    "MKL_NUM_THREADS=",
+                                    "POLARS_MAX_THREADS=",
+                                    "OPENBLAS_NUM_THREADS=",
+                                    "OPENBLAS_CORETYPE=",
+                                    "OPENBLAS_L2_SIZE="};
+
+bool holds(const std::filesystem::path& folder, const std::filesystem::path& inner) {
+    std::error_code ignored;
+    const auto real_inner = std::filesystem::weakly_canonical(inner, ignored);
+    const auto real_folder = std::filesystem::canonical(folder, ignored);
+    return std::ranges::mismatch(real_folder, real_inner).in1 == real_folder.end();
+}
+
+} // namespace
+
+PythonPlaces PythonPlaces::ask(Worker& scout, Seconds timeout) {
+    scout.configure({.cells_out = 1, .picture_bytes = 0, .output_bytes = kilobyte, .policy = {}}, timeout);
+    const auto reply = scout.call({.code = std::u16string(places_question)}, {}, timeout);
+    if (const auto* failure = std::get_if<codec::Failure>(&reply.result)) {
+        throw Refusal("Python could not say where it is installed: " + failure->message);
+    }
+    std::vector<std::string> found(1);
+    for (const char16_t unit : codec::first_shown(reply.result).text) {
+        if (unit == 0) {
+            found.emplace_back();
+        } else {
+            found.back() += static_cast<char>(unit);
+        }
+    }
+    constexpr std::ptrdiff_t fixed_answers = 4;
+    if (std::ssize(found) < fixed_answers || !found[0].starts_with('/')) {
+        throw Refusal("Python could not say where it is installed");
+    }
+    return {.program = found[0],
+            .user_base = found[1],
+            .prefixes = {found[2], found[3]},
+            .module_folders = {found.begin() + fixed_answers, found.end()}};
+}
+
+std::vector<std::filesystem::path> readable_paths(const PythonPlaces& python, const std::filesystem::path& home,
+                                                  const std::filesystem::path& scratch) {
+    auto paths = python.module_folders;
+    paths.push_back(python.program);
+    for (const auto& prefix : python.prefixes) {
+        for (const char* part : {"bin", "lib", "lib64", "pyvenv.cfg"}) {
+            paths.push_back(prefix / part);
+        }
+        // In a prefix such as ~/.local, these hold the user's own data.
+        if (std::error_code ignored; exists(prefix / "conda-meta", ignored) || exists(prefix / "pyvenv.cfg", ignored)) {
+            for (const char* part : {"share", "fonts", "etc/fonts", "var/cache/fontconfig"}) {
+                paths.push_back(prefix / part);
+            }
+        }
+    }
+    for (const auto& folder : python.module_folders) {
+        // Debian keeps it behind a link.
+        paths.push_back(folder / "sitecustomize.py");
+    }
+    for (const char* fonts : {".fonts", ".local/share/fonts"}) {
+        paths.push_back(home / fonts);
+    }
+    // PYTHONPATH=~ must not open the user's files, nor PYTHONPATH=/tmp the scratch folders of other workbooks.
+    std::erase_if(paths,
+                  [&](const auto& path) { return !path.is_absolute() || holds(path, home) || holds(path, scratch); });
+    paths.insert(paths.end(), system_paths.begin(), system_paths.end());
+    return paths;
+}
+
+std::vector<std::string> sandbox_environment(std::vector<std::string> ours, const PythonPlaces& python,
+                                             const std::filesystem::path& scratch) {
+    std::erase_if(ours, [](const std::string& variable) {
+        return std::ranges::none_of(kept_variables, [&](const char* kept) { return variable.starts_with(kept); });
+    });
+    ours.insert(ours.end(), {"HOME=" + scratch.string(), "TMPDIR=" + scratch.string(),
+                             "PATH=" + python.program.parent_path().string() + ":/usr/bin:/bin",
+                             "PYTHONUSERBASE=" + python.user_base.string(), "PYFORCALC_SANDBOX=1",
+                             // Its process pools need /dev/shm, which all programs share; it uses threads instead.
+                             "JOBLIB_MULTIPROCESSING=0"});
+    return ours;
+}
+
+} // namespace pyforcalc::kernel

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "platform/supervised.hpp"
+#include "platform/supervisor/options.hpp"
+
+namespace pyforcalc::platform {
+
+// The kernel limits each process and each file; the totals have to be looked at from time to time.
+class Watchdog {
+public:
+    explicit Watchdog(const SupervisorOptions& options) : options_(options) {}
+
+    [[nodiscard]] Deadline next_look() const { return next_look_; }
+    Excess look();
+
+private:
+    [[nodiscard]] std::uint64_t memory_in_use() const;
+    [[nodiscard]] std::uint64_t deleted_but_open_bytes() const;
+
+    const SupervisorOptions& options_;
+    std::vector<int> family_;
+    std::string newest_process_;
+    Deadline next_look_ = Clock::now() + std::chrono::milliseconds(100);
+};
+
+// How many threads there are on the machine.
+std::uint64_t count_threads();
+
+} // namespace pyforcalc::platform
