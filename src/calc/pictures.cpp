@@ -15,7 +15,7 @@ class SheetPictures {
 public:
     SheetPictures(const Document& document, std::int32_t sheet, std::vector<PictureShape> pictures,
                   const std::vector<Formula>& formulas, const PictureTrail& trail)
-        : document_(document), sheet_(sheet), pictures_(std::move(pictures)) {
+        : document_(document), pictures_(std::move(pictures)) {
         for (const auto& formula : formulas) {
             if (const auto& cell = formula.block.first; cell.sheet == sheet) {
                 by_code_[codes_[cell] = code_digest(formula.text)].push_back(cell);
@@ -41,11 +41,12 @@ public:
         }
     }
 
-    PictureTrail update(const Reference<XComponentContext>& context, CellImages images) {
+    PictureTrail update(const Reference<XComponentContext>& context, const CellImages& images) {
+        auto waiting = images;
         for (std::size_t index = 0; index < pictures_.size(); ++index) {
             auto& picture = pictures_[index];
             if (const auto& owner = owners_[index]) {
-                const auto change = images.extract(*owner);
+                const auto change = waiting.extract(*owner);
                 contain([&] { follow(picture, *owner); });
                 if (change) {
                     contain([&] { replace(context, picture, change.mapped()); });
@@ -54,9 +55,9 @@ public:
                 contain([&] { take_away(context, picture, false); });
             }
         }
-        for (const auto& [cell, image] : images) {
-            if (image != nullptr && cell.sheet == sheet_ && codes_.contains(cell)) {
-                contain([&] { add(context, cell, *image); });
+        for (const auto& change : waiting) {
+            if (change.second != nullptr && codes_.contains(change.first)) {
+                contain([&] { add(context, change.first, *change.second); });
             }
         }
         return std::move(trail_);
@@ -110,7 +111,6 @@ private:
     }
 
     const Document& document_;
-    std::int32_t sheet_;
     std::vector<PictureShape> pictures_;
     std::map<Position, std::int32_t> codes_;
     FormulasByCode by_code_;

@@ -14,6 +14,7 @@
 #include <com/sun/star/text/WritingMode2.hpp>
 
 #include <algorithm>
+#include <map>
 
 namespace pyforcalc::calc {
 namespace {
@@ -82,8 +83,11 @@ std::vector<PictureShape> PictureShape::on_sheet(const Document& document, std::
     std::vector<PictureShape> found;
     collect(draw_page(document, sheet), sheet, false, found);
     // Calc leaves a deleted row's picture on the row that moves up, whose own picture has the better claim.
-    std::ranges::stable_sort(found, std::greater(), [](const PictureShape& picture) { return picture.label.owner; });
-    std::ranges::stable_partition(found, [](const PictureShape& picture) { return !picture.is_hidden(); });
+    std::multimap<std::pair<bool, Position>, PictureShape, std::greater<>> by_claim;
+    for (const auto& picture : found) {
+        by_claim.emplace(std::pair(!picture.is_hidden(), picture.label.owner), picture);
+    }
+    std::ranges::transform(by_claim, found.begin(), [](const auto& claim) { return claim.second; });
     return found;
 }
 

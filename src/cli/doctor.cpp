@@ -49,7 +49,7 @@ public:
 private:
     // Each check reports a problem that ends it by throwing.
     void section(const char* title, void (Doctor::*check)()) {
-        std::cout << title << std::endl;
+        std::cout << title << '\n' << std::flush;
         try {
             (this->*check)();
         } catch (const std::runtime_error& error) {
