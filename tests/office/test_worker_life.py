@@ -2,6 +2,7 @@
 
 import contextlib
 import threading
+from pathlib import Path
 
 import pytest
 from harness import descendants, is_running, py, wait_until
@@ -43,11 +44,11 @@ def test_quitting_the_office_is_clean_and_ends_the_worker(start_office):
     wait_for_end(processes)
 
 
-def test_killing_the_office_ends_idle_and_busy_workers(start_office, tmp_path):
+def test_killing_the_office_ends_idle_and_busy_workers(start_office):
     office = start_office()
     idle, busy = office.open(), office.open()
     idle.worker()
-    started = tmp_path / "started"
+    started = Path(busy.run("import os; os.getcwd()")) / "started"
 
     def loop_for_ever():
         # The loop is in C and holds the interpreter's lock, so no Python thread can notice anything.
