@@ -26,7 +26,7 @@ FLAGS_sanitize := -O0 -g1 -DPYFORCALC_CONTRACTS -D_GLIBCXX_ASSERTIONS $(SANITIZE
 UNO_FLAGS := -isystem $(OFFICE)/sdk/include -isystem $(BUILD)/include -DUNX -DLINUX -DCPPU_ENV=gcc3
 
 # Static, so that the package needs only LibreOffice and the C and C++ runtimes. Unused ones cost nothing.
-LIBRARIES := -l:libboost_program_options.a -l:libpugixml.a -l:libexpat.a -l:libseccomp.a -ldl
+LIBRARIES := -l:libboost_program_options.a -l:libpugixml.a -l:libexpat.a -l:libseccomp.a -l:libmd.a -ldl
 UNO_LIBRARIES := -L$(OFFICE)/sdk/lib -luno_cppuhelpergcc3 -luno_cppu -luno_salhelpergcc3 -luno_sal
 LINK = $(CXX) -pthread -Wl,--gc-sections,--as-needed,-z,relro,-z,now $(LDFLAGS) -o $@ $^
 

@@ -8,6 +8,8 @@
 #include "calc/office.hpp"
 #include "calc/scoped.hpp"
 #include "calc/strings.hpp"
+#include "calc/trust.hpp"
+#include "calc/trust_source.hpp"
 #include "calc/workbook.hpp"
 #include "platform/files.hpp"
 #include "platform/line_channel.hpp"
@@ -52,6 +54,9 @@ private:
     Json perform(const Json& request) {
         const auto action = request.at("do").get<std::string>();
         if (action == "open") {
+            if (request.value("trust", false)) {
+                Trust::get(office_->context()).policy().trust_for_now(local_path(text_at(request, "url")).value_or(""));
+            }
             return open(text_at(request, "url"));
         }
         if (!model_.is()) {

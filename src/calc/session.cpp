@@ -5,6 +5,7 @@
 #include "calc/office.hpp"
 #include "calc/scripts.hpp"
 #include "calc/strings.hpp"
+#include "calc/trust.hpp"
 #include "calc/typed_range.hpp"
 #include "kernel/handle_text.hpp"
 
@@ -44,7 +45,8 @@ std::size_t count_handle_makers(const Document& document) {
 } // namespace
 
 Session::Session(Office& office, const Reference<css::beans::XPropertySet>& document)
-    : office_(office), document_(document), kernel_(office.package()) {}
+    : office_(office), document_(document), policy_(Trust::get(office.context()).policy()),
+      trust_(Trust::get(office.context()).of(document)), kernel_(office.package()) {}
 
 codec::Call Session::call_from(const Any& code, const Sequence<Any>& data, bool keeps_result) {
     auto& handles = kernel_.handles();
@@ -71,11 +73,18 @@ codec::Call Session::call_from(const Any& code, const Sequence<Any>& data, bool 
 }
 
 kernel::Outcome Session::run(const codec::Call& call) {
-    if (auto error = error_of([&] { follow_scripts(); })) {
+    if (auto error = error_of([&] {
+            follow_trust();
+            follow_scripts();
+        })) {
         return kernel::Outcome::of_failure(std::move(*error));
     }
     auto outcome = kernel_.run(call, office_.settings());
     limit_recent_handles();
+    auto* failure = std::get_if<codec::Failure>(&outcome.result);
+    if (const auto& fault = policy_.store_fault(); failure != nullptr && fault && !is_trusted()) {
+        failure->message += " " + *fault;
+    }
     return outcome;
 }
 
@@ -101,10 +110,27 @@ void Session::keep_only(const std::set<std::u16string>& texts) {
     kernel_.release_unwanted();
 }
 
+bool Session::is_trusted() {
+    return trust_->access().is_trusted && !policy_.are_macros_disabled();
+}
+
 void Session::stop() {
     kernel_.stop();
     if (scripts_may_differ_) {
         *scripts_may_differ_ = true;
+    }
+}
+
+void Session::follow_trust() {
+    const auto& access = trust_->access();
+    if (policy_.are_macros_disabled()) {
+        kernel_.use_access(access_ = {});
+        throw kernel::Refusal("The code wasn't run, because LibreOffice is set to disable all macros (setting "
+                              "DisableMacrosExecution in org.openoffice.Office.Common/Security/Scripting)");
+    }
+    if (access != access_) {
+        access_ = access;
+        kernel_.use_access(access);
     }
 }
 

@@ -11,7 +11,9 @@
 
 namespace pyforcalc::calc {
 
+class DocumentTrust;
 class Office;
+class TrustPolicy;
 
 // One workbook's Python: its worker, its handles and its scripts.
 class Session {
@@ -32,15 +34,22 @@ public:
     // Frees every other handle.
     void keep_only(const std::set<std::u16string>& texts);
 
+    // Whether the next call would run outside the sandbox.
+    bool is_trusted();
+
     // Ends the worker and forgets every handle.
     void stop();
 
 private:
+    void follow_trust();
     void follow_scripts();
     void limit_recent_handles();
 
     Office& office_;
     Reference<css::beans::XPropertySet> document_;
+    TrustPolicy& policy_;
+    std::shared_ptr<DocumentTrust> trust_;
+    kernel::Access access_; // the kernel's, kept here to spare each call a copy
     kernel::Kernel kernel_;
     // Set by a listener on the document's properties. Null until the first call.
     std::shared_ptr<std::atomic<bool>> scripts_may_differ_;

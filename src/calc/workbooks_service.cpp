@@ -37,6 +37,12 @@ public:
         with_workbook(document, [](Workbook& workbook) { workbook.reset(); });
     }
 
+    sal_Bool SAL_CALL isTrusted(const Reference<XInterface>& document) override {
+        bool is_trusted = false;
+        with_workbook(document, [&](Workbook& workbook) { is_trusted = workbook.session().is_trusted(); });
+        return static_cast<sal_Bool>(is_trusted);
+    }
+
     OUString SAL_CALL getInitializationScript(const Reference<XInterface>& document) override {
         return from_utf16(scripts_of(document).initialization);
     }

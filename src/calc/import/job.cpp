@@ -6,6 +6,7 @@
 #include "calc/office.hpp"
 #include "calc/quiet_edit.hpp"
 #include "calc/scoped.hpp"
+#include "calc/trust.hpp"
 
 #include <com/sun/star/task/XJob.hpp>
 
@@ -56,6 +57,8 @@ public:
 
 private:
     void take_in(const Document& document) const {
+        // With or without Python: it may get some later, when its file is no longer the one that was loaded.
+        contain([&] { Trust::get(context_).of(document.model())->note_loaded(); });
         const auto survey = Survey::of(context_, document);
         if (!survey.has_python) {
             return;

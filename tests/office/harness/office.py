@@ -18,6 +18,7 @@ from .processes import descendants, is_python, wait_until
 from .structs import properties
 
 SETTINGS = "/org.pyforcalc.Settings/"
+SECURITY = "/org.openoffice.Office.Common/Security/Scripting/"
 RESTART_REQUESTED = 81
 
 
@@ -71,11 +72,12 @@ def create_profile(oxt, target):
 class Office:
     """A headless office on a copy of `profile`. Its workers run in Debian's Python until a test says otherwise."""
 
-    def __init__(self, profile, env=None):
+    def __init__(self, profile, env=None, wrapper=()):
         # The space and the umlaut must survive every conversion between URLs and paths.
         self.home = Path(tempfile.mkdtemp(prefix="pyforcalc öffice "))
         shutil.copytree(profile, self.home / "profile", symlinks=True)
         self._env = {**_private_environment(self.home), **(env or {})}
+        self._wrapper = wrapper
         self._pipe = f"pyforcalc-test-{uuid.uuid4().hex}"
         self._original_settings = {}
         self._books = []
@@ -95,7 +97,12 @@ class Office:
         command += [_profile_option(self.home), f"--accept=pipe,name={self._pipe};urp;"]
         with open(self.home / "log", "ab") as log:
             self.process = subprocess.Popen(
-                command, env=self._env, cwd=self.home, stdin=subprocess.DEVNULL, stdout=log, stderr=log
+                [*self._wrapper, *command],
+                env=self._env,
+                cwd=self.home,
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
             )
 
     def _connect(self):
@@ -146,7 +153,10 @@ class Office:
 
     def _write_setting(self, path, value):
         node, name = self._setting_node(path)
-        node.setPropertyValue(name, value)
+        if isinstance(value, tuple):
+            uno.invoke(node, "setPropertyValue", (name, uno.Any("[]string", value)))
+        else:
+            node.setPropertyValue(name, value)
         node.commitChanges()
 
     def setting(self, path):
@@ -159,13 +169,30 @@ class Office:
             self._original_settings[path] = self.setting(path)
         self._write_setting(path, value)
 
-    def _load(self, url):
-        return Book(self, self.desktop.loadComponentFromURL(url, "_blank", 0, properties(Hidden=True)))
+    def _load(self, url, **options):
+        return Book(self, self.desktop.loadComponentFromURL(url, "_blank", 0, properties(Hidden=True, **options)))
 
-    def open(self, path=None):
+    def open(self, path=None, **options):
         """Opens a file, or a new workbook, until `reset`."""
-        self._books.append(self._load(Path(path).as_uri() if path else "private:factory/scalc"))
+        self._books.append(self._load(Path(path).as_uri() if path else "private:factory/scalc", **options))
         return self._books[-1]
+
+    def open_url(self, url, **options):
+        self._books.append(self._load(url, **options))
+        return self._books[-1]
+
+    def trust_folder(self, folder):
+        """Makes a folder one of LibreOffice's trusted locations, until `reset`."""
+        self.set(SECURITY + "SecureURL", (*self.setting(SECURITY + "SecureURL"), Path(folder).as_uri()))
+
+    def open_trusted(self, path):
+        """Opens a file, which is first made as an empty workbook if need be, and trusts its folder until `reset`."""
+        self.trust_folder(Path(path).parent)
+        if not Path(path).exists():
+            empty = self.open()
+            empty.save_as(path)
+            empty.close()
+        return self.open(path)
 
     def warm_book(self):
         """An empty workbook that outlives `reset`, and so keeps its worker and that worker's imports."""

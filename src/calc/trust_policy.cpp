@@ -1,0 +1,104 @@
+#include "calc/trust_policy.hpp"
+
+#include "calc/strings.hpp"
+#include "calc/trust_source.hpp"
+
+#include <com/sun/star/beans/NamedValue.hpp>
+#include <com/sun/star/configuration/theDefaultProvider.hpp>
+#include <com/sun/star/util/XChangesListener.hpp>
+#include <com/sun/star/util/XChangesNotifier.hpp>
+#include <com/sun/star/util/XStringSubstitution.hpp>
+#include <cppuhelper/implbase1.hxx>
+
+#include <algorithm>
+
+namespace pyforcalc::calc {
+namespace {
+
+class SecurityListener : public cppu::WeakImplHelper1<css::util::XChangesListener> {
+public:
+    explicit SecurityListener(std::shared_ptr<std::atomic<bool>> stale) : stale_(std::move(stale)) {}
+
+    void SAL_CALL changesOccurred(const css::util::ChangesEvent& /*event*/) override { *stale_ = true; }
+    void SAL_CALL disposing(const css::lang::EventObject& /*event*/) override {}
+
+private:
+    std::shared_ptr<std::atomic<bool>> stale_;
+};
+
+// `url` may hold path variables, such as $(home).
+std::optional<std::filesystem::path> expanded_path(const Reference<XComponentContext>& context, const OUString& url) {
+    const auto variables = create<css::util::XStringSubstitution>(context, "com.sun.star.util.PathSubstitution");
+    return local_path(variables->substituteVariables(url, 1));
+}
+
+} // namespace
+
+TrustPolicy::TrustPolicy(const Reference<XComponentContext>& context)
+    : context_(context), store_(expanded_path(context, "$(user)").value_or("/dev/null")),
+      settings_are_stale_(std::make_shared<std::atomic<bool>>(true)) {
+    const Any path(
+        css::beans::NamedValue("nodepath", Any(OUString("/org.openoffice.Office.Common/Security/Scripting"))));
+    settings_ = as<css::container::XNameAccess>(
+        css::configuration::theDefaultProvider::get(context)->createInstanceWithArguments(
+            "com.sun.star.configuration.ConfigurationAccess", Sequence<Any>(&path, 1)));
+    as<css::util::XChangesNotifier>(settings_)->addChangesListener(new SecurityListener(settings_are_stale_));
+}
+
+std::uint64_t TrustPolicy::refresh() {
+    if (settings_are_stale_->exchange(false)) {
+        ++edition_;
+        read_settings();
+    }
+    if (store_.refresh()) {
+        ++edition_;
+    }
+    return edition_;
+}
+
+bool TrustPolicy::trusts(const kernel::FileVersion& file) const {
+    return store_.holds(file) || is_in_trusted_place(file.path);
+}
+
+void TrustPolicy::follow_save(const kernel::FileVersion& before, const kernel::FileVersion& after) {
+    refresh();
+    // Within the trusted locations there is no entry, so that withdrawing a location withdraws all its trust.
+    const bool leaves_location = is_in_trusted_place(before.path) && !is_in_trusted_place(after.path);
+    if (!leaves_location && !store_.holds(before)) {
+        return;
+    }
+    store_.change([&](kernel::TrustStore::Entries& entries) {
+        // Asked again under the lock: the command may have removed it meanwhile.
+        if (leaves_location || store_.holds(before)) {
+            entries[after.path] = after.digest;
+        }
+    });
+}
+
+void TrustPolicy::trust_for_now(const std::filesystem::path& file) {
+    trusted_for_now_ = std::filesystem::canonical(file);
+    ++edition_;
+}
+
+// If this throws, macros stay disabled.
+void TrustPolicy::read_settings() {
+    are_macros_disabled_ = true;
+    locations_.clear();
+    Sequence<OUString> urls;
+    settings_->getByName("SecureURL") >>= urls;
+    for (const auto& url : items(urls)) {
+        // One with an unknown variable, or on a server, holds no local file.
+        std::ignore = error_of([&] { locations_.push_back(expanded_path(context_, url).value()); });
+    }
+    are_macros_disabled_ = settings_->getByName("DisableMacrosExecution") == Any(true);
+}
+
+bool TrustPolicy::is_in_trusted_place(const std::filesystem::path& real) const {
+    return real == trusted_for_now_ || std::ranges::any_of(locations_, [&](const std::filesystem::path& location) {
+               std::error_code error;
+               const auto folder = std::filesystem::canonical(location, error);
+               return !error && std::ranges::mismatch(folder, real).in1 == folder.end();
+           });
+}
+
+} // namespace pyforcalc::calc

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "calc/uno.hpp"
+#include "kernel/trust_digest.hpp"
+
+// Which file a document came from. Everything here comes from the office's loader, never from the document's content.
+namespace pyforcalc::calc {
+
+// Nothing unless `url` is an absolute file URL.
+std::optional<std::filesystem::path> local_path(const OUString& url);
+
+// The file at the document's location, as it is now. It works during loading too. Nothing for a document that is new,
+// embedded, remote or recovered, or is made from a stream or a template.
+std::optional<kernel::FileVersion> file_behind(const Reference<XInterface>& document);
+
+// Whether the stream that the office reads the document from holds the bytes of `file`.
+bool is_read_from(const Reference<XInterface>& document, const kernel::FileVersion& file, bool may_be_loading);
+
+} // namespace pyforcalc::calc
