@@ -156,11 +156,15 @@ void Document::enter(const Formula& formula) const {
 }
 
 void Document::compute(const Position& position) const {
+    with_autocalculate([&] { std::ignore = error_at(position); });
+}
+
+void Document::with_autocalculate(const std::function<void()>& work) const {
     const auto calculation = as<css::sheet::XCalculatable>(model_);
     const auto was_automatic = calculation->isAutomaticCalculationEnabled();
     const AtExit restore([&] { calculation->enableAutomaticCalculation(was_automatic); });
     calculation->enableAutomaticCalculation(1);
-    std::ignore = error_at(position);
+    work();
 }
 
 void Document::replace(const Formula& old_formula, const Formula& new_formula) const {

@@ -55,16 +55,6 @@ const codec::Failure* Evaluator::latest_failure(kernel::CodeId code) const {
     return journal_.latest_failure(code);
 }
 
-void Evaluator::end_round() {
-    ++round_;
-    journal_.end_round();
-    // Formulas that build their code from text can make any number of them.
-    constexpr std::size_t most_habits = 100'000;
-    if (habits_.size() > most_habits) {
-        habits_.clear();
-    }
-}
-
 kernel::AnsweredCall Evaluator::answer(const codec::Call& call) {
     kernel::AnsweredCall answered{.code = kernel::id_of_code(call.code), .key = kernel::key_of(call), .outcome = {}};
     if (replay_ != nullptr) {
@@ -81,7 +71,7 @@ kernel::AnsweredCall Evaluator::answer(const codec::Call& call) {
         answered.outcome = std::make_shared<const kernel::Outcome>(session_.run(call));
         journal_.record(answered);
     }
-    sight(answered);
+    sightings_.add(answered, Summary::of(answered.outcome->result));
     return answered;
 }
 
@@ -95,16 +85,6 @@ kernel::OutcomePtr Evaluator::from_journal(kernel::CallKey key) const {
 kernel::AnsweredCall Evaluator::refusal(const std::string& message) {
     has_refused_ = true;
     return {.key = {}, .outcome = std::make_shared<const kernel::Outcome>(kernel::Outcome::of_failure(message))};
-}
-
-// Familiar code that has only ever given plain single values needs nobody to look for its cell.
-void Evaluator::sight(const kernel::AnsweredCall& call) {
-    const auto summary = Summary::of(call.outcome->result);
-    auto& habit = habits_.try_emplace(call.code, CodeHabit{.first_round = round_}).first->second;
-    habit.asks_for_more |= !summary.is_single_value() || summary.is_typed();
-    if (habit.asks_for_more || habit.first_round == round_) {
-        sightings_.add(call, summary);
-    }
 }
 
 } // namespace pyforcalc::calc

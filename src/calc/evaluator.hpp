@@ -39,7 +39,7 @@ public:
 
     [[nodiscard]] bool has_sightings() const { return !sightings_.empty(); }
     Sightings take_sightings() { return std::exchange(sightings_, {}); }
-    void end_round();
+    void end_round() { journal_.end_round(); }
 
 private:
     Any evaluate(const Any& code, const Sequence<Any>& data, bool keeps_result);
@@ -47,19 +47,11 @@ private:
     kernel::OutcomePtr from_journal(kernel::CallKey key) const;
     kernel::AnsweredCall refusal(const std::string& message);
     void report(const kernel::AnsweredCall& call);
-    void sight(const kernel::AnsweredCall& call);
-
-    struct CodeHabit {
-        std::uint64_t first_round = 0;
-        bool asks_for_more = false; // has given a table, a picture, a date or a logical
-    };
 
     Session& session_;
     std::function<void()> on_call_;
     kernel::Journal journal_;
     Sightings sightings_;
-    std::unordered_map<kernel::CodeId, CodeHabit> habits_;
-    std::uint64_t round_ = 0;
     const Replay* replay_ = nullptr;
     kernel::OutcomePtr last_;
     bool has_refused_ = false;

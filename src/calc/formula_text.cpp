@@ -123,7 +123,9 @@ std::optional<std::u16string> literal_of(std::u16string_view argument) {
     const auto inside = argument.substr(1, argument.size() - 2);
     std::u16string value;
     for (std::size_t position = 0; position < inside.size(); ++position) {
-        if (inside[position] == u'"' && !inside.substr(++position).starts_with(u'"')) {
+        if (inside.substr(position).starts_with(u"\"\"")) {
+            ++position;
+        } else if (inside[position] == u'"') {
             return std::nullopt;
         }
         value += inside[position];

@@ -60,7 +60,7 @@ void Workbook::recalculate(const std::function<void(std::size_t calls_done)>& pr
     std::size_t calls_done = 0;
     const Override<std::function<void()>> counting(report_call_, [&] { progress(++calls_done); });
     document_.calculate_all();
-    settle();
+    document_.with_autocalculate([&] { settle(); });
 }
 
 std::vector<CellFailure> Workbook::failures() {

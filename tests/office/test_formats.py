@@ -72,3 +72,11 @@ def test_a_column_of_the_usual_width_makes_room_for_a_time_of_day(book):
     book.settle()
     assert columns[0].Width > before[0]
     assert [column.Width for column in columns[1:]] == before[1:]
+
+
+def test_our_format_goes_when_the_code_is_replaced_by_that_of_another_cell(book):
+    book.enter("A1", py("7"))
+    book.enter("B1", py("dt.date(2024, 1, 2)"))
+    assert shown(book, "B1") == ["2024-01-02"]
+    book.enter("B1", py("7"))
+    assert shown(book, "B1") == ["7"]

@@ -54,6 +54,13 @@ def test_a_moved_spill_goes_on_following(spilled):
     assert column(spilled, "B2:B6") == []
 
 
+def test_a_spill_edited_to_code_that_another_cell_has_long_held(spilled):
+    spilled.enter("D2", py("7"))
+    spilled.settle()
+    spilled.enter_array("B2:B4", '=PY("7"   )')
+    assert column(spilled, "B2:B6") == [7]
+
+
 def test_fill_down(book):
     book.fill("A1", [[1], [3], [2]])
     book.enter("B1", py("[list(range(1, int(data) + 1))]", "A1"))

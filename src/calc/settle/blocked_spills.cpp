@@ -49,8 +49,12 @@ std::map<Position, Sighting> BlockedSpills::worth_another_try(const Document& do
     return found;
 }
 
-bool BlockedSpills::has_code(kernel::CodeId code) const {
-    return std::ranges::any_of(by_position_, [&](const auto& item) { return item.second.result.call.code == code; });
+std::map<Position, kernel::CodeId> BlockedSpills::codes() const {
+    std::map<Position, kernel::CodeId> codes;
+    for (const auto& [position, blocked] : by_position_) {
+        codes.emplace(position, blocked.result.call.code);
+    }
+    return codes;
 }
 
 std::optional<std::string> BlockedSpills::message_at(const Position& position) const {

@@ -33,7 +33,7 @@ public:
     [[nodiscard]] std::map<Position, Sighting> worth_another_try(const Document& document) const;
 
     [[nodiscard]] bool contains(const Position& position) const { return by_position_.contains(position); }
-    [[nodiscard]] bool has_code(kernel::CodeId code) const;
+    [[nodiscard]] std::map<Position, kernel::CodeId> codes() const;
     [[nodiscard]] std::optional<std::string> message_at(const Position& position) const;
 
 private:

@@ -23,6 +23,15 @@ std::optional<kernel::CodeId> code_in_cells(const Document& document, std::int32
     // Code that can't be read here is simply unknown.
     error_of([&] {
         const auto cells = document.sheet(sheet)->getCellRangeByName(from_utf16(name));
+        // A name such as CODE1 passes for an address until Calc spells out the cells.
+        std::u16string address(
+            view_of(as<css::beans::XPropertySet>(cells)->getPropertyValue("AbsoluteName").get<OUString>()));
+        std::u16string written(name);
+        std::erase(address, u'$');
+        std::erase(written, u'$');
+        if (!address.ends_with(u'.' + written)) {
+            return;
+        }
         const auto rows = as<css::sheet::XCellRangeData>(cells)->getDataArray();
         const bool is_range = name.find(u':') != std::u16string_view::npos;
         code = kernel::id_of_code(code_from(is_range ? Any(rows) : rows[0][0]));

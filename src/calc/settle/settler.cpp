@@ -60,16 +60,32 @@ void Settler::run_passes(Spiller& spiller) {
     constexpr std::size_t longest_chain = 200;
     for (std::size_t pass = 0, patience = spare_passes; pass <= patience + 2; ++pass) {
         const auto cells = run_pass(spiller, pass >= patience);
-        // Our edits leave volatile formulas out of date, and the blocked among them are still blocked.
-        evaluator_.replay({.changes_values = true,
-                           .preset = [&](auto code, auto) { return blocked_.has_code(code) ? ref_error() : nullptr; }},
-                          [&] { document_.compute_outdated(); });
+        compute_after_edits();
         const auto spills = static_cast<std::size_t>(std::ranges::count_if(cells, &PythonCell::is_spill));
         patience = std::max(patience, spare_passes + std::min(spills, longest_chain));
         if (!has_work()) {
             free_unused_handles(cells);
             return;
         }
+    }
+}
+
+// Our edits leave volatile formulas out of date, and the blocked among them are still blocked.
+void Settler::compute_after_edits() {
+    const auto compute = [&] {
+        for (const auto& [position, code] : blocked_.codes()) {
+            const auto refuse = [refused = code](kernel::CodeId called, kernel::CallKey) {
+                return called == refused ? ref_error() : nullptr;
+            };
+            evaluator_.replay({.changes_values = true, .preset = refuse},
+                              [&, cell = position] { std::ignore = document_.error_at(cell); });
+        }
+        evaluator_.replay({.changes_values = true}, [&] { document_.compute_outdated(); });
+    };
+    if (std::exchange(finishes_recalculation_, false)) {
+        document_.with_autocalculate(compute);
+    } else {
+        compute();
     }
 }
 
@@ -95,7 +111,10 @@ std::vector<PythonCell> Settler::run_pass(Spiller& spiller, bool gives_up) {
             // One cell's trouble must not keep the others from settling.
             contain([&] {
                 if (const auto result = results.find(cell.position()); result != results.end()) {
+                    const auto before = cell.formula;
                     spiller.fit(cell, result->second, gives_up);
+                    finishes_recalculation_ |= known_codes_.contains(cell.codes.back()) &&
+                                               (cell.formula != before || blocked_.contains(cell.position()));
                     settled_[cell.position()] = result->second.call.outcome;
                     explainer_.forget_answers();
                 }
@@ -114,7 +133,9 @@ std::vector<PythonCell> Settler::run_pass(Spiller& spiller, bool gives_up) {
 
 void Settler::watch(const std::vector<PythonCell>& cells, const Results& results) {
     std::vector<Position> owners(picture_cells_.begin(), picture_cells_.end());
+    known_codes_.clear();
     for (const auto& cell : cells) {
+        known_codes_.insert(cell.codes.begin(), cell.codes.end());
         if (cell.is_spill() && may_hide_a_change(cell)) {
             const auto result = results.find(cell.position());
             if (result == results.end() ||

@@ -28,6 +28,7 @@ private:
 
     bool has_work();
     void run_passes(Spiller& spiller);
+    void compute_after_edits();
     std::vector<PythonCell> run_pass(Spiller& spiller, bool gives_up);
     Results find_results(Attribution& attribution, Spiller& spiller, const std::vector<PythonCell>& cells);
     [[nodiscard]] bool may_hide_a_change(const PythonCell& cell) const;
@@ -46,8 +47,11 @@ private:
     WatchList watched_;
     std::set<Position> picture_cells_;
     PictureTrail picture_trail_;
-    std::set<Position> doubted_;                     // have changed with no sighting to say how
-    std::map<Position, kernel::OutcomePtr> settled_; // in this step
+    std::set<Position> doubted_;                          // have changed with no sighting to say how
+    std::map<Position, kernel::OutcomePtr> settled_;      // in this step
+    std::set<std::optional<kernel::CodeId>> known_codes_; // as of the last pass
+    // With AutoCalculate off, what reads a resized spill must catch up, unless its formula has only just been typed.
+    bool finishes_recalculation_ = false;
     bool distrusts_results_ = false;
     bool is_busy_ = false;
 };
