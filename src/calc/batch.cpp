@@ -53,6 +53,11 @@ private:
 
     Json perform(const Json& request) {
         const auto action = request.at("do").get<std::string>();
+        if (action == "security") {
+            auto& policy = Trust::get(office_->context()).policy();
+            policy.refresh();
+            return {{"macros_disabled", policy.are_macros_disabled()}};
+        }
         if (action == "open") {
             if (request.value("trust", false)) {
                 Trust::get(office_->context()).policy().trust_for_now(local_path(text_at(request, "url")).value_or(""));

@@ -5,6 +5,7 @@
 // They exchange one JSON object a line. The office starts with {"result": {}}. It then answers each request with any
 // number of {"progress": CALLS} and {"note": TEXT}, and one {"result": {...}} or {"error": TEXT}.
 //
+//   {"do": "security"}                       -> {"macros_disabled"}
 //   {"do": "open", "url", "trust"}           -> {"sheets": [NAME]}     `trust` is optional
 //   {"do": "recalculate"}                    -> {"failures": [{"address", "message", "traceback"}]}
 //   {"do": "save", "url", "filter", "base"}  -> {}     links are made relative to the URL `base`

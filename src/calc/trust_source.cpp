@@ -77,8 +77,9 @@ bool is_read_from(const Reference<XInterface>& document, const kernel::FileVersi
         const auto input = source_stream(document);
         if (!input.is()) {
             // The office keeps the stream of an ODF package to itself, but holds that file or its own copy open.
+            // It has no UCBContent if a caller gave it a stream along with the URL.
             const auto digests = kernel::digests_of_open_files(std::filesystem::file_size(file.path));
-            matches = std::ranges::count(digests, file.digest) > 0;
+            matches = load_argument(document, "UCBContent").hasValue() && std::ranges::count(digests, file.digest) > 0;
             return;
         }
         if (may_be_loading) {

@@ -5,6 +5,8 @@
 #include "cli/python_facts.hpp"
 #include "cli/text.hpp"
 #include "cli/user_settings.hpp"
+#include "kernel/trust_store.hpp"
+#include "platform/sandbox.hpp"
 
 #include <iostream>
 
@@ -33,6 +35,7 @@ public:
     Status examine() {
         section("LibreOffice", &Doctor::check_office);
         section("Extension", &Doctor::check_extension);
+        section("Sandbox", &Doctor::check_sandbox);
         section("Python", &Doctor::check_python);
         if (python_) {
             section("Packages", &Doctor::check_packages);
@@ -121,6 +124,24 @@ private:
         }
     }
 
+    void check_sandbox() {
+        if (const auto obstacle = platform::sandbox_obstacle()) {
+            problem("the code of untrusted workbooks won't run, because " + *obstacle +
+                    "\nFix: start such a kernel; in a container, allow the landlock and seccomp system calls."
+                    "\nUntil then, use `pyforcalc trust add FILE` for the workbooks that you trust.");
+        } else {
+            finding("ok", "untrusted workbooks run under Landlock version " +
+                              std::to_string(platform::landlock_version()) + " and seccomp");
+        }
+        if (office_) {
+            kernel::TrustStore store(office_->user_profile());
+            store.refresh();
+            if (const auto& fault = store.fault()) {
+                problem(*fault);
+            }
+        }
+    }
+
     void check_python() {
         const auto interpreter =
             kernel::choose_interpreter(office_ ? UserSettings::read(office_->user_profile()).interpreter : "");
@@ -159,6 +180,12 @@ private:
 
     void check_formula() {
         PrivateOffice office(*office_, signals_, {});
+        // Only an office knows what an administrator has set.
+        if (office.ask({{"do", "security"}}).at("macros_disabled").get<bool>()) {
+            throw std::runtime_error(
+                "macros are disabled in LibreOffice, so no Python formula runs\nFix: set DisableMacrosExecution to "
+                "false in Tools > Options > Advanced > Open Expert Configuration, or ask your administrator.");
+        }
         const auto workbook = office.folder() / "trial.fods";
         const auto result = office.folder() / "trial.csv";
         write_text(workbook, trial_workbook);

@@ -1,6 +1,7 @@
 #include "cli/console.hpp"
 #include "cli/doctor.hpp"
 #include "cli/run.hpp"
+#include "cli/trust.hpp"
 
 #include <iostream>
 
@@ -11,17 +12,21 @@ namespace {
 
 namespace options = boost::program_options;
 
-constexpr const char* usage = R"(Usage: pyforcalc run BOOK -o OUT [--sheet NAME]
+constexpr const char* usage = R"(Usage: pyforcalc run BOOK -o OUT [--sheet NAME] [--trust]
+       pyforcalc trust add BOOK... | remove BOOK... | list
        pyforcalc doctor
 
 Commands:
   run      Recalculate BOOK, Python formulas included, in a private LibreOffice,
            and write the result to OUT. BOOK is never changed.
-  doctor   Check LibreOffice, the extension, Python and its packages.
+  trust    Let the code of BOOK, as it is now, run outside the sandbox; take
+           that back; or list the trusted workbooks.
+  doctor   Check LibreOffice, the extension, the sandbox, Python and its packages.
 
 Options:
   -o, --output OUT   The file to write: .ods, .xlsx, .csv or .pdf
       --sheet NAME   The sheet for a .csv file (default: the first)
+      --trust        Run the code outside the sandbox this once, in BOOK's folder
   -h, --help         Show this help
       --version      Show the version
       --             Take what follows as names, even if they start with a dash
@@ -35,7 +40,8 @@ Exit status:
   0  Success
   1  A cell failed (OUT is still written), or doctor found a problem
   2  Wrong arguments, or BOOK can't be opened, or OUT can't be written
-  3  LibreOffice is missing, didn't start or crashed
+  3  LibreOffice is missing, didn't start or crashed, or your settings or your
+     list of trusted workbooks can't be used
 )";
 
 [[noreturn]] void refuse_usage(const std::string& cause) {
@@ -44,7 +50,7 @@ Exit status:
 
 options::variables_map parse_arguments(const std::vector<std::string>& arguments) {
     options::options_description known;
-    known.add_options()("help,h", "")("version", "");
+    known.add_options()("help,h", "")("version", "")("trust", "");
     known.add_options()("output,o", options::value<std::string>())("sheet", options::value<std::string>());
     known.add_options()("word", options::value<std::vector<std::string>>()->default_value({}, ""));
     options::positional_options_description positional;
@@ -68,11 +74,25 @@ RunArguments run_arguments(const std::vector<std::string>& words, const options:
     if (!given.contains("output")) {
         refuse_usage("run needs a file to write: -o OUT");
     }
-    RunArguments arguments{words[1], given["output"].as<std::string>(), {}};
+    RunArguments arguments{words[1], given["output"].as<std::string>(), {}, given.contains("trust")};
     if (given.contains("sheet")) {
         arguments.sheet = given["sheet"].as<std::string>();
     }
     return arguments;
+}
+
+Status dispatch_trust(const std::vector<std::string>& words, const options::variables_map& given) {
+    if (given.contains("output") || given.contains("sheet") || given.contains("trust")) {
+        refuse_usage("trust takes no options");
+    }
+    if (words.size() == 2 && words[1] == "list") {
+        return list_trust();
+    }
+    if (words.size() < 3 || (words[1] != "add" && words[1] != "remove")) {
+        refuse_usage("trust takes add BOOK..., remove BOOK... or list");
+    }
+    const std::vector books(words.begin() + 2, words.end());
+    return words[1] == "add" ? add_trust(books) : remove_trust(books);
 }
 
 Status dispatch(const std::vector<std::string>& arguments, const platform::StopSignals& signals) {
@@ -93,8 +113,11 @@ Status dispatch(const std::vector<std::string>& arguments, const platform::StopS
     if (words.front() == "run") {
         return run(run_arguments(words, given), signals);
     }
+    if (words.front() == "trust") {
+        return dispatch_trust(words, given);
+    }
     if (words.front() != "doctor") {
-        refuse_usage("there is no command \"" + words.front() + "\"; the commands are run and doctor");
+        refuse_usage("there is no command \"" + words.front() + "\"; the commands are run, trust and doctor");
     }
     if (arguments.size() > 1) {
         refuse_usage("doctor takes no arguments");

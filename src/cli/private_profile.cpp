@@ -2,6 +2,7 @@
 
 #include "cli/text.hpp"
 #include "cli/user_settings.hpp"
+#include "kernel/trust_store.hpp"
 
 #include <set>
 
@@ -42,6 +43,13 @@ std::string urls_of_files(const fs::path& folder, const std::string& suffix) {
     return urls;
 }
 
+// A copy, so that the private office can't change the user's own.
+void copy_trust(const fs::path& from_profile, const fs::path& to_profile) {
+    kernel::TrustStore users(from_profile);
+    users.refresh();
+    kernel::TrustStore(to_profile).change([&](kernel::TrustStore::Entries& entries) { entries = users.entries(); });
+}
+
 // The installation's own layers, so that an administrator's settings hold, with ours below the user's.
 std::string configuration_layers(const Installation& office, const fs::path& index) {
     std::string layers = office.bootstrap_value("fundamentalrc", "CONFIGURATION_LAYERS");
@@ -63,6 +71,7 @@ std::vector<std::string> create_private_profile(const fs::path& folder, const In
         fs::create_directories(folder / name);
     }
     write_text(folder / "user/registrymodifications.xcu", private_settings(UserSettings::read(office.user_profile())));
+    copy_trust(office.user_profile(), folder / "user");
     // Without this the office takes the profile for an older version's, and restarts.
     write_text(folder / "user/extensions/buildid", office.bootstrap_value("versionrc", "buildid"));
     write_text(folder / "unorc", "UNO_TYPES=" + file_url(extension / "types.rdb") +

@@ -4,6 +4,7 @@
 #include "cli/private_office.hpp"
 #include "cli/run_files.hpp"
 #include "cli/text.hpp"
+#include "kernel/trust_store.hpp"
 
 #include <boost/algorithm/string/join.hpp>
 #include <boost/algorithm/string/predicate.hpp>
@@ -45,16 +46,23 @@ Status run(const RunArguments& arguments, const platform::StopSignals& signals) 
     }
 
     Console console;
+    const auto installation = Installation::find();
+    kernel::TrustStore store(installation.user_profile());
+    store.refresh();
+    if (const auto& fault = store.fault()) {
+        console.say("warning: " + *fault);
+    }
     console.progress("Starting LibreOffice");
     PrivateOffice office(
-        Installation::find(), signals,
+        installation, signals,
         {.on_progress = [&](std::size_t calls) { console.progress("Calculating, call " + std::to_string(calls)); },
          .on_note = [&](const std::string& note) { console.say(note); },
          .output_folder = &output.draft_folder()});
 
     console.progress("Opening the workbook");
     const auto sheets =
-        ask_about_file(office, {{"do", "open"}, {"url", file_url(workbook)}}, "cannot open " + arguments.book.string())
+        ask_about_file(office, {{"do", "open"}, {"url", file_url(workbook)}, {"trust", arguments.trust}},
+                       "cannot open " + arguments.book.string())
             .at("sheets")
             .get<std::vector<std::string>>();
     const std::size_t sheet = arguments.sheet ? position_of_sheet(sheets, *arguments.sheet) : 0;

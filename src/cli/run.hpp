@@ -13,6 +13,7 @@ struct RunArguments {
     std::filesystem::path book;
     std::filesystem::path output;
     std::optional<std::string> sheet;
+    bool trust = false;
 };
 
 Status run(const RunArguments& arguments, const platform::StopSignals& signals);

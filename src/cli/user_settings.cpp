@@ -1,12 +1,40 @@
 #include "cli/user_settings.hpp"
 
+#include "cli/text.hpp"
 #include "platform/files.hpp"
 
 #include <sstream>
+#include <utility>
 
+#include <boost/algorithm/string/replace.hpp>
 #include <pugixml.hpp>
 
 namespace pyforcalc::cli {
+namespace {
+
+// Cuts an item of LibreOffice's macro security down to the settings that decide trust.
+void keep_trust_settings(pugi::xml_node item) {
+    for (auto next = item.first_child(); !next.empty();) {
+        const auto setting = std::exchange(next, next.next_sibling());
+        const std::string_view name = setting.attribute("oor:name").value();
+        if (name != "SecureURL" && name != "DisableMacrosExecution") {
+            item.remove_child(setting);
+        }
+    }
+}
+
+// In another profile these variables would name that one.
+std::string with_profile_spelled_out(const pugi::xml_node& item, const std::filesystem::path& user_profile) {
+    std::ostringstream printed;
+    item.print(printed, "", pugi::format_raw);
+    std::string text = printed.str();
+    for (const char* variable : {"$(user)", "$(userurl)", "$(userpath)"}) {
+        boost::ireplace_all(text, variable, file_url(user_profile));
+    }
+    return text;
+}
+
+} // namespace
 
 UserSettings UserSettings::read(const std::filesystem::path& user_profile) {
     const auto file = user_profile / "registrymodifications.xcu";
@@ -30,6 +58,14 @@ UserSettings UserSettings::read(const std::filesystem::path& user_profile) {
         const std::string_view path = item.attribute("oor:path").value();
         if (path.starts_with("/org.pyforcalc.")) {
             item.print(items, "", pugi::format_raw);
+        }
+        if (path == "/org.openoffice.Office.Common/Security/Scripting") {
+            keep_trust_settings(item);
+            items << with_profile_spelled_out(item, user_profile);
+        }
+        // $(work), which a trusted location may use.
+        if (path == "/org.openoffice.Office.Paths/Variables") {
+            items << with_profile_spelled_out(item, user_profile);
         }
         const auto interpreter = item.find_child_by_attribute("prop", "oor:name", "Interpreter");
         if (path == "/org.pyforcalc.Settings/Python" && !interpreter.empty()) {

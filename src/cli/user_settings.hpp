@@ -5,7 +5,8 @@
 
 namespace pyforcalc::cli {
 
-// The extension's settings as the user changed them in their own LibreOffice. Their profile is only read.
+// The extension's settings, and those that decide trust, as the user changed them in their own LibreOffice. Their
+// profile is only read.
 struct UserSettings {
     std::string items;       // <item> elements for another profile's registrymodifications.xcu
     std::string interpreter; // Python/Interpreter

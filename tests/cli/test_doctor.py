@@ -23,6 +23,7 @@ def test_a_healthy_machine(user):
     assert done.returncode == 0, done.stdout
     for words in ("Calc is installed", "first Python found that has numpy", f"numpy {numpy}", "gave 42", "No problems"):
         assert words in done.stdout
+    assert "ok       untrusted workbooks run under Landlock" in done.stdout
 
 
 def test_a_missing_package_is_a_note_and_a_broken_one_a_problem(user, venv):

@@ -14,7 +14,7 @@ def busy(user):
     started = user.home / "started"
     (user.work / "out.ods").write_text("old")
     book = user.book([[py(f"open({str(started)!r}, 'w').close(); sum(itertools.repeat(0))")]])
-    with user.start("run", book, "-o", "out.ods") as process:
+    with user.start("run", book, "-o", "out.ods", "--trust") as process:
         try:
             wait_until(lambda: started.exists() or process.poll() is not None)
             assert started.exists(), process.stderr.read()

@@ -20,11 +20,11 @@ def test_ods_is_computed_and_computes_again(user):
 def test_xlsx_is_computed_and_its_stored_values_are_not_trusted(user):
     count = user.home / "count"
     count.write_text("1")
-    output = user.compute(user.book([[py(f"int(open({str(count)!r}).read())")]]), "out.XLSX")
+    output = user.compute(user.book([[py(f"int(open({str(count)!r}).read())")]]), "out.XLSX", "--trust")
     with open(output, "rb") as file:
         assert openpyxl.load_workbook(file, data_only=True).active["A1"].value == 1
     count.write_text("2")
-    assert read_csv(user.compute(output)) == [["2"]]
+    assert read_csv(user.compute(output, "out.csv", "--trust")) == [["2"]]
 
 
 def test_pdf_shows_the_result(user):
@@ -35,7 +35,7 @@ def test_pdf_shows_the_result(user):
 def test_code_runs_once_whether_it_fails_or_not(user):
     log = f"with open({str(user.home / 'log')!r}, 'a') as file: file.write"
     book = user.book([[py(f"{log}('a')"), py(f"{log}('b'); 1 / 0")]])
-    assert user("run", book, "-o", "out.ods").returncode == 1
+    assert user("run", book, "-o", "out.ods", "--trust").returncode == 1
     assert sorted((user.home / "log").read_text()) == ["a", "b"]
 
 
