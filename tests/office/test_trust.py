@@ -179,13 +179,13 @@ def test_trusting_a_file_swapped_in_after_loading_does_not_trust_what_was_loaded
 def test_a_reload_is_judged_afresh(office, store, folder):
     path = write_book(office, folder / "book.ods")
     store.command("add", path)
-    book = office.open(path)
+    book = office.open(path, Hidden=False)  # a reload keeps only a visible window
     frame = book.document.CurrentController.Frame
 
     def reload():
         old = book.document
         office.service("com.sun.star.frame.DispatchHelper").executeDispatch(frame, ".uno:Reload", "", 0, ())
-        wait_until(lambda: getattr(frame.Controller, "Model", old) != old, "the reload")
+        wait_until(lambda: getattr(frame.Controller, "Model", old) != old, "the reload", seconds=15)
         book.__init__(office, frame.Controller.Model)
 
     reload()

@@ -170,7 +170,9 @@ class Office:
         self._write_setting(path, value)
 
     def _load(self, url, **options):
-        return Book(self, self.desktop.loadComponentFromURL(url, "_blank", 0, properties(Hidden=True, **options)))
+        return Book(
+            self, self.desktop.loadComponentFromURL(url, "_blank", 0, properties(**{"Hidden": True, **options}))
+        )
 
     def open(self, path=None, **options):
         """Opens a file, or a new workbook, until `reset`."""
