@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 import uno
-from harness import REF, Book, py, properties
+from harness import REF, Book, properties, py
 from harness.spills import FORMULAS, array_at, column, dispatch, type_in, up_to
 
 TO_BOTTOM = uno.Enum("com.sun.star.sheet.FillDirection", "TO_BOTTOM")
