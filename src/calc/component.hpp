@@ -23,7 +23,7 @@ private:
 
 // The body of a constructor that pyforcalc.components names. The office takes over the reference.
 template <typename Object>
-XInterface* construct(XComponentContext* context) noexcept {
+XInterface* construct(XComponentContext* context) {
     cppu::OWeakObject* object = nullptr;
     contain([&] {
         object = new Object(context);

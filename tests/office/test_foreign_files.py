@@ -6,7 +6,7 @@ from xml.sax.saxutils import escape, quoteattr
 
 import openpyxl
 import pytest
-from harness import BUILD, NAME, REF, CellError, interpreter, properties, py
+from harness import BUILD, NAME, NUM, REF, CellError, interpreter, properties, py
 from harness.paths import OFFICE_PROGRAMS
 
 LIBREPY = "ORG.EXTENSION.WRITERAGENT.PYTHONFUNCTION."
@@ -198,6 +198,12 @@ def test_cells_that_may_be_the_users_stay(office, tmp_path, rest, stored):
     book = settled(office.open(librepy_file(tmp_path, [[f'={LIBREPY}PY("{TABLE}")', "b"], *rest], **stored)))
     expected = [[pytest.approx(1 / 3) if value == "=1/3" else value for value in [*row, ""][:2]] for row in rest]
     assert book.values("A1:B3") == [[REF, "b"], *expected]
+
+
+@pytest.mark.parametrize("stored_nan", [0, "nan"])
+def test_a_spilled_nan_gives_way(office, tmp_path, stored_nan):
+    book = settled(office.open(librepy_file(tmp_path, [[f'={LIBREPY}PY("[1, math.nan]")'], [stored_nan]])))
+    assert book.values("A1:A2") == [[1], [NUM]]
 
 
 def test_a_script_at_the_top_of_the_json(office, tmp_path):

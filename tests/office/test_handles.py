@@ -55,6 +55,15 @@ def bare_book(office):
     return office.open()
 
 
+def test_a_python_result_comes_in_with_the_type_that_it_has_now(book):
+    book.enter("B1", py("[5, True, dt.date(2024, 1, 2), 5][int(data)]", "A1"))
+    book.enter("C1", py("type(data.value).__name__", "PY.RANGE(B1)"))
+    for choice, name in enumerate(["int", "bool", "datetime", "int"]):
+        book.enter("A1", str(choice))
+        book.settle()
+        assert book.value("C1") == name
+
+
 def test_dates_logicals_and_errors_of_formulas_come_in_typed(warm_book, expect):
     enter_typed_table(warm_book)
     expect(py("int(data.to_pandas().when.dt.year.sum())", "PY.RANGE(A1:C3)"), 4049)
@@ -309,8 +318,8 @@ def test_handles_work_after_the_worker_is_lost(office, bare_book, ending):
     assert book.worker() != first
 
 
-def test_an_object_that_crashes_when_made_again_gets_one_try(bare_book, tmp_path):
-    book = bare_book
+def test_an_object_that_crashes_when_made_again_gets_one_try(office, tmp_path):
+    book = office.open_trusted(tmp_path / "book.ods")
     log = tmp_path / "runs"
     code = f"import os\nwith open({str(log)!r}, 'a') as log: log.write('x')\n"
     book.enter("A1", py_object(code + "if os.path.getsize(log.name) == 2: os._exit(3)\n[7]"))

@@ -57,7 +57,8 @@ def test_an_error_shows_on_every_cell_with_the_scripts_line(service, book):
     assert [failure.Message for failure in book.failures()] == ["KeyError: 'x' (initialization script, line 2)"] * 2
 
 
-def test_a_script_that_crashes_runs_once_until_a_reset(service, book, tmp_path):
+def test_a_script_that_crashes_runs_once_until_a_reset(service, office, tmp_path):
+    book = office.open_trusted(tmp_path / "book.ods")
     log = tmp_path / "runs"
     script = f"import os\nwith open({str(log)!r}, 'a') as log: log.write('x')\nos._exit(3)"
     service.setInitializationScript(book.document, script)

@@ -48,6 +48,12 @@ std::string initialization_in(const nlohmann::json& stored, int depth) {
 }
 
 bool is_empty_or_equal(const Any& found, const codec::Cell& result) {
+    // It stores a NaN, which comes back from a file as one of these.
+    if (result == codec::Cell::of_error(codec::CellError::num) &&
+        (found == Any(0.0) || found == Any(OUString("nan")) ||
+         (found.has<double>() && std::isnan(found.get<double>())))) {
+        return true;
+    }
     if (OUString text; found >>= text) {
         return text.isEmpty() || (result.type == codec::CellType::text && view_of(text) == result.text);
     }

@@ -52,7 +52,9 @@ void Spiller::fit(PythonCell& cell, const Sighting& result, bool gives_up) {
             return;
         }
     }
-    if (wanted != cell.formula && !is_frozen(document_, cell.formula)) {
+    // PY.RANGE reads types from formats, but only an entry tells Calc to compute it again.
+    const bool needs_entry = wanted != cell.formula || !plan_formats(cell.formula.block, result).empty();
+    if (needs_entry && !is_frozen(document_, cell.formula)) {
         const auto same_result = [&](kernel::CodeId, kernel::CallKey key) {
             return key == result.call.key ? result.call.outcome : nullptr;
         };
