@@ -31,7 +31,7 @@ constexpr const char* only_text = "it is plain text, such as CSV, which holds no
 // A request cut down to one answer: the office puts only those into words.
 class PlainNotice : public cppu::WeakImplHelper2<css::task::XInteractionRequest, css::task::XInteractionAbort> {
 public:
-    explicit PlainNotice(Any question) : question_(std::move(question)) {}
+    explicit PlainNotice(const Any& question) : question_(question) {}
 
     Any SAL_CALL getRequest() override { return question_; }
     Sequence<Reference<css::task::XInteractionContinuation>> SAL_CALL getContinuations() override {
