@@ -25,7 +25,7 @@ $(TEST_PYTHONS): $(BUILD)/python/%/ready: scripts/create-test-python | $(SYSTEM_
 
 SUITES := $(sort $(patsubst tests/%/,test-%,$(dir $(wildcard tests/*/test_*.py))))
 UNIT_TEST_RUNS := test-cpp-dev test-cpp-sanitize
-.PHONY: test test-cpp $(UNIT_TEST_RUNS) $(SUITES)
+.PHONY: test soak test-cpp $(UNIT_TEST_RUNS) $(SUITES)
 
 test: ## Install what is missing, then run every test
 	$(Q)scripts/install-system-packages build test
@@ -43,3 +43,6 @@ $(UNIT_TEST_RUNS): test-cpp-%: $(BUILD)/%/unit-tests $(DEV_OXT) $(BARE_PYTHON)
 $(filter-out test-worker,$(SUITES)): $(RELEASE_OXT) $(DEV_OXT) $(COMMAND)
 $(SUITES): test-%: $(TEST_PYTHONS)
 	$(PYTHON) -m pytest tests/$* -o cache_dir=$(BUILD)/pytest/$* $(PYTEST_FLAGS)
+
+soak: $(RELEASE_OXT) ## Make 100,000 calls in 200 workbooks while workers are killed; not part of `make test`
+	$(PYTHON) -m pytest tests/soak/soak.py -s -o pythonpath=tests/office -o cache_dir=$(BUILD)/pytest/soak $(PYTEST_FLAGS)

@@ -7,6 +7,7 @@
 
 #include <boost/algorithm/string/trim.hpp>
 
+#include "kernel/command_words.hpp"
 #include "kernel/interpreter_layout.hpp"
 
 namespace pyforcalc::kernel {
@@ -41,11 +42,11 @@ struct ExplicitChoice {
 
     [[noreturn]] void refuse(const std::string& problem) const {
         throw NoInterpreter(source + " is \"" + text + "\", but " + problem +
-                            ". Set it to a Python program, a venv or a conda folder, or clear it.");
+                            ". Set it to a Python program, a venv or conda folder or a command, or clear it.");
     }
 };
 
-fs::path locate_choice(const ExplicitChoice& choice, const InterpreterSearch& search) {
+std::optional<fs::path> find_choice(const ExplicitChoice& choice, const InterpreterSearch& search) {
     if ((choice.text == "~" || choice.text.starts_with("~/")) && !search.home.empty()) {
         return search.home.string() + choice.text.substr(1);
     }
@@ -62,7 +63,14 @@ fs::path locate_choice(const ExplicitChoice& choice, const InterpreterSearch& se
     if (choice.may_be_relative && fs::exists(choice.text, ignored)) {
         return fs::absolute(choice.text, ignored);
     }
-    if (bare_name) {
+    return std::nullopt;
+}
+
+fs::path locate_choice(const ExplicitChoice& choice, const InterpreterSearch& search) {
+    if (auto found = find_choice(choice, search)) {
+        return std::move(*found);
+    }
+    if (choice.text.find('/') == std::string::npos) {
         choice.refuse("there is no such program on PATH");
     }
     choice.refuse(choice.may_be_relative ? "it doesn't exist" : "that isn't a full path");
@@ -80,7 +88,7 @@ fs::path program_in_folder(const ExplicitChoice& choice, const fs::path& folder)
                       : "that folder has no bin/python");
 }
 
-Interpreter use_choice(const ExplicitChoice& choice, const InterpreterSearch& search) {
+Interpreter use_path(const ExplicitChoice& choice, const InterpreterSearch& search) {
     fs::path program = locate_choice(choice, search);
     std::error_code error;
     const auto status = fs::status(program, error);
@@ -100,6 +108,30 @@ Interpreter use_choice(const ExplicitChoice& choice, const InterpreterSearch& se
         choice.refuse("that is Python " + version->text() + " and " + oldest_python.text() + " or later is needed");
     }
     return {{program.string()}, choice.source + " names it"};
+}
+
+// A path that exists is a path, whatever spaces or quotes it holds.
+Interpreter use_choice(const std::string& typed, const ExplicitChoice& choice, const InterpreterSearch& search) {
+    std::error_code ignored;
+    if (const auto path = find_choice(choice, search); path && fs::exists(fs::symlink_status(*path, ignored))) {
+        return use_path(choice, search);
+    }
+    auto words = split_command(typed);
+    if (words && words->size() == 1) {
+        words = split_command(choice.text); // all of it was pasted in quotes
+    }
+    if (!words) {
+        choice.refuse("no such path exists, and as a command it leaves a quote open");
+    }
+    if (words->size() < 2) {
+        return use_path(choice, search);
+    }
+    const auto program = find_choice({words->front(), choice.source, choice.may_be_relative}, search);
+    if (!program || !is_program(*program)) {
+        choice.refuse("it doesn't exist as a path, and as a command its first word is no program");
+    }
+    words->front() = program->string();
+    return {std::move(*words), choice.source + " is this command"};
 }
 
 // Every folder's default Python comes before any that only has a numbered name.
@@ -182,10 +214,10 @@ Interpreter choose_interpreter(const std::string& setting) {
 
 Interpreter choose_interpreter(const std::string& setting, const InterpreterSearch& search) {
     if (auto text = without_pasted_quotes(search.override_value); !text.empty()) {
-        return use_choice({std::move(text), "PYFORCALC_PYTHON", true}, search);
+        return use_choice(search.override_value, {std::move(text), "PYFORCALC_PYTHON", true}, search);
     }
     if (auto text = without_pasted_quotes(setting); !text.empty()) {
-        return use_choice({std::move(text), "The Interpreter setting", false}, search);
+        return use_choice(setting, {std::move(text), "The Interpreter setting", false}, search);
     }
     return search_for_python(search);
 }

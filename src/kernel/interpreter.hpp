@@ -10,6 +10,9 @@ namespace pyforcalc::kernel {
 struct Interpreter {
     std::vector<std::string> command; // the program, by absolute path, and its first arguments
     std::string reason;               // why this one was chosen, for people
+
+    // Such as `ssh host python3`: its Python may be anywhere, and its arguments may pass through a shell.
+    [[nodiscard]] bool is_command() const { return command.size() > 1; }
 };
 
 // The message names the cause and the fix.

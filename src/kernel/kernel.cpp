@@ -1,87 +1,103 @@
 #include "kernel/kernel.hpp"
 
 #include "codec/egress.hpp"
-#include "codec/svg_check.hpp"
 #include "kernel/handle_text.hpp"
 #include "kernel/launch.hpp"
+#include "kernel/result_limits.hpp"
 #include "kernel/worker.hpp"
 
 #include <algorithm>
 
 namespace pyforcalc::kernel {
-namespace {
-
-// The worker checks these too, sooner; but it runs other people's code.
-void check_result(const codec::Result& result, const Limits& limits) {
-    if (const auto cells = codec::shown_shape(result).cells(); cells > std::max<std::uint64_t>(limits.cells_out, 1)) {
-        throw Refusal("The result holds " + std::to_string(cells) + " cells, over the limit of " +
-                      std::to_string(limits.cells_out) + " cells out (setting CellsOut)");
-    }
-    const auto* image = std::get_if<codec::Image>(&result);
-    if (image != nullptr && image->bytes.size() > limits.picture_bytes) {
-        throw Refusal("The picture is over the limit of " + std::to_string(limits.picture_bytes / megabyte) +
-                      " MB (setting PictureMegabytes)");
-    }
-    if (image != nullptr && image->format == codec::ImageFormat::svg) {
-        if (const auto fault = codec::svg_fault(image->bytes)) {
-            throw Refusal("The SVG picture is refused: " + *fault);
-        }
-    }
-}
-
-void cut_to_limit(std::string& text, const Limits& limits) {
-    // Leaves room for the worker's own note that it cut the text.
-    if (const auto longest = limits.output_bytes + 32 * kilobyte; text.size() > longest) {
-        text.resize(longest);
-        text += "\n[cut at the output limit (setting OutputKilobytes)]";
-        text.shrink_to_fit();
-    }
-}
-
-// Turns the loss of the worker into a failure, and leaves no worker then.
-template <typename Request>
-codec::Reply reply_or_loss(std::unique_ptr<Worker>& worker, Request request) {
-    try {
-        return request(*worker);
-    } catch (const WorkerLost& loss) {
-        worker.reset();
-        return {.result = loss.failure()};
-    }
-}
-
-} // namespace
 
 Kernel::Kernel(std::filesystem::path package) : package_(std::move(package)) {}
 
 Kernel::~Kernel() = default;
 
-Outcome Kernel::run(const codec::Call& call, const Settings& settings) {
+// Turns the loss of the worker into a failure, and leaves no worker then.
+template <typename Request>
+codec::Reply Kernel::ask_worker(Seconds timeout, Request request) {
+    const auto start = platform::Clock::now();
     try {
-        apply(settings);
-        std::string earlier_output;
-        auto obstacle = prepare(call, earlier_output);
-        auto reply = obstacle ? codec::Reply{.result = std::move(*obstacle)} : run_prepared(call);
-        reply.output.insert(0, earlier_output);
-        check_result(reply.result, limits_);
-        cut_to_limit(reply.output, limits_);
-        if (auto* failure = std::get_if<codec::Failure>(&reply.result)) {
-            cut_to_limit(failure->message, limits_);
-            cut_to_limit(failure->traceback, limits_);
-            if (failure->message.starts_with("MemoryError") || failure->message.starts_with("_ArrayMemoryError")) {
-                failure->message += ". Python is held to " + describe_memory_limit(limits_.memory_bytes);
-            }
+        auto reply = request(*worker_, timeout);
+        if (worker_->timed_out()) {
+            lost_in_call_ = timeout;
         }
-        return {.result = std::move(reply.result), .output = std::move(reply.output)};
-    } catch (const Refusal& refusal) {
-        return Outcome::of_failure(refusal.what());
+        return reply;
     } catch (const WorkerLost& loss) {
         worker_.reset();
+        lost_in_call_ = std::min<Seconds>(platform::Clock::now() - start, timeout);
         return {.result = loss.failure()};
+    }
+}
+
+Outcome Kernel::run(const codec::Call& call, const Settings& settings) {
+    Outcome outcome;
+    try {
+        apply(settings);
+        outcome = run_unless_broken(call);
+    } catch (const Refusal& refusal) {
+        outcome = Outcome::of_failure(refusal.what());
+    } catch (const WorkerLost& loss) {
+        worker_.reset();
+        breaker_.note_failed_start(loss.what());
+        outcome = {.result = loss.failure()};
     } catch (const std::exception& error) {
         // The stream may be in mid-frame.
         worker_.reset();
-        return Outcome::of_failure(error.what());
+        outcome = Outcome::of_failure(error.what());
     }
+    if (breaker_.has_faults()) {
+        pause_.begin();
+    }
+    return outcome;
+}
+
+Outcome Kernel::run_unless_broken(const codec::Call& call) {
+    forgive_earlier_recalculation(platform::Clock::now());
+    const auto code = std::hash<std::u16string>{}(call.code);
+    if (auto objection = breaker_.objection_to(code)) {
+        return Outcome::of_failure(std::move(*objection));
+    }
+    lost_in_call_.reset();
+    auto outcome = run_within_limits(call);
+    if (const auto lost = lost_in_call_) {
+        breaker_.note_fault(code, lost->count() / limits_.timeout_seconds,
+                            std::get<codec::Failure>(outcome.result).message);
+    } else {
+        breaker_.note_answer(code);
+    }
+    return outcome;
+}
+
+void Kernel::forgive_earlier_recalculation(platform::Deadline now) {
+    // A program that edits a workbook may never rest.
+    const auto longest_grudge = Seconds(10 * std::max(limits_.timeout_seconds, 6.0));
+    if (breaker_.has_faults() && (pause_.was_a_rest() || now - first_fault_ > longest_grudge)) {
+        breaker_.forgive();
+    }
+    if (!breaker_.has_faults()) {
+        first_fault_ = now;
+    }
+}
+
+Outcome Kernel::run_within_limits(const codec::Call& call) {
+    std::string earlier_output;
+    auto obstacle = prepare(call, earlier_output);
+    auto reply = obstacle ? codec::Reply{.result = std::move(*obstacle)} : run_prepared(call);
+    reply.output.insert(0, earlier_output);
+    check_result(reply.result, limits_);
+    cut_to_limit(reply.output, limits_);
+    if (auto* failure = std::get_if<codec::Failure>(&reply.result)) {
+        cut_to_limit(failure->message, limits_);
+        cut_to_limit(failure->traceback, limits_);
+        const bool lacks_memory =
+            failure->message.starts_with("MemoryError") || failure->message.starts_with("_ArrayMemoryError");
+        if (lacks_memory && !(worker_ && worker_->is_far())) {
+            failure->message += ". Python is held to " + describe_memory_limit(limits_.memory_bytes);
+        }
+    }
+    return {.result = std::move(reply.result), .output = std::move(reply.output)};
 }
 
 void Kernel::use_scripts(codec::Scripts scripts) {
@@ -102,6 +118,7 @@ void Kernel::start_afresh() {
     worker_.reset();
     script_failure_.reset();
     restore_faults_.clear();
+    breaker_.forgive();
 }
 
 void Kernel::release_unwanted() {
@@ -144,8 +161,8 @@ std::optional<codec::Failure> Kernel::prepare(const codec::Call& call, std::stri
 }
 
 std::optional<codec::Failure> Kernel::run_scripts(std::string& output) {
-    auto reply = reply_or_loss(
-        worker_, [&](Worker& worker) { return worker.run_scripts(scripts_, Seconds(limits_.timeout_seconds)); });
+    auto reply = ask_worker(Seconds(limits_.timeout_seconds),
+                            [&](Worker& worker, Seconds timeout) { return worker.run_scripts(scripts_, timeout); });
     output = std::move(reply.output);
     auto* failure = std::get_if<codec::Failure>(&reply.result);
     if (failure == nullptr) {
@@ -162,7 +179,6 @@ std::optional<codec::Failure> Kernel::run_scripts(std::string& output) {
 
 // Inputs first, and without recursion: a column of objects may each be made from the one above.
 std::optional<codec::Failure> Kernel::restore(const HeldPtr& held) {
-    const Seconds timeout(limits_.timeout_seconds);
     for (std::vector<HeldPtr> pending{held}; !pending.empty();) {
         const Held& next = *pending.back();
         if (worker_->holds(next.id)) {
@@ -178,7 +194,7 @@ std::optional<codec::Failure> Kernel::restore(const HeldPtr& held) {
             pending.push_back(*missing);
             continue;
         }
-        auto reply = reply_or_loss(worker_, [&](Worker& worker) {
+        auto reply = ask_worker(Seconds(limits_.timeout_seconds), [&](Worker& worker, Seconds timeout) {
             const auto* call = std::get_if<codec::Call>(&next.source);
             return call != nullptr ? worker.call(*call, next.id, timeout)
                                    : worker.hold(next.id, std::get<codec::HeldRange>(next.source), timeout);
@@ -198,7 +214,13 @@ std::optional<codec::Failure> Kernel::restore(const HeldPtr& held) {
 
 codec::Reply Kernel::run_prepared(const codec::Call& call) {
     const auto id = call.keeps_result ? random_handle_id() : codec::HandleId{};
-    auto reply = worker_->call(call, id, Seconds(limits_.timeout_seconds));
+    const Seconds limit(limits_.timeout_seconds);
+    const auto allowed = breaker_.time_allowed(limit);
+    auto reply = ask_worker(allowed, [&](Worker& worker, Seconds timeout) { return worker.call(call, id, timeout); });
+    if (allowed < limit && lost_in_call_ == allowed) {
+        std::get<codec::Failure>(reply.result).message +=
+            ". The limit was shortened because earlier cells timed out or crashed in this recalculation";
+    }
     if (call.keeps_result && !std::holds_alternative<codec::Failure>(reply.result)) {
         const auto text = handles_.add_object(id, codec::first_shown(reply.result).text, call);
         reply.result = codec::Grid::of_one(codec::Cell::of_text(text));
@@ -217,6 +239,7 @@ void Kernel::apply(const Settings& settings) {
     }
     script_failure_.reset();
     restore_faults_.clear();
+    breaker_.forgive();
     settings_ = settings;
     limits_ = limits;
 }

@@ -1,8 +1,10 @@
 #pragma once
 
 #include "codec/messages.hpp"
+#include "kernel/breaker.hpp"
 #include "kernel/handles.hpp"
 #include "kernel/launch.hpp"
+#include "kernel/pause.hpp"
 #include "kernel/settings.hpp"
 
 #include <filesystem>
@@ -48,6 +50,11 @@ public:
 private:
     void start_afresh();
     void apply(const Settings& settings);
+    Outcome run_unless_broken(const codec::Call& call);
+    Outcome run_within_limits(const codec::Call& call);
+    void forgive_earlier_recalculation(platform::Deadline now);
+    template <typename Request>
+    codec::Reply ask_worker(Seconds timeout, Request request);
     Worker& ready_worker();
     std::optional<codec::Failure> prepare(const codec::Call& call, std::string& output);
     std::optional<codec::Failure> run_scripts(std::string& output);
@@ -61,6 +68,10 @@ private:
     Handles handles_;
     codec::Scripts scripts_;
     Access access_;
+    Breaker breaker_;
+    Pause pause_; // since the last call, while the breaker has faults
+    platform::Deadline first_fault_;
+    std::optional<Seconds> lost_in_call_; // set by a fault
     // Code that we run unasked gets one try, or each cell would wait for it again.
     std::optional<codec::Failure> script_failure_;
     std::map<std::weak_ptr<Held>, codec::Failure, std::owner_less<>> restore_faults_;

@@ -1,5 +1,6 @@
 #include "kernel/launch.hpp"
 
+#include "kernel/far_end.hpp"
 #include "kernel/interpreter.hpp"
 #include "kernel/sandbox_plan.hpp"
 #include "platform/scratch.hpp"
@@ -12,6 +13,8 @@ namespace {
 
 // Replacing the first path entry also keeps modules in the current folder from being imported.
 constexpr const char* bootstrap = "import sys; sys.path[0] = sys.argv.pop(); from pyforcalc.main import main; main()";
+
+constexpr Seconds time_to_connect(15);
 
 std::vector<std::string> worker_environment() {
     auto variables = platform::environment();
@@ -49,10 +52,21 @@ std::unique_ptr<Worker> start_worker(const std::filesystem::path& package, const
                                      const Limits& limits, const Access& access) {
     // A short time limit is meant for the code, not for a cold start.
     const auto time_to_start = std::clamp(Seconds(limits.timeout_seconds), Seconds(3), Seconds(60));
+    const auto interpreter = choose_interpreter(interpreter_setting);
     platform::Launch launch{.supervisor = package / "pyforcalc-supervisor",
-                            .command = with_bootstrap(choose_interpreter(interpreter_setting).command, package),
+                            .command = with_bootstrap(interpreter.command, package),
                             .environment = worker_environment(),
                             .memory_bytes = limits.memory_bytes};
+    if (interpreter.is_command()) {
+        if (!access.is_trusted) {
+            throw Refusal("The code wasn't run, because the interpreter is a command (" + interpreter.command.front() +
+                          " ...), which can't be sandboxed. To run it, trust the workbook: `pyforcalc trust add FILE`, "
+                          "or keep it in a trusted location.");
+        }
+        launch.command = reading_lines(interpreter.command);
+        launch.folder = access.folder;
+        return std::make_unique<Worker>(launch, std::max(time_to_start, time_to_connect), worker_as_line(package));
+    }
     if (access.is_trusted) {
         launch.folder = access.folder;
         return std::make_unique<Worker>(launch, time_to_start);

@@ -1,5 +1,7 @@
 #include "kernel/worker.hpp"
 
+#include "kernel/far_end.hpp"
+#include "kernel/result_limits.hpp"
 #include "kernel/settings.hpp"
 
 #include <algorithm>
@@ -16,7 +18,6 @@ using platform::Transfer;
 constexpr std::chrono::milliseconds time_to_obey_interrupt(1000);
 constexpr std::chrono::milliseconds time_to_report_exit(500);
 constexpr std::size_t longest_preamble = 64 * kilobyte;
-constexpr std::uint64_t largest_frame = 2048 * megabyte;
 
 std::string in_seconds(Seconds time) {
     std::array<char, 32> digits{};
@@ -58,16 +59,20 @@ private:
     bool has_run_out_ = false;
 };
 
-Worker::Worker(const platform::Launch& launch, Seconds time_to_start)
+Worker::Worker(const platform::Launch& launch, Seconds time_to_start, std::string_view bootstrap)
     : process_(launch), program_(launch.command.at(0)), memory_bytes_(launch.memory_bytes),
-      scratch_bytes_(launch.sandbox ? launch.sandbox->scratch_bytes : 0) {
+      scratch_bytes_(launch.sandbox ? launch.sandbox->scratch_bytes : 0), is_far_(!bootstrap.empty()) {
     try {
         Patience patience(time_to_start);
+        send(std::as_bytes(std::span(bootstrap)), patience);
         await_hello(patience);
     } catch (const codec::WireError& error) {
         lose("Python (" + program_ + ") sent a damaged greeting: " + error.what());
     }
     started_ = true;
+    if (is_far_) {
+        process_.take_error_output(); // Python's prompt
+    }
 }
 
 void Worker::await_hello(Patience& patience) {
@@ -94,17 +99,17 @@ void Worker::configure(const codec::Configuration& configuration, Seconds timeou
 }
 
 codec::Reply Worker::call(const codec::Call& call, codec::HandleId result_id, Seconds timeout) {
-    const auto frame = codec::pack_call(++last_call_id_, call, policy(), result_id);
+    const auto frame = codec::pack_call(next_call_id(), call, policy(), result_id);
     return call.keeps_result ? request_to_hold(result_id, frame, timeout) : request(frame, timeout);
 }
 
 codec::Reply Worker::hold(codec::HandleId id, const codec::HeldRange& range, Seconds timeout) {
-    return request_to_hold(id, codec::pack_hold(++last_call_id_, id, range, policy()), timeout);
+    return request_to_hold(id, codec::pack_hold(next_call_id(), id, range, policy()), timeout);
 }
 
 codec::Reply Worker::run_scripts(const codec::Scripts& scripts, Seconds timeout) {
     has_run_scripts_ = true;
-    return request(codec::pack_scripts(++last_call_id_, scripts), timeout);
+    return request(codec::pack_scripts(next_call_id(), scripts), timeout);
 }
 
 void Worker::release_unless(const std::function<bool(codec::HandleId)>& is_wanted, Seconds timeout) {
@@ -121,6 +126,11 @@ void Worker::release_unless(const std::function<bool(codec::HandleId)>& is_wante
 
 codec::WirePolicy Worker::policy() const {
     return configuration_ ? configuration_->policy : codec::WirePolicy{};
+}
+
+std::uint32_t Worker::next_call_id() {
+    last_call_id_ = static_cast<std::uint32_t>(call_ids_());
+    return last_call_id_;
 }
 
 codec::Reply Worker::request_to_hold(codec::HandleId id, const codec::Writer& frame, Seconds timeout) {
@@ -161,15 +171,26 @@ codec::Reply Worker::request(const codec::Writer& frame, Seconds timeout) {
 }
 
 void Worker::send(const codec::Writer& frame, Patience& patience) {
-    frame.for_each_piece([&](codec::ByteView piece) {
-        const auto outcome = process_.send(piece, patience.deadline());
-        if (outcome == Transfer::closed) {
-            lose_to_exit();
-        }
-        if (outcome == Transfer::timed_out) {
-            lose(patience.complaint());
-        }
-    });
+    frame.for_each_piece([&](codec::ByteView piece) { send(piece, patience); });
+}
+
+void Worker::send(codec::ByteView bytes, Patience& patience) {
+    const auto outcome = process_.send(bytes, patience.deadline());
+    if (outcome == Transfer::timed_out || (outcome == Transfer::closed && patience.has_run_out())) {
+        lose_to_time(patience);
+    }
+    if (outcome == Transfer::closed) {
+        lose_to_exit();
+    }
+}
+
+void Worker::interrupt(Patience& patience) {
+    patience.allow_time_to_stop();
+    if (is_far_) {
+        send(std::as_bytes(std::span(interrupt_frame)), patience);
+    } else {
+        process_.interrupt();
+    }
 }
 
 void Worker::receive(std::span<std::byte> bytes, Patience& patience) {
@@ -178,17 +199,13 @@ void Worker::receive(std::span<std::byte> bytes, Patience& patience) {
         if (outcome == Transfer::done) {
             return;
         }
-        if (patience.has_run_out()) {
-            lose(patience.complaint());
-        }
-        if (outcome == Transfer::closed) {
+        if (outcome == Transfer::closed && !patience.has_run_out()) {
             lose_to_exit();
         }
-        if (!started_) {
-            lose("Timed out: Python (" + program_ + ") did not start within " + in_seconds(patience.timeout()));
+        if (patience.has_run_out() || !started_) {
+            lose_to_time(patience);
         }
-        process_.interrupt();
-        patience.allow_time_to_stop();
+        interrupt(patience);
     }
 }
 
@@ -197,7 +214,7 @@ codec::Bytes Worker::receive_payload(codec::ByteView header, codec::FrameType ty
     if (found_type != type) {
         codec::refuse("frame type " + std::to_string(static_cast<int>(type)), static_cast<std::uint64_t>(found_type));
     }
-    if (const auto largest = std::min(largest_frame, memory_bytes_); size > largest) {
+    if (const auto largest = largest_reply(configuration_.value_or(codec::Configuration{})); size > largest) {
         codec::refuse("a frame of at most " + std::to_string(largest) + " bytes", size);
     }
     // Memory is touched only as bytes arrive, so a false length costs nothing.
@@ -222,11 +239,19 @@ std::string Worker::describe_limit(platform::Excess excess) const {
     return "the sandbox's limit of " + std::to_string(platform::most_sandboxed_processes) + " processes";
 }
 
+void Worker::lose_to_time(const Patience& patience) {
+    lose(started_ ? patience.complaint()
+                  : "Timed out: Python (" + program_ + ") did not start within " + in_seconds(patience.timeout()));
+}
+
 void Worker::lose_to_exit() {
     const auto exit = process_.stop(Clock::now() + time_to_report_exit);
     const auto last_words = process_.take_error_output();
     if (process_.excess() != platform::Excess::none) {
         throw WorkerLost("Python was stopped: it went past " + describe_limit(process_.excess()), last_words);
+    }
+    if (started_ && is_far_) {
+        throw WorkerLost("Python crashed, or its connection broke: " + program_ + " " + exit.describe(), last_words);
     }
     if (started_) {
         throw WorkerLost("Python crashed: it " + exit.describe(), last_words);

@@ -8,6 +8,7 @@
 #include <exception>
 #include <functional>
 #include <optional>
+#include <random>
 #include <set>
 
 namespace pyforcalc::kernel {
@@ -29,7 +30,8 @@ private:
 // The conversation with one Python process. Every function throws WorkerLost.
 class Worker {
 public:
-    Worker(const platform::Launch& launch, Seconds time_to_start);
+    // A Python at the far end of a command is first sent `bootstrap`, which makes a worker of it.
+    Worker(const platform::Launch& launch, Seconds time_to_start, std::string_view bootstrap = {});
 
     void configure(const codec::Configuration& configuration, Seconds timeout);
     // Past the time-out the code is interrupted; if it stops then, the reply is a failure and the worker lives on.
@@ -40,6 +42,7 @@ public:
 
     [[nodiscard]] bool holds(codec::HandleId id) const { return held_.contains(id); }
     [[nodiscard]] bool has_run_scripts() const { return has_run_scripts_; }
+    [[nodiscard]] bool is_far() const { return is_far_; }
     // Of the last request.
     [[nodiscard]] bool timed_out() const { return timed_out_; }
     [[nodiscard]] bool is_waiting() { return !process_.has_stirred(); }
@@ -48,13 +51,17 @@ private:
     class Patience;
 
     [[nodiscard]] codec::WirePolicy policy() const;
+    std::uint32_t next_call_id();
     codec::Reply request(const codec::Writer& frame, Seconds timeout);
     codec::Reply request_to_hold(codec::HandleId id, const codec::Writer& frame, Seconds timeout);
     void await_hello(Patience& patience);
     void send(const codec::Writer& frame, Patience& patience);
+    void send(codec::ByteView bytes, Patience& patience);
+    void interrupt(Patience& patience);
     void receive(std::span<std::byte> bytes, Patience& patience);
     codec::Bytes receive_payload(codec::ByteView header, codec::FrameType type, Patience& patience);
     [[nodiscard]] std::string describe_limit(platform::Excess excess) const;
+    [[noreturn]] void lose_to_time(const Patience& patience);
     [[noreturn]] void lose_to_exit();
     [[noreturn]] void lose(const std::string& message);
 
@@ -64,7 +71,10 @@ private:
     std::uint64_t scratch_bytes_;
     std::optional<codec::Configuration> configuration_;
     std::set<codec::HandleId> held_;
+    // Not counted, so that what an earlier cell left running can't prepare the answer to a later call.
+    std::minstd_rand call_ids_{std::random_device{}()};
     std::uint32_t last_call_id_ = 0;
+    bool is_far_;
     bool started_ = false;
     bool has_run_scripts_ = false;
     bool timed_out_ = false;

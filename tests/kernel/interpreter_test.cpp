@@ -103,6 +103,22 @@ TEST_F(ChooseInterpreter, AWrongChoiceNeverFallsBack) {
     expect_refusal(root_ / "usr", "PYFORCALC_PYTHON is \"/absent\"");
 }
 
+TEST_F(ChooseInterpreter, ACommandHasQuotesButNoShell) {
+    using Words = std::vector<std::string>;
+    const std::string ssh = program("home/my bin/ssh");
+    look_in({"home/my bin"});
+    const auto words = [&](const std::string& setting) { return choose_interpreter(setting, search_).command; };
+    EXPECT_EQ(words(R"(ssh  -o 'A B' "c \"d\" \e" f\ g '' $HOME;*)"),
+              (Words{ssh, "-o", "A B", R"(c "d" \e)", "f g", "", "$HOME;*"}));
+    for (const char* pasted : {"ssh host", "'ssh host'", "“ssh host”", R"("~/my bin/ssh" "host")"}) {
+        EXPECT_EQ(words(pasted), (Words{ssh, "host"})) << pasted;
+    }
+    const std::string path = program("home/my bin/ssh it's");
+    EXPECT_EQ(words(path), Words{path});
+    expect_refusal("ssh 'host", "leaves a quote open");
+    expect_refusal("absent host", "first word is no program");
+}
+
 TEST_F(ChooseInterpreter, PrefersTheFirstWithNumpy) {
     const auto first = install("a", "3.12");
     const auto second = install("b", "3.9");

@@ -15,7 +15,7 @@ from pyforcalc.egress_lists import (
     is_table,
 )
 from pyforcalc.envelopes import Image, Table
-from pyforcalc.errors import check_cells_out
+from pyforcalc.errors import check_cells_out, check_text_out
 from pyforcalc.grid import Grid
 from pyforcalc.messages import Settings
 
@@ -29,7 +29,14 @@ def to_envelope(value: object, null_date: int, settings: Settings) -> Grid | Tab
     result = _to_cells(value, null_date, settings.cells_out)
     grid = result.labels if isinstance(result, Table) else result
     check_cells_out(max(1, grid.rows * grid.columns), settings.cells_out)
+    body_characters = _characters_in(result.body) if isinstance(result, Table) else 0
+    check_text_out(_characters_in(grid) + body_characters, settings.cells_out)
     return result if grid.rows and grid.columns else grid_of_scalar(None, null_date)
+
+
+def _characters_in(grid: Grid) -> int:
+    """A string counts for each cell that holds it, as it will in Calc."""
+    return sum(map(list(map(len, grid.strings)).__getitem__, grid.text_numbers)) if grid.strings else 0
 
 
 def _to_cells(value: object, null_date: int, limit: int) -> Grid | Table:

@@ -6,11 +6,12 @@ from itertools import islice
 
 from pyforcalc.calc_range import CalcRange
 from pyforcalc.egress_cells import encode_cells, is_a
-from pyforcalc.errors import Refusal, check_cells_out
+from pyforcalc.errors import Refusal, check_cells_out, check_text_out
 from pyforcalc.grid import Grid, build_grid
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterator
     from typing import Any
 
 SCALAR_TYPES = frozenset((float, int, str, bool, type(None)))
@@ -46,9 +47,7 @@ def grid_of_scalar(value: object, null_date: int) -> Grid:
 
 
 def grid_of_sequence(sequence: Any, null_date: int, limit: int) -> Grid:
-    if isinstance(sequence, (list, tuple, range)):
-        check_cells_out(len(sequence[: limit + 1]) if isinstance(sequence, range) else len(sequence), limit)
-    items = iter(sequence)
+    items = _items_within_limits(sequence, limit)
     head = list(islice(items, 1))
     if head and is_sequence(head[0]):
         return _grid_of_rows(head[0], items, null_date, limit)
@@ -77,6 +76,28 @@ def grid_of_mapping(mapping: Any, null_date: int, limit: int) -> Grid:
         rows.append([key, *cells])
     values = [cell for row in rows for cell in row + [None] * (columns - len(row))]
     return grid_of_values(2, len(rows), columns, values, null_date)
+
+
+def _items_within_limits(sequence: Any, limit: int) -> Iterator[Any]:
+    """Refuses a sequence by its length where it has one, and by the text that it makes as it is read."""
+    if isinstance(sequence, (list, tuple, range)):
+        check_cells_out(len(sequence[: limit + 1]) if isinstance(sequence, range) else len(sequence), limit)
+        return iter(sequence)
+    if is_a(sequence, "numpy", "ndarray"):
+        check_cells_out(sequence.size, limit)
+    return _metered(sequence, limit)
+
+
+def _metered(items: Any, limit: int) -> Iterator[Any]:
+    characters = 0
+    for item in items:
+        if isinstance(item, str):
+            characters += len(item)
+            check_text_out(characters, limit)
+        elif type(item) is list or type(item) is tuple:
+            characters += sum([len(cell) for cell in item if isinstance(cell, str)])
+            check_text_out(characters, limit)
+        yield item
 
 
 def _grid_of_rows(first: Any, others: Any, null_date: int, limit: int) -> Grid:
@@ -111,8 +132,9 @@ def _row_cells(row: Any, limit: int) -> Any:
         if _is_pandas_column(row):
             from pyforcalc.egress_pandas import values_of_column
 
+            check_cells_out(len(row), limit)
             row = values_of_column(row)
-        row = list(islice(row, min(limit, 2**31) + 1))
+        row = list(islice(_items_within_limits(row, limit), min(limit, 2**31) + 1))
     check_cells_out(len(row), limit)
     return row
 

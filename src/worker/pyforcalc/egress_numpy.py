@@ -10,7 +10,7 @@ from pyforcalc.cells import BLANK, BOOL, DATE, DATETIME, DURATION, FLOAT, INT, M
 from pyforcalc.egress_cells import encode_cells, is_a
 from pyforcalc.egress_lists import grid_of_scalar, grid_of_sequence, grid_of_values
 from pyforcalc.envelopes import Table
-from pyforcalc.errors import Refusal, check_cells_out
+from pyforcalc.errors import Refusal, check_cells_out, check_text_out, most_characters
 from pyforcalc.grid import Grid, number_strings
 from pyforcalc.ingress_numpy import are_blank, are_whole
 from pyforcalc.policy import column_kinds
@@ -41,13 +41,28 @@ def envelope_of_array(array: Any, null_date: int, limit: int) -> Grid | Table:
         fields = [array[name].reshape(array.size, *array.dtype[name].shape) for name in names]
         if any(field.ndim > 1 for field in fields):
             raise Refusal(f"The result is 3-D: its fields are {array.dtype}")
+        _check_text(fields, limit)
         return table_of_blocks(names, [block_of_array(field, null_date) for field in fields], null_date)
     check_cells_out(array.size, limit)
     if array.ndim == 0 or array.size == 0:
         return grid_of_scalar(array if array.size else None, null_date)
     if array.dtype == object:
         return grid_of_sequence(array.tolist(), null_date, limit)
+    _check_text([array], limit)
     return _grid_of_block(block_of_array(array, null_date))
+
+
+def _check_text(arrays: list[Any], limit: int) -> None:
+    """A broadcast array holds its text once, but converting it makes a string for each cell."""
+    texts = [np.asarray(array) for array in arrays if array.dtype.kind in "SU"]
+    if sum(array.size * array.itemsize for array in texts) <= most_characters(limit):
+        return
+    characters = 0
+    for array in texts:
+        step = 1 + (1 << 22) // (1 + array.itemsize)
+        for start in range(0, array.size, step):
+            characters += sum(map(len, array.flat[start : start + step].tolist()))
+            check_text_out(characters, limit)
 
 
 def block_of_array(array: Any, null_date: int, keeps_blanks: bool = False) -> Block:

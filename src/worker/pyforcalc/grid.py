@@ -136,13 +136,19 @@ def u32_array(numbers: list[int]) -> memoryview:
 
 def number_strings(texts: list[str]) -> tuple[memoryview, tuple[str, ...]]:
     """Each text's number, and the distinct strings in order of first use."""
+    table: dict[str, int] = {}
+    numbers = [table.setdefault(text, len(table)) for text in texts]
     try:
-        "".join(texts).encode()
+        # One by one: the size of the text hasn't been checked yet.
+        for string in table:
+            if not string.isascii():
+                string.encode()
     except UnicodeEncodeError:
         # Two surrogates and the character that they spell are one string on the wire.
-        texts = [decode_units(encode_units(text)) for text in texts]
-    table: dict[str, int] = {}
-    return u32_array([table.setdefault(text, len(table)) for text in texts]), tuple(table)
+        strings, table = table, {}
+        merged = [table.setdefault(decode_units(encode_units(string)), len(table)) for string in strings]
+        numbers = [merged[number] for number in numbers]
+    return u32_array(numbers), tuple(table)
 
 
 def _contract_is_shape(ndim: int, rows: int, columns: int) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import faulthandler
 import os
 import sys
 
@@ -43,6 +44,7 @@ def _take_streams() -> tuple[int, int]:
 
 def _serve(source: int, sink: int) -> None:
     os.environ["MPLBACKEND"] = "Agg"
+    faulthandler.enable(2, all_threads=False)
     session = Session()
     read = os.fdopen(source, "rb", closefd=False).read
     _send(sink, pack_hello(sys.version.split()[0]))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import sys
+from importlib import import_module
 from itertools import islice
 from struct import unpack_from
 from typing import Any
@@ -23,6 +24,7 @@ _PNG_MODES = ("1", "L", "LA", "I;16", "P", "RGB", "RGBA")
 def picture_of(value: Any, limit: int) -> Image | None:
     """The picture that a cell's value stands for, if any."""
     if is_a(value, "PIL.Image", "Image"):
+        _check_pixels(*value.size, limit=limit)
         stream = _LimitedStream(limit)
         (value if value.mode in _PNG_MODES else value.convert("RGBA" if "A" in value.mode else "RGB")).save(
             stream, "PNG"
@@ -34,8 +36,30 @@ def picture_of(value: Any, limit: int) -> Image | None:
     width, height = figure.get_size_inches()
     dpi = min(_FIGURE_DPI, (_MAX_FIGURE_PIXELS / max(1, width * height)) ** 0.5)
     stream = _LimitedStream(limit)
-    figure.savefig(stream, format="png", dpi=dpi, bbox_inches="tight")
+    own_canvas = figure.canvas
+    try:
+        _attach_limited_canvas(figure, limit)
+        figure.savefig(stream, format="png", dpi=dpi, bbox_inches="tight")
+    finally:
+        figure.set_canvas(own_canvas)
     return _image(stream.getvalue(), dpi)
+
+
+def _check_pixels(width: float, height: float, limit: int) -> None:
+    if width * height > (most := max(2 * limit, 50_000_000)):
+        raise Refusal(f"The picture has more than {most:,} pixels, the limit that follows from that on pictures")
+
+
+def _attach_limited_canvas(figure: Any, limit: int) -> None:
+    """A label far outside the figure stretches the picture, and only drawing finds that out."""
+    canvas = import_module("matplotlib.backends.backend_agg").FigureCanvasAgg(figure)
+    get_renderer = canvas.get_renderer
+
+    def get_limited_renderer(*arguments: object, **options: object) -> object:
+        _check_pixels(*figure.bbox.size, limit=limit)
+        return get_renderer(*arguments, **options)
+
+    canvas.get_renderer = get_limited_renderer
 
 
 def close_figures() -> None:

@@ -104,7 +104,12 @@ class Session:
             self._collect_cycles()
         if isinstance(outcome, (int, float)):
             return pack_number_reply(call_id, outcome)
-        return pack_reply(call_id, capture.take(), outcome, self._settings)
+        output = capture.take()
+        try:
+            return pack_reply(call_id, output, outcome, self._settings)
+        except MemoryError:
+            outcome = Failure("MemoryError: the result is too large to send", "")
+        return pack_reply(call_id, output, outcome, self._settings)
 
     def _call(self, payload: bytes) -> float | Grid | Table | Image:
         ranges: list[object]
