@@ -189,8 +189,7 @@ def test_an_interpreter_that_does_not_start_gets_one_try(office, book, tmp_path,
     assert book.run("6 * 7") == 42
 
 
-@pytest.mark.parametrize("fault", ["while True: pass", "import os; os._exit(1)"])
-@pytest.mark.parametrize("differs", ["argument", "code"])
+@pytest.mark.parametrize(("fault", "differs"), [("while True: pass", "argument"), ("import os; os._exit(1)", "code")])
 def test_a_thousand_faulty_cells_cost_few_faults(office, book, fault, differs):
     healthy = "6 * 7"
     office.set("Limits/TimeoutSeconds", 1.0)

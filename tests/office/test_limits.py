@@ -4,6 +4,7 @@ import re
 import resource
 from pathlib import Path
 
+import pytest
 from forgery import forged_reply
 from harness import VALUE, py
 
@@ -94,6 +95,7 @@ def memory_of(office, field):
     return int(re.search(rf"{field}:\s*(\d+)", Path(f"/proc/{office.process.pid}/status").read_text())[1]) << 10
 
 
+@pytest.mark.parametrize("package", ["release"], indirect=True, scope="session")
 def test_limits_refuse_before_the_memory_is_spent(start_office):
     """Both processes are capped far below what any of these would take, and no message is about memory."""
     office = start_office(OPENBLAS_NUM_THREADS="1")

@@ -24,7 +24,7 @@ _PNG_MODES = ("1", "L", "LA", "I;16", "P", "RGB", "RGBA")
 def picture_of(value: Any, limit: int) -> Image | None:
     """The picture that a cell's value stands for, if any."""
     if is_a(value, "PIL.Image", "Image"):
-        _check_pixels(*value.size, limit=limit)
+        _check_pixels(value.width * value.height, limit)
         stream = _LimitedStream(limit)
         (value if value.mode in _PNG_MODES else value.convert("RGBA" if "A" in value.mode else "RGB")).save(
             stream, "PNG"
@@ -45,8 +45,8 @@ def picture_of(value: Any, limit: int) -> Image | None:
     return _image(stream.getvalue(), dpi)
 
 
-def _check_pixels(width: float, height: float, limit: int) -> None:
-    if width * height > (most := max(2 * limit, 50_000_000)):
+def _check_pixels(pixels: float, limit: int) -> None:
+    if pixels > (most := max(2 * limit, 50_000_000)):
         raise Refusal(f"The picture has more than {most:,} pixels, the limit that follows from that on pictures")
 
 
@@ -56,7 +56,7 @@ def _attach_limited_canvas(figure: Any, limit: int) -> None:
     get_renderer = canvas.get_renderer
 
     def get_limited_renderer(*arguments: object, **options: object) -> object:
-        _check_pixels(*figure.bbox.size, limit=limit)
+        _check_pixels(figure.bbox.width * figure.bbox.height, limit)
         return get_renderer(*arguments, **options)
 
     canvas.get_renderer = get_limited_renderer

@@ -40,6 +40,8 @@ if TYPE_CHECKING:
 MAX_CACHED_PROGRAMS = 1024
 # Collecting garbage takes at most one part in this many of the time.
 COLLECTION_PAUSE = 30
+# Never touched, so it costs address space only. Giving it up leaves room to report that memory ran out.
+RESERVE_BYTES = 8 << 20
 
 
 class Session:
@@ -61,6 +63,7 @@ class Session:
             SCRIPTS: self._run_scripts,
         }
         self._next_collection = time.monotonic() + 1
+        self._reserve = bytes(RESERVE_BYTES)
         self._interruptible = False
         self._handler = self._interrupt
         self._capture = Capture(0)
@@ -93,9 +96,13 @@ class Session:
                 if _signal.getsignal(_signal.SIGINT) is not self._handler:
                     _signal.signal(_signal.SIGINT, self._handler)
         except BaseException as error:
+            if isinstance(error, MemoryError):
+                self._reserve = b""
             outcome = self._describe(error)
         if os.getpid() != self._pid:
             os._exit(0)
+        if not self._reserve:
+            self._recover_memory()
         if "matplotlib.pyplot" in sys.modules:
             from pyforcalc.pictures import close_figures
 
@@ -191,6 +198,14 @@ class Session:
 
             gc.collect()
             self._next_collection = start + COLLECTION_PAUSE * (time.monotonic() - start)
+
+    def _recover_memory(self) -> None:
+        try:
+            self._next_collection = 0
+            self._collect_cycles()
+            self._reserve = bytes(RESERVE_BYTES)
+        except MemoryError:
+            pass  # Held objects fill it; the next call tries again.
 
     def _describe(self, error: BaseException) -> Failure:
         try:
