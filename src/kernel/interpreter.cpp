@@ -117,7 +117,7 @@ Interpreter use_choice(const std::string& typed, const ExplicitChoice& choice, c
         return use_path(choice, search);
     }
     auto words = split_command(typed);
-    if (words && words->size() == 1) {
+    if (words && (words->size() == 1 || words->front().starts_with("“") || words->front().starts_with("‘"))) {
         words = split_command(choice.text); // all of it was pasted in quotes
     }
     if (!words) {
