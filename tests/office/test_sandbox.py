@@ -1,5 +1,6 @@
 """The sandbox as a workbook meets it. tests/kernel/sandbox_test.cpp tries each guard."""
 
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -45,6 +46,40 @@ def test_the_libraries_work_inside(office, book, venv, kind):
     assert "sandbox blocks" in book.failure_of("import socket; socket.socket()").Message
     for code, expected in {**LIBRARIES, **extra[kind]}.items():
         assert book.run(code) == expected, code
+
+
+@pytest.mark.parametrize("package", ["dev"], indirect=True)
+def test_libraries_load_from_the_home_folder_and_the_rest_of_it_stays_shut(start_office):
+    office = start_office()
+
+    def answer(python, code):
+        command = [python, "-c", f"print({code}, end='')"]
+        return Path(subprocess.check_output(command, env={"HOME": str(office.home)}, encoding="utf-8"))
+
+    debian, venv = interpreter("debian"), office.home / ".venv"
+    subprocess.run([debian, "-m", "venv", "--without-pip", "--system-site-packages", venv], check=True)
+    user_site = answer(debian, "__import__('site').getusersitepackages()")
+    (venv_site,) = venv.glob("lib/*/site-packages")
+    for name in ("numpy", "matplotlib"):
+        source = answer(debian, f"__import__('importlib.util').util.find_spec({name!r}).origin").parent
+        shutil.copytree(source, user_site / name, ignore=shutil.ignore_patterns("tests"), ignore_dangling_symlinks=True)
+    secrets = [office.home / name for name in ("secret", ".local/secret", ".venv/secret")]
+    for secret in secrets:
+        secret.touch()
+
+    def check(python, packages):
+        office.set("Python/Interpreter", str(python))
+        book = office.open()
+        assert book.run("plt.plot(np.ones(2) @ np.eye(2))") == "Picture"
+        for module in ("np", "plt"):
+            assert Path(book.run(f"{module}.__file__")).is_relative_to(packages)
+        for secret in secrets:
+            assert "sandbox blocks" in book.failure_of(f"open({str(secret)!r})").Message
+
+    check(debian, user_site)
+    for name in ("numpy", "matplotlib"):
+        (user_site / name).rename(venv_site / name)
+    check(venv, venv_site)
 
 
 def test_a_workbook_is_sandboxed_from_its_first_call_on_loading(office, book, tmp_path):
