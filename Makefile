@@ -34,7 +34,7 @@ $(SYSTEM_PACKAGES): scripts/system-packages.txt
 	$(Q)scripts/install-system-packages build
 	$(Q)mkdir -p $(@D) && touch $@
 
-include make/compile.mk oxt/package.mk make/test.mk make/lint.mk
+include make/compile.mk oxt/package.mk make/test.mk make/bench.mk make/lint.mk
 
 .PHONY: all cli demo install uninstall clean help FORCE
 
@@ -64,7 +64,7 @@ ifndef DESTDIR
 endif
 
 # BUILD may be any folder, so delete by name.
-BUILD_OUTPUTS := $(VARIANTS) units include python pycache pytest mypy ruff bin/pyforcalc lib/pyforcalc types.idl \
+BUILD_OUTPUTS := $(VARIANTS) bench units include python pycache pytest mypy ruff bin/pyforcalc lib/pyforcalc types.idl \
     types.rdb pyforcalc.oxt pyforcalc-dev.oxt package-sources system-packages basics.csv
 clean: ## Delete what the build made
 	$(if $(wildcard $(SYSTEM_PACKAGES)),rm -rf $(addprefix $(BUILD)/,$(BUILD_OUTPUTS)))

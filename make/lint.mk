@@ -7,11 +7,11 @@ PYTHON_TOOL = "$(PYFORCALC_TEST_PYTHON_CONDA)" -m
 TIDY_RUNS := $(addprefix tidy-,$(CPP_FOLDERS))
 export RUFF_CACHE_DIR := $(abspath $(BUILD))/ruff
 
-.PHONY: lint lint-format lint-python format $(TIDY_RUNS)
+.PHONY: lint lint-format lint-python format $(TIDY_RUNS) tidy-bench
 
 lint: ## Install what is missing, then run clang-format, clang-tidy, ruff and mypy
-	$(Q)scripts/install-system-packages build test lint
-	$(Q)$(MAKE) --keep-going --output-sync=target lint-format lint-python $(TIDY_RUNS)
+	$(Q)scripts/install-system-packages build test bench lint
+	$(Q)$(MAKE) --keep-going --output-sync=target lint-format lint-python $(TIDY_RUNS) tidy-bench
 
 lint-format:
 	$(Q)$(CLANG_FORMAT) --dry-run --Werror $(CPP_FILES)
@@ -28,6 +28,11 @@ $(TIDY_RUNS): tidy-%: $(call unit_source,%)
 	@printf '  %-8s %s\n' TIDY $*
 	$(Q)$(CLANG_TIDY) --quiet --config-file=.clang-tidy $(TIDY_FLAGS) $< -- $(LANGUAGE_FLAGS) $(UNO_FLAGS) -Itests \
 	    -DPYFORCALC_CONTRACTS -fno-caret-diagnostics -Xclang -analyzer-config -Xclang max-nodes=20000
+
+tidy-bench: $(BENCH)/floor.rdb $(UNO_HEADERS)
+	@printf '  %-8s %s\n' TIDY tests/bench
+	$(Q)$(CLANG_TIDY) --quiet --config-file=.clang-tidy --checks='-clang-analyzer-*' $(filter tests/bench/%,$(CPP_FILES)) \
+	    -- $(LANGUAGE_FLAGS) $(FLOOR_FLAGS) -fno-caret-diagnostics
 
 format: $(CONDA_PYTHON) ## Format all C++ and Python
 	$(Q)$(CLANG_FORMAT) -i $(CPP_FILES)

@@ -14,7 +14,7 @@ def package(request):
 
 @pytest.fixture(scope="session")
 def profile(package, tmp_path_factory):
-    return create_profile(OXT[package], tmp_path_factory.mktemp(package) / "profile")
+    return create_profile(tmp_path_factory.mktemp(package) / "profile", OXT[package])
 
 
 @pytest.fixture(scope="session")

@@ -42,20 +42,21 @@ def _local_context():
     return context
 
 
-def create_profile(oxt, target):
-    """Makes a profile at `target` with the extension installed, for offices to copy."""
+def create_profile(target, *oxts):
+    """Makes a profile at `target` with these extensions installed, for offices to copy."""
     with tempfile.TemporaryDirectory(prefix="pyforcalc-profile-") as folder:
         home = Path(folder)
-        package = shutil.copy(oxt, home)
+        packages = [shutil.copy(oxt, home) for oxt in oxts]
         account = {}
         if os.geteuid() == 0:
             # A per-user install is for ordinary users only, so this step runs as one.
             nobody = pwd.getpwnam("nobody")
             account = {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
-            for path in (home, package):
+            for path in (home, *packages):
                 os.chown(path, nobody.pw_uid, nobody.pw_gid)
         # In the other order, the office's first start leaves the extension half registered.
-        for program, *arguments in (["soffice", "--headless", "--terminate_after_init"], ["unopkg", "add", package]):
+        installs = [["unopkg", "add", package] for package in packages]
+        for program, *arguments in (["soffice", "--headless", "--terminate_after_init"], *installs):
             subprocess.run(
                 [OFFICE_PROGRAMS / program, *arguments, _profile_option(home)],
                 env=_private_environment(home),
@@ -72,7 +73,7 @@ def create_profile(oxt, target):
 class Office:
     """A headless office on a copy of `profile`. Its workers run in Debian's Python until a test says otherwise."""
 
-    def __init__(self, profile, env=None, wrapper=()):
+    def __init__(self, profile, env=None, wrapper=(), has_extension=True):
         # The space and the umlaut must survive every conversion between URLs and paths.
         self.home = Path(tempfile.mkdtemp(prefix="pyforcalc öffice "))
         shutil.copytree(profile, self.home / "profile", symlinks=True)
@@ -86,7 +87,8 @@ class Office:
         try:
             self.context = wait_until(self._connect, "the office to accept a connection", seconds=120)
             self.desktop = self.service("com.sun.star.frame.Desktop")
-            self._write_setting("Python/Interpreter", interpreter("debian"))
+            if has_extension:
+                self._write_setting("Python/Interpreter", interpreter("debian"))
         except BaseException:
             self.stop()
             raise

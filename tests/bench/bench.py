@@ -1,0 +1,129 @@
+"""Measures the release package in a headless Calc. `make bench` runs it; docs/performance.md has the method."""
+
+import argparse
+import contextlib
+import statistics
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import workloads as w
+from harness import BUILD, OXT, Office, create_profile
+from memory import peak_bytes
+from sides import Side
+
+PEER_FUNCTION = "ORG.EXTENSION.WRITERAGENT.PYTHONFUNCTION.PY"
+
+
+@dataclass
+class Row:
+    name: str
+    size: int
+    target: float | None
+    ours: Callable
+    base: Callable | None = None  # the same work, if None
+    base_side: str = "floor"
+    peer_size: int = 0  # 0 if LibrePy can't do it
+    scales: bool = True
+
+
+ROWS = [
+    Row("cells of data * 2 + 1", 10_000, 3, w.many_cells, peer_size=200),
+    Row("np.sum, rows × 5", 100_000, 1.2, w.sum_numbers, peer_size=20_000),
+    Row("to_pandas and groupby, rows × 5", 100_000, 1.7, w.group_frame, peer_size=20_000),
+    Row("result recalculated, rows × 5", 20_000, 1.25, w.large_result, peer_size=200),
+    Row("first spill, rows × 5", 20_000, 1.5, w.first_spill, w.first_array, "ours"),
+    Row("PY.RANGE(A:E), used rows", 1_000, 1.5, w.whole_columns, w.sum_numbers, "ours"),
+    Row("50 formulas on a handle, rows × 5", 100_000, 0.1, w.shared_handle),
+    Row("pure Python loop, turns", 2_000_000, 1.1, w.loop_in_a_cell, w.loop_in_python, peer_size=50_000),
+    Row("first formula", 1, 3, w.first_formula, w.bare_interpreter, scales=False),
+    Row("one edit, formulas", 10_000, None, w.one_edit_among_many),
+    Row("load without Python, formulas", 10_000, None, w.load_without_python, base_side="bare"),
+    Row("edit without Python, formulas", 10_000, None, w.edit_without_python, base_side="bare"),
+]
+
+
+def compare(row, size, side, base_side, runs):
+    """Median seconds of each, taken in turns so that both meet the same noise. The first run of each warms up."""
+    series = [row.ours(side, size), (row.base or row.ours)(base_side, size)]
+    try:
+        times = [[next(each) for each in series] for _ in range(runs + 1)]
+        for each in series:
+            next(each)  # checks the last result that counts
+    finally:
+        for each in series:
+            each.close()
+        side.office.reset()
+        base_side.office.reset()
+    return [statistics.median(column) for column in zip(*times[1:])]
+
+
+def report(row, size, ours, base, peer):
+    ratio = ours / base
+    verdict = "" if row.target is None else f"≤ {row.target:g}× " + ("met" if ratio <= row.target else "MISSED")
+    print(
+        f"| {row.name} | {size:,} | {ours * 1e3:.2f} | {base * 1e3:.2f} | {ratio:.2f}× | {verdict} | {peer} |",
+        flush=True,
+    )
+
+
+def measure_peer(row, sides, runs):
+    if "peer" not in sides or not row.peer_size:
+        return ""
+    try:
+        theirs, base = compare(row, row.peer_size, sides["peer"], sides[row.base_side], min(runs, 3))
+    except AssertionError as error:
+        return f"failed: {error}"
+    return f"{theirs / base:.0f}× at {row.peer_size:,}"
+
+
+def measure_memory(profile, rows):
+    peaks = []
+    for function in ("PY", "NOTHING"):
+        with contextlib.ExitStack() as stack:
+            office = Office(
+                profile, {"MALLOC_ARENA_MAX": "1"}
+            )  # else each thread that calculates has a peak of its own
+            stack.callback(office.stop)
+            peaks.append(peak_bytes(Side(office, function), rows))
+    print(f"\nPeak memory beyond Calc's for {rows:,} × 5 numbers: {(peaks[0] - peaks[1]) / (rows * 40):.1f}× the data")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", default="", help="rows whose name holds this text")
+    parser.add_argument("--scales", default="1,10", help="multiples of each row's size")
+    parser.add_argument("--runs", type=int, default=9, help="timed runs at scale 1; a third as many above it")
+    parser.add_argument("--peer", type=Path, help="LibrePy's .oxt")
+    options = parser.parse_args()
+    scales = [int(scale) for scale in options.scales.split(",")]
+    with tempfile.TemporaryDirectory() as folder, contextlib.ExitStack() as stack:
+
+        def start(name, *packages):
+            profile = create_profile(Path(folder) / name, *packages)
+            if name == "peer":
+                (profile / "user/config").mkdir(exist_ok=True)
+                (profile / "user/config/writeragent.json").write_text('{"scripting.python_venv_path": "/usr"}')
+            office = Office(profile, has_extension=name == "ours")
+            stack.callback(office.stop)
+            return office
+
+        office = start("ours", OXT["release"], BUILD / "bench/floor.oxt")
+        sides = {"ours": Side(office, "PY"), "floor": Side(office, "NOTHING"), "bare": Side(start("bare"), "")}
+        if options.peer:
+            sides["peer"] = Side(start("peer", options.peer), PEER_FUNCTION)
+        print("| Work | Size | Ours, ms | Baseline, ms | Ratio | Target | LibrePy |\n|---|--:|--:|--:|--:|---|---|")
+        for scale in scales:
+            for row in ROWS:
+                if options.only in row.name and (row.scales or scale == 1):
+                    runs = options.runs if scale == 1 else max(1, options.runs // 3)
+                    ours, base = compare(row, row.size * scale, sides["ours"], sides[row.base_side], runs)
+                    report(row, row.size * scale, ours, base, measure_peer(row, sides, runs) if scale == 1 else "")
+        if options.only in "memory":
+            for scale in scales:
+                measure_memory(Path(folder) / "ours", 100_000 * scale)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,42 @@
+"""Who computes a formula: our add-in, the one that does nothing, or LibrePy."""
+
+import time
+from dataclasses import dataclass
+
+from harness import Office, quoted
+
+
+@dataclass
+class Side:
+    office: Office
+    function: str
+
+    @property
+    def is_floor(self):
+        return self.function == "NOTHING"
+
+    @property
+    def is_ours(self):
+        return self.function == "PY"
+
+    def formula(self, code, *arguments):
+        """`CELL` in the code stands for a one-cell argument's value, which LibrePy must index."""
+        code = code.replace("CELL", "data" if self.is_ours else "data.values[0][0]")
+        return f"={self.function}({';'.join([quoted(code), *arguments])})"
+
+    def finish(self, book):
+        """What follows a calculation is part of its cost."""
+        if self.is_ours:
+            book.settle()
+
+    def check(self, found, expected):
+        """The floor computes nothing, but must have been called."""
+        expected = 0 if self.is_floor else expected
+        if found != expected:
+            raise AssertionError(f"{self.function} gave {found!r}, not {expected!r}")
+
+
+def seconds(work):
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start

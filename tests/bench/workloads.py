@@ -1,0 +1,216 @@
+"""Each workload is a generator: it prepares a workbook, then yields the time of one more run, without end.
+
+Every run has an input that no earlier run had, and its result is checked, so code that didn't run is found out.
+"""
+
+import itertools
+import statistics
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+import uno
+from harness import interpreter
+from sides import seconds
+
+ROWS_AT_ONCE = 20_000
+SUM = uno.Enum("com.sun.star.sheet.GeneralFunction", "SUM")
+
+
+def fill(book, rows, make_row):
+    book.document.lockControllers()
+    for start in range(0, rows, ROWS_AT_ONCE):
+        book.fill(f"A{start + 1}", [make_row(row) for row in range(start, min(rows, start + ROWS_AT_ONCE))])
+    book.document.unlockControllers()
+    book.document.UndoManager.clear()
+
+
+def timed_edit(side, book, address, value, watched):
+    cell, result = book.range(address), book.range(watched)
+    return seconds(lambda: (cell.setValue(value), result.getValue(), side.finish(book)))
+
+
+def many_cells_book(side, count):
+    book = side.office.open()
+    fill(book, count, lambda row: [row])
+    book.range(f"B1:B{count}").setFormulaArray(
+        tuple((side.formula("CELL * 2 + 1", f"A{row}"),) for row in range(1, count + 1))
+    )
+    book.recalculate()
+    side.finish(book)
+    return book
+
+
+def many_cells(side, count):
+    book = many_cells_book(side, count)
+    book.document.enableAutomaticCalculation(False)
+    for run in itertools.count(1):
+        fill(book, count, lambda row, run=run: [row + run * count])
+        yield seconds(lambda: (book.recalculate(), side.finish(book)))
+        for row, (found,) in enumerate(book.values(f"B1:B{count}")):
+            side.check(found, (row + run * count) * 2 + 1)
+
+
+def one_edit_among_many(side, count):
+    book = many_cells_book(side, count)
+    for run in itertools.count(count):
+        yield timed_edit(side, book, "A7", run, "B7")
+        side.check(book.value("B7"), run * 2 + 1)
+
+
+def one_formula(side, book, formula, expected):
+    """`expected` holds while E2 is 0, and E2 adds to it."""
+    book.enter("H1", formula)
+    side.finish(book)
+    for run in itertools.count(1):
+        yield timed_edit(side, book, "E2", run, "H1")
+        side.check(book.value("H1"), expected + run)
+
+
+def numbers_book(side, rows):
+    book = side.office.open()
+    fill(book, rows, lambda row: [row, 0.5, 1, 2, 0])
+    return book, rows * (rows - 1) / 2 + rows * 3.5
+
+
+def sum_numbers(side, rows):
+    book, total = numbers_book(side, rows)
+    return one_formula(side, book, side.formula("float(np.sum(data))", f"A1:E{rows}"), total)
+
+
+def group_frame(side, rows):
+    book = side.office.open()
+    fill(book, rows, lambda row: [f"region {row % 5}", f"order {row}", row, 0.5, 0] if row else list("abcde"))
+    code = "g = data.to_pandas().groupby('a')[['c', 'e']].sum(); float(g.to_numpy().sum())"
+    return one_formula(side, book, side.formula(code, f"A1:E{rows}"), rows * (rows - 1) / 2)
+
+
+def whole_columns(side, rows):
+    book, total = numbers_book(side, rows)
+    return one_formula(
+        side, book, side.formula("float(np.sum(data))", "PY.RANGE(A:E)" if side.is_ours else "A:E"), total
+    )
+
+
+def shared_handle(side, rows):
+    book, total = numbers_book(side, rows)
+    if side.is_ours:
+        book.enter("G1", f"=PY.RANGE(A1:E{rows})")
+    argument = "G1" if side.is_ours else f"A1:E{rows}"
+    book.range("H1:H50").setFormulaArray(
+        tuple((side.formula(f"float(np.sum(data)) + {n}", argument),) for n in range(50))
+    )
+    results, cell = book.range("H1:H50"), book.range("E2")
+    side.finish(book)
+    for run in itertools.count(1):
+        yield seconds(lambda run=run: (cell.setValue(run), results.getDataArray(), side.finish(book)))
+        for n, (found,) in enumerate(book.values("H1:H50")):
+            side.check(found, total + run + n)
+
+
+def large_formula(side, rows):
+    return f"=NOTHING({rows};H1)" if side.is_floor else side.formula(f"np.full(({rows}, 5), float(CELL))", "H1")
+
+
+def check_large(side, book, rows, run):
+    expected = rows * 5 * (1 if side.is_floor else run)
+    if (found := book.range(f"A1:F{rows + 1}").computeFunction(SUM)) != expected:
+        raise AssertionError(f"{side.function} filled the sheet with a sum of {found}, not {expected}")
+
+
+def large_result(side, rows):
+    book = side.office.open()
+    book.enter("H1", "1")
+    if side.is_ours:
+        book.enter("A1", large_formula(side, rows))
+    else:
+        book.enter_array(f"A1:E{rows}", large_formula(side, rows))
+    side.finish(book)
+    cell, result = book.range("H1"), book.range(f"A1:E{rows}")
+    for run in itertools.count(2):
+        # The sum makes Calc compute every cell of the array, as our settle step does.
+        yield seconds(lambda run=run: (cell.setValue(run), result.computeFunction(SUM), side.finish(book)))
+        check_large(side, book, rows, run)
+
+
+def first_fill(side, rows, enter):
+    book = side.office.open()
+    for run in itertools.count(1):
+        book.enter("H1", str(run))
+        result = book.range(f"A1:E{rows}")
+        yield seconds(lambda result=result: (enter(book), side.finish(book), result.computeFunction(SUM)))
+        check_large(side, book, rows, run)
+        book.clear("A:E")
+        side.finish(book)
+        book.document.UndoManager.clear()
+
+
+def first_spill(side, rows):
+    return first_fill(side, rows, lambda book: book.enter("A1", large_formula(side, rows)))
+
+
+def first_array(side, rows):
+    return first_fill(side, rows, lambda book: book.enter_array(f"A1:E{rows}", large_formula(side, rows)))
+
+
+def loop_code(count):
+    return f"total = data + 0\nfor n in range({count}):\n    total += n % 7\nresult = total"
+
+
+def loop_in_a_cell(side, count):
+    book = side.office.open()
+    code = loop_code(count).replace("data + 0", "int(CELL)")
+    return one_formula(side, book, side.formula(code, "E2"), sum(n % 7 for n in range(count)))
+
+
+def loop_in_python(_side, count):
+    code = f"import time\ndata = 1\nstart = time.perf_counter()\n{loop_code(count)}\nprint(time.perf_counter() - start)"
+    while True:
+        yield float(subprocess.check_output([interpreter("debian"), "-c", code], env={}))
+
+
+def first_formula(side, _size):
+    while True:
+        book = side.office.open()
+        cell = book.range("A1")
+        time.sleep(0.1)  # a new document has idle work of its own
+        yield seconds(lambda cell=cell: (cell.setFormula(side.formula("1 + 1")), cell.getValue()))
+        side.check(book.value("A1"), 2)
+        book.close()
+
+
+def bare_interpreter(_side, _size):
+    while True:
+        yield seconds(lambda: subprocess.run([interpreter("debian"), "-c", "pass"], env={}, check=True))
+
+
+def plain_book(side, rows):
+    book = side.office.open()
+    fill(book, rows, lambda row: [row])
+    book.range(f"B1:B{rows}").setFormulaArray(tuple((f"=A{row}*2",) for row in range(1, rows + 1)))
+    return book
+
+
+def require_no_worker(side):
+    if side.office.workers():
+        raise AssertionError("a workbook with no Python started a worker")
+
+
+def load_without_python(side, rows):
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "plain.ods"
+        plain_book(side, rows).save_as(path)
+        while True:
+            books = []
+            yield seconds(lambda books=books: books.append(side.office.open(path)))
+            require_no_worker(side)
+            books[0].close()
+
+
+def edit_without_python(side, rows):
+    book = plain_book(side, rows)
+    cell, result = book.range("A7"), book.range("B7")
+    while True:
+        yield statistics.fmean(seconds(lambda n=n: (cell.setValue(n), result.getValue())) for n in range(300))
+        require_no_worker(side)
