@@ -13,6 +13,7 @@ from contextlib import closing
 import pytest
 import uno
 from harness import BUILD, CHECKOUT, VALUE, Book, Office, interpreter, properties, py, wait_until
+from harness.book import FILTERS
 from harness.office import SECURITY
 
 # The folder in which code runs, if it can read what lies there.
@@ -174,6 +175,18 @@ def test_trusting_a_file_swapped_in_after_loading_does_not_trust_what_was_loaded
     swap(write_book(office, folder / "other.ods", label="other"), path)
     store.command("add", path)
     assert not is_trusted(book)
+
+
+@pytest.mark.parametrize("suffix", [".ods", ".fods", ".xlsx"])
+@pytest.mark.parametrize("swap", [None, os.replace, shutil.copyfile])
+def test_a_new_workbook_without_python_is_trusted_only_as_the_bytes_that_it_saved(office, store, folder, swap, suffix):
+    path = folder / f"book{suffix}"
+    book = office.open()
+    book.document.storeAsURL(path.as_uri(), properties(FilterName=FILTERS[suffix]))
+    if swap:
+        swap(write_book(office, folder / f"other{suffix}", label="other"), path)
+    store.command("add", path)
+    assert is_trusted(book) == (swap is None)
 
 
 def test_a_reload_is_judged_afresh(office, store, folder):
