@@ -1,6 +1,7 @@
 // The UNO object whose methods are the spreadsheet functions. Calc calls it under the office's lock, on any thread.
 
 #include "calc/component.hpp"
+#include "calc/from_calc.hpp"
 #include "calc/office.hpp"
 #include "calc/to_calc.hpp"
 #include "calc/workbook.hpp"
@@ -19,20 +20,35 @@ public:
         office_->watch_all_workbooks();
     }
 
-    Any SAL_CALL python(const Document& document, const Any& code, const Sequence<Any>& data) override {
-        return cell_value(document, [&](Workbook& workbook) { return workbook.evaluator().python(code, data); });
+    Any SAL_CALL python(const Document& document, const Any& code, const Any& data1, const Any& data2, const Any& data3,
+                        const Any& data4, const Any& data5, const Any& data6, const Any& data7, const Any& data8,
+                        const Any& data9, const Any& data10, const Any& data11, const Sequence<Any>& more) override {
+        return cell_value(document, [&](Workbook& workbook) {
+            return workbook.evaluator().python(code, arguments_from({&data1, &data2, &data3, &data4, &data5, &data6,
+                                                                     &data7, &data8, &data9, &data10, &data11},
+                                                                    more));
+        });
     }
 
-    Any SAL_CALL py(const Document& document, const Any& code, const Sequence<Any>& data) override {
-        return python(document, code, data);
+    Any SAL_CALL py(const Document& document, const Any& code, const Any& data1, const Any& data2, const Any& data3,
+                    const Any& data4, const Any& data5, const Any& data6, const Any& data7, const Any& data8,
+                    const Any& data9, const Any& data10, const Any& data11, const Sequence<Any>& more) override {
+        return python(document, code, data1, data2, data3, data4, data5, data6, data7, data8, data9, data10, data11,
+                      more);
     }
 
     Any SAL_CALL range(const Document& document, const Reference<css::table::XCellRange>& reference) override {
         return cell_value(document, [&](Workbook& workbook) { return workbook.evaluator().range(reference); });
     }
 
-    Any SAL_CALL object(const Document& document, const Any& code, const Sequence<Any>& data) override {
-        return cell_value(document, [&](Workbook& workbook) { return workbook.evaluator().object(code, data); });
+    Any SAL_CALL object(const Document& document, const Any& code, const Any& data1, const Any& data2, const Any& data3,
+                        const Any& data4, const Any& data5, const Any& data6, const Any& data7, const Any& data8,
+                        const Any& data9, const Any& data10, const Any& data11, const Sequence<Any>& more) override {
+        return cell_value(document, [&](Workbook& workbook) {
+            return workbook.evaluator().object(code, arguments_from({&data1, &data2, &data3, &data4, &data5, &data6,
+                                                                     &data7, &data8, &data9, &data10, &data11},
+                                                                    more));
+        });
     }
 
     Any SAL_CALL error(const Document& document, const Reference<css::table::XCellRange>& cell) override {

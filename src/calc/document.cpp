@@ -45,6 +45,11 @@ std::optional<Formula> read_formula(const Reference<css::sheet::XSpreadsheet>& s
                    .is_array = true};
 }
 
+// Asks for no kind of result, but Calc must compute each formula to know that.
+void compute_cells(const Reference<XInterface>& cells) {
+    as<css::sheet::XCellRangesQuery>(cells)->queryFormulaCells(0);
+}
+
 // Steps over each array in one move, however tall it is.
 void collect_python_formulas(const Reference<css::sheet::XSpreadsheet>& sheet, const Block& area,
                              std::map<Position, Formula>& found) {
@@ -142,6 +147,7 @@ std::optional<Formula> Document::formula_at(const Position& position) const {
 
 void Document::without_undo(const std::function<void()>& edit) const {
     const auto undo = as<css::document::XUndoManagerSupplier>(model_)->getUndoManager();
+    ++edits_;
     undo->lock();
     const AtExit unlock([&] { undo->unlock(); });
     edit();
@@ -208,12 +214,16 @@ std::vector<std::pair<Block, std::int32_t>> Document::number_formats(const Block
 
 void Document::compute_outdated() const {
     for (std::int32_t index = 0, count = sheet_count(); index < count; ++index) {
-        // Asks for no kind of result, but Calc must compute each formula to know that.
-        as<css::sheet::XCellRangesQuery>(sheet(index))->queryFormulaCells(0);
+        compute_cells(sheet(index));
     }
 }
 
+void Document::compute_outdated(const Block& block) const {
+    compute_cells(range(block));
+}
+
 void Document::calculate_all() const {
+    ++edits_;
     as<css::sheet::XCalculatable>(model_)->calculateAll();
 }
 

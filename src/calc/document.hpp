@@ -80,10 +80,14 @@ public:
 
     // Calc leaves a formula out of date until something reads it.
     void compute_outdated() const;
+    void compute_outdated(const Block& block) const;
+    // Rises with each edit or recalculation made through this object.
+    [[nodiscard]] std::uint64_t edits() const { return edits_; }
     void calculate_all() const;
 
 private:
     Reference<css::beans::XPropertySet> model_;
+    mutable std::uint64_t edits_ = 0;
 };
 
 } // namespace pyforcalc::calc

@@ -5,7 +5,7 @@
 
 namespace pyforcalc::calc {
 
-Any Evaluator::evaluate(const Any& code, const Sequence<Any>& data, bool keeps_result) {
+Any Evaluator::evaluate(const Any& code, const Arguments& data, bool keeps_result) {
     kernel::AnsweredCall call;
     if (const auto error = error_of([&] { call = answer(session_.call_from(code, data, keeps_result)); })) {
         call = refusal(*error);

@@ -24,8 +24,8 @@ public:
     // `on_call` hears of each call that isn't a replay.
     Evaluator(Session& session, std::function<void()> on_call) : session_(session), on_call_(std::move(on_call)) {}
 
-    Any python(const Any& code, const Sequence<Any>& data) { return evaluate(code, data, false); }
-    Any object(const Any& code, const Sequence<Any>& data) { return evaluate(code, data, true); }
+    Any python(const Any& code, const Arguments& data) { return evaluate(code, data, false); }
+    Any object(const Any& code, const Arguments& data) { return evaluate(code, data, true); }
     Any range(const Reference<css::table::XCellRange>& reference);
     [[nodiscard]] Any last_texts() const;
     [[nodiscard]] Any last_numbers() const;
@@ -37,12 +37,15 @@ public:
     // True once a call has been turned away before its code was known.
     [[nodiscard]] bool has_refused() const { return has_refused_; }
 
-    [[nodiscard]] bool has_sightings() const { return !sightings_.empty(); }
+    [[nodiscard]] const Sightings& sightings() const { return sightings_; }
     Sightings take_sightings() { return std::exchange(sightings_, {}); }
-    void end_round() { journal_.end_round(); }
+    void end_round() {
+        journal_.end_round();
+        session_.end_round();
+    }
 
 private:
-    Any evaluate(const Any& code, const Sequence<Any>& data, bool keeps_result);
+    Any evaluate(const Any& code, const Arguments& data, bool keeps_result);
     kernel::AnsweredCall answer(const codec::Call& call);
     kernel::OutcomePtr from_journal(kernel::CallKey key) const;
     kernel::AnsweredCall refusal(const std::string& message);

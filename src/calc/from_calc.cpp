@@ -52,6 +52,33 @@ void append_line(std::u16string& code, const Any& line) {
 
 } // namespace
 
+Arguments arguments_from(const std::array<const Any*, numbered_parameters>& numbered, const Sequence<Any>& more) {
+    const auto at = [&](std::size_t index) -> const Any& {
+        return index < numbered.size() ? *numbered.at(index) : items(more)[index - numbered.size()];
+    };
+    auto count = numbered.size() + items(more).size();
+    while (count > 0 && !at(count - 1).hasValue()) {
+        --count;
+    }
+    Arguments arguments;
+    arguments.reserve(count);
+    for (std::size_t index = 0; index < count; ++index) {
+        arguments.emplace_back(at(index));
+    }
+    return arguments;
+}
+
+void check_range_places(const Arguments& arguments) {
+    constexpr std::size_t places = numbered_parameters + 1;
+    for (auto index = places; index < arguments.size(); ++index) {
+        if (rows_in(arguments[index]) != nullptr) {
+            throw kernel::Refusal("Argument " + std::to_string(index + 1) +
+                                  " is a range, which Calc passes rightly only in the first " + std::to_string(places) +
+                                  ". Pass it through PY.RANGE.");
+        }
+    }
+}
+
 std::u16string code_from(const Any& code) {
     std::u16string text;
     if (const auto* rows = rows_in(code)) {

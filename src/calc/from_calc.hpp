@@ -7,7 +7,21 @@
 
 #include <com/sun/star/beans/XPropertySet.hpp>
 
+#include <array>
+#include <functional>
+#include <vector>
+
 namespace pyforcalc::calc {
+
+// A call's data arguments, borrowed from Calc.
+using Arguments = std::vector<std::reference_wrapper<const Any>>;
+
+inline constexpr std::size_t numbered_parameters = 11;
+
+// Without those that were left out at the end.
+Arguments arguments_from(const std::array<const Any*, numbered_parameters>& numbered, const Sequence<Any>& more);
+// Refuses a range in a place where Calc would mistreat the result (see idl/pyforcalc.idl).
+void check_range_places(const Arguments& arguments);
 
 // A string, or a column of cells with one line each.
 std::u16string code_from(const Any& code);

@@ -2,6 +2,7 @@
 
 #include "calc/configuration.hpp"
 #include "calc/uno.hpp"
+#include "kernel/places_cache.hpp"
 
 #include <com/sun/star/beans/XPropertySet.hpp>
 
@@ -33,6 +34,7 @@ public:
 
     [[nodiscard]] const Reference<XComponentContext>& context() const { return context_; }
     [[nodiscard]] const std::filesystem::path& package() const { return package_; }
+    [[nodiscard]] const std::shared_ptr<kernel::PlacesCache>& python_places() const { return python_places_; }
     const kernel::Settings& settings() { return configuration_.settings(); }
 
 private:
@@ -41,6 +43,7 @@ private:
     Reference<XComponentContext> context_;
     std::filesystem::path package_;
     Configuration configuration_;
+    std::shared_ptr<kernel::PlacesCache> python_places_ = std::make_shared<kernel::PlacesCache>();
     // By the pointer that Calc passes, which spares each call a query.
     std::map<const css::beans::XPropertySet*, std::shared_ptr<Workbook>> workbooks_;
     bool paused_ = false;

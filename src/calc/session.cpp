@@ -46,18 +46,19 @@ std::size_t count_handle_makers(const Document& document) {
 
 Session::Session(Office& office, const Reference<css::beans::XPropertySet>& document)
     : office_(office), document_(document), policy_(Trust::get(office.context()).policy()),
-      trust_(Trust::get(office.context()).of(document)), kernel_(office.package()) {}
+      trust_(Trust::get(office.context()).of(document)), kernel_(office.package(), office.python_places()) {}
 
-codec::Call Session::call_from(const Any& code, const Sequence<Any>& data, bool keeps_result) {
+codec::Call Session::call_from(const Any& code, const Arguments& data, bool keeps_result) {
+    check_range_places(data);
     auto& handles = kernel_.handles();
     std::uint64_t cells = 0;
-    for (const auto& argument : items(data)) {
+    for (const Any& argument : data) {
         const auto* held = handles.find(lone_text_in(argument));
         cells += held != nullptr ? held->cells() : count_cells(argument);
     }
     kernel::check_cells_in(cells, office_.settings().limits);
     codec::Call call{.code = code_from(code), .null_date = null_date_of(document_), .keeps_result = keeps_result};
-    for (const auto& argument : items(data)) {
+    for (const Any& argument : data) {
         const auto text = lone_text_in(argument);
         if (const auto* held = handles.find(text)) {
             call.arguments.emplace_back(held->id);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "calc/from_calc.hpp"
 #include "calc/uno.hpp"
 #include "kernel/kernel.hpp"
 
@@ -21,7 +22,7 @@ public:
     Session(Office& office, const Reference<css::beans::XPropertySet>& document);
 
     // Runs no code. Equal arguments give an equal call. Throws, with a message for the user.
-    codec::Call call_from(const Any& code, const Sequence<Any>& data, bool keeps_result);
+    codec::Call call_from(const Any& code, const Arguments& data, bool keeps_result);
     // For a call that keeps its result, the outcome is one text cell: the handle.
     kernel::Outcome run(const codec::Call& call);
     // Reads the range now, and returns its handle. Throws, with a message for the user.
@@ -37,6 +38,7 @@ public:
     // Whether the next call would run outside the sandbox.
     bool is_trusted();
 
+    void end_round() { kernel_.end_round(); }
     // Ends the worker and forgets every handle.
     void stop();
 

@@ -30,9 +30,9 @@ void Sightings::add(const kernel::AnsweredCall& call, const Summary& summary) {
         drop_outcomes();
     }
     auto& of_code = by_code_[call.code];
-    of_code.latest = face_of(call.outcome->result);
+    of_code.are_all_plain &= summary.is_single_value() && !summary.is_typed();
     of_code.has_mixed |= summary.contents.is_mixed();
-    auto& alike = of_code.by_face[of_code.latest];
+    auto& alike = of_code.by_face[face_of(call.outcome->result)];
     if (summary.is_single_value() && !alike.empty() && alike.back().summary == summary) {
         alike.back().call = call;
     } else {

@@ -37,8 +37,8 @@ class Sightings {
 public:
     struct OfCode {
         std::unordered_map<Face, std::vector<Sighting>> by_face; // oldest first
-        Face latest = 0;
         bool has_mixed = false;
+        bool are_all_plain = true; // no table, picture, date or logical
     };
 
     void add(const kernel::AnsweredCall& call, const Summary& summary);

@@ -90,7 +90,9 @@ void Workbook::note_event(const OUString& name) {
         is_being_written_ = false;
     } else if (writes || name == "OnPrint") {
         is_being_written_ = writes;
-        settle();
+        if (!office_.is_python_paused()) {
+            settler_->settle_thoroughly();
+        }
     } else if (name == "OnViewCreated") {
         settle_soon();
     }

@@ -147,6 +147,14 @@ private:
             kernel::choose_interpreter(office_ ? UserSettings::read(office_->user_profile()).interpreter : "");
         program_ = interpreter.command.front();
         const std::string reason = "\nWhy this one: " + interpreter.reason + ".";
+        if (interpreter.is_command()) {
+            std::string command;
+            for (const auto& word : interpreter.command) {
+                command += word + ' ';
+            }
+            finding("note", "the command " + command + "is for trusted workbooks only, and wasn't tried" + reason);
+            return;
+        }
         const std::string fix = "\nFix: name Python 3.9 or later in PYFORCALC_PYTHON or the Interpreter setting.";
         try {
             auto facts = PythonFacts::ask(interpreter, signals_);

@@ -3,13 +3,19 @@
 #include "codec/reader.hpp"
 #include "contract/contract.hpp"
 
+#include <array>
+
 namespace pyforcalc::codec {
+namespace {
+
+constexpr auto magic_number =
+    std::bit_cast<std::uint32_t>(std::array{frame_magic[0], frame_magic[1], frame_magic[2], frame_magic[3]});
+
+} // namespace
 
 Writer begin_frame(FrameType type) {
     Writer frame;
-    for (const char letter : frame_magic) {
-        frame.number(letter);
-    }
+    frame.number(magic_number);
     frame.number(wire_version);
     frame.number(static_cast<std::uint16_t>(type));
     frame.number<std::uint64_t>(0);
@@ -22,11 +28,31 @@ void end_frame(Writer& frame) {
     frame.patch(frame_header_size - sizeof(std::uint64_t), frame.size() - frame_header_size);
 }
 
+ByteView whole_call_in(const Writer& frame) {
+    ByteView last;
+    frame.for_each_piece([&](ByteView piece) { last = piece; });
+    const bool is_call =
+        last.size() == frame.size() && unpack_frame_header(last.first(frame_header_size)).type == FrameType::call;
+    return is_call ? last : ByteView{};
+}
+
+ByteView payload_of(ByteView frame, FrameType type) try {
+    const auto header = unpack_frame_header(frame.first(std::min(frame.size(), frame_header_size)));
+    const auto payload = frame.subspan(frame_header_size);
+    if (header.type != type) {
+        refuse("frame type " + std::to_string(static_cast<int>(type)), static_cast<std::uint64_t>(header.type));
+    }
+    if (header.payload_size != payload.size()) {
+        refuse("a payload of " + std::to_string(header.payload_size) + " bytes", payload.size());
+    }
+    PYFORCALC_ENSURES(payload.size() + frame_header_size == frame.size());
+    return payload;
+}
+PYFORCALC_THROWS(WireError)
+
 FrameHeader unpack_frame_header(ByteView bytes) try {
     Reader reader(bytes);
-    for (const char letter : frame_magic) {
-        reader.exactly(static_cast<std::uint8_t>(letter), "a frame that starts with PYFC");
-    }
+    reader.exactly(magic_number, "a frame that starts with PYFC");
     reader.exactly(wire_version, "wire version 1");
     const auto type = reader.number<std::uint16_t>();
     if (type == 0 || type > static_cast<std::uint16_t>(FrameType::scripts)) {

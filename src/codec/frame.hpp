@@ -21,7 +21,11 @@ struct FrameHeader {
 Writer begin_frame(FrameType type);
 void end_frame(Writer& frame);
 
-// Throws WireError.
+// The frame, if it is a call and lies in one piece; else empty.
+ByteView whole_call_in(const Writer& frame);
+
+// These throw WireError.
 FrameHeader unpack_frame_header(ByteView bytes);
+ByteView payload_of(ByteView frame, FrameType type);
 
 } // namespace pyforcalc::codec

@@ -60,7 +60,7 @@ public:
 
     void require(std::uint64_t count, std::size_t size) const {
         if (count > rest_.size() / size) [[unlikely]] {
-            refuse(std::to_string(count) + " × " + std::to_string(size) + " more bytes", rest_.size());
+            refuse_shortfall(count, size);
         }
     }
 
@@ -71,6 +71,10 @@ public:
     }
 
 private:
+    [[noreturn, gnu::cold, gnu::noinline]] void refuse_shortfall(std::uint64_t count, std::size_t size) const {
+        refuse(std::to_string(count) + " × " + std::to_string(size) + " more bytes", rest_.size());
+    }
+
     ByteView rest_;
 };
 

@@ -2,27 +2,23 @@
 
 #include "contract/contract.hpp"
 
-#include <cstring>
+#include <algorithm>
 
 namespace pyforcalc::codec {
-
-void Writer::copy(ByteView bytes) {
-    owned_.insert(owned_.end(), bytes.begin(), bytes.end());
-}
 
 void Writer::padded(ByteView bytes) {
     constexpr std::size_t worth_borrowing = 32UL * 1024;
     if (bytes.size() < worth_borrowing) {
-        copy(bytes);
+        std::ranges::copy(bytes, extend(bytes.size()));
     } else {
-        borrowed_.push_back({.after = owned_.size(), .bytes = bytes});
+        borrowed_.push_back({.after = used_, .bytes = bytes});
         borrowed_size_ += bytes.size();
     }
-    owned_.resize(owned_.size() + padding_after(bytes.size()));
+    extend(padding_after(bytes.size()));
 }
 
 void Writer::patch(std::size_t offset, std::uint64_t value) {
-    PYFORCALC_REQUIRES(offset + sizeof value <= (borrowed_.empty() ? owned_.size() : borrowed_.front().after));
+    PYFORCALC_REQUIRES(offset + sizeof value <= (borrowed_.empty() ? used_ : borrowed_.front().after));
     std::memcpy(&owned_[offset], &value, sizeof value);
 }
 

@@ -3,9 +3,11 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <span>
 #include <string_view>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 namespace pyforcalc::codec {
@@ -18,12 +20,10 @@ using ByteView = std::span<const std::byte>;
 // Gathers wire fields. Large arrays are borrowed instead of copied, so they must outlive the writer.
 class Writer {
 public:
-    Writer() { owned_.reserve(256); }
-
     template <typename Number>
         requires std::is_arithmetic_v<Number>
     void number(Number value) {
-        copy(std::as_bytes(std::span(&value, 1)));
+        std::memcpy(extend(sizeof value), &value, sizeof value);
     }
 
     template <typename Range>
@@ -41,7 +41,7 @@ public:
     // Rewrites a u64 that was written before any array.
     void patch(std::size_t offset, std::uint64_t value);
 
-    [[nodiscard]] std::size_t size() const { return owned_.size() + borrowed_size_; }
+    [[nodiscard]] std::size_t size() const { return used_ + borrowed_size_; }
 
     template <typename Visit>
     void for_each_piece(Visit visit) const {
@@ -51,7 +51,7 @@ public:
             visit(bytes);
             done = after;
         }
-        visit(ByteView(owned_).subspan(done));
+        visit(ByteView(owned_).subspan(done, used_ - done));
     }
 
     [[nodiscard]] Bytes joined() const;
@@ -62,10 +62,17 @@ private:
         ByteView bytes;
     };
 
-    void copy(ByteView bytes);
+    // The next `count` bytes, which are zero.
+    std::byte* extend(std::size_t count) {
+        if (used_ + count > owned_.size()) [[unlikely]] {
+            owned_.resize(2 * (used_ + count));
+        }
+        return owned_.data() + std::exchange(used_, used_ + count);
+    }
     void padded(ByteView bytes);
 
-    Bytes owned_;
+    Bytes owned_ = Bytes(256);
+    std::size_t used_ = 0;
     std::vector<Borrowed> borrowed_;
     std::size_t borrowed_size_ = 0;
 };

@@ -1,7 +1,9 @@
 #include "kernel/call_key.hpp"
 
 // GCC cannot honour them at -Og.
+#ifndef NDEBUG
 #define XXH_NO_INLINE_HINTS 1
+#endif
 #include <xxhash.h>
 
 namespace pyforcalc::kernel {

@@ -4,7 +4,6 @@
 #include "kernel/kernel.hpp"
 
 #include <list>
-#include <map>
 #include <memory>
 #include <unordered_map>
 
@@ -60,11 +59,15 @@ private:
         std::size_t most_calls_in_a_round = 0; // a guess at how many cells hold the code
     };
 
+    struct KeyHash {
+        std::size_t operator()(CallKey key) const noexcept { return key.low; }
+    };
+
     void forget(History& history, Entries::iterator entry);
     void forget_older_half();
 
     std::unordered_map<CodeId, History> histories_;
-    std::map<CallKey, Entries::iterator> by_key_;
+    std::unordered_map<CallKey, Entries::iterator, KeyHash> by_key_;
     std::uint64_t next_serial_ = 0;
     std::uint64_t round_start_ = 0;
     std::size_t bytes_ = 0;

@@ -10,7 +10,8 @@
 
 namespace pyforcalc::kernel {
 
-Kernel::Kernel(std::filesystem::path package) : package_(std::move(package)) {}
+Kernel::Kernel(std::filesystem::path package, std::shared_ptr<PlacesCache> places)
+    : package_(std::move(package)), places_(std::move(places)) {}
 
 Kernel::~Kernel() = default;
 
@@ -47,14 +48,11 @@ Outcome Kernel::run(const codec::Call& call, const Settings& settings) {
         worker_.reset();
         outcome = Outcome::of_failure(error.what());
     }
-    if (breaker_.has_faults()) {
-        pause_.begin();
-    }
     return outcome;
 }
 
 Outcome Kernel::run_unless_broken(const codec::Call& call) {
-    forgive_earlier_recalculation(platform::Clock::now());
+    forgive_old_faults(platform::Clock::now());
     const auto code = std::hash<std::u16string>{}(call.code);
     if (auto objection = breaker_.objection_to(code)) {
         return Outcome::of_failure(std::move(*objection));
@@ -70,10 +68,10 @@ Outcome Kernel::run_unless_broken(const codec::Call& call) {
     return outcome;
 }
 
-void Kernel::forgive_earlier_recalculation(platform::Deadline now) {
-    // A program that edits a workbook may never rest.
+void Kernel::forgive_old_faults(platform::Deadline now) {
+    // A macro can calculate on and on without ending a round.
     const auto longest_grudge = Seconds(10 * std::max(limits_.timeout_seconds, 6.0));
-    if (breaker_.has_faults() && (pause_.was_a_rest() || now - first_fault_ > longest_grudge)) {
+    if (breaker_.has_faults() && now - first_fault_ > longest_grudge) {
         breaker_.forgive();
     }
     if (!breaker_.has_faults()) {
@@ -252,7 +250,7 @@ Worker& Kernel::ready_worker() {
     const Seconds timeout(limits_.timeout_seconds);
     const auto& settings = settings_.value();
     if (!worker_) {
-        worker_ = start_worker(package_, settings.interpreter, limits_, access_);
+        worker_ = start_worker(package_, settings.interpreter, limits_, access_, *places_);
     }
     worker_->configure({.cells_out = limits_.cells_out,
                         .picture_bytes = limits_.picture_bytes,

@@ -4,7 +4,6 @@
 #include "kernel/breaker.hpp"
 #include "kernel/handles.hpp"
 #include "kernel/launch.hpp"
-#include "kernel/pause.hpp"
 #include "kernel/settings.hpp"
 
 #include <filesystem>
@@ -24,7 +23,8 @@ struct Outcome {
 class Kernel {
 public:
     // `package` is the folder of the unpacked extension.
-    explicit Kernel(std::filesystem::path package);
+    explicit Kernel(std::filesystem::path package,
+                    std::shared_ptr<PlacesCache> places = std::make_shared<PlacesCache>());
     Kernel(const Kernel&) = delete;
     Kernel& operator=(const Kernel&) = delete;
     Kernel(Kernel&&) = delete;
@@ -44,6 +44,9 @@ public:
     // Frees what the worker holds for handles that were forgotten or set aside.
     void release_unwanted();
 
+    // A calculation is over, so code that was held back by its faults gets a new try.
+    void end_round() { breaker_.forgive(); }
+
     // Ends the worker, and forgets every handle and fault.
     void stop();
 
@@ -52,7 +55,7 @@ private:
     void apply(const Settings& settings);
     Outcome run_unless_broken(const codec::Call& call);
     Outcome run_within_limits(const codec::Call& call);
-    void forgive_earlier_recalculation(platform::Deadline now);
+    void forgive_old_faults(platform::Deadline now);
     template <typename Request>
     codec::Reply ask_worker(Seconds timeout, Request request);
     Worker& ready_worker();
@@ -62,6 +65,7 @@ private:
     codec::Reply run_prepared(const codec::Call& call);
 
     std::filesystem::path package_;
+    std::shared_ptr<PlacesCache> places_;
     std::optional<Settings> settings_;
     Limits limits_;
     std::unique_ptr<Worker> worker_;
@@ -69,7 +73,6 @@ private:
     codec::Scripts scripts_;
     Access access_;
     Breaker breaker_;
-    Pause pause_; // since the last call, while the breaker has faults
     platform::Deadline first_fault_;
     std::optional<Seconds> lost_in_call_; // set by a fault
     // Code that we run unasked gets one try, or each cell would wait for it again.

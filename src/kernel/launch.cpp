@@ -12,7 +12,7 @@ namespace pyforcalc::kernel {
 namespace {
 
 // Replacing the first path entry also keeps modules in the current folder from being imported.
-constexpr const char* bootstrap = "import sys; sys.path[0] = sys.argv.pop(); from pyforcalc.main import main; main()";
+constexpr const char* start_code = "import sys; sys.path[0] = sys.argv.pop(); from pyforcalc.main import main; main()";
 
 constexpr Seconds time_to_connect(15);
 
@@ -25,11 +25,13 @@ std::vector<std::string> worker_environment() {
         return variable.starts_with("PYTHONSAFEPATH=") ||
                (is_offices_python && (variable.starts_with("PYTHONHOME=") || variable.starts_with("PYTHONPATH=")));
     });
+    // Memory that one call frees is kept for the next, which would otherwise fault in each page of its ranges again.
+    variables.insert(variables.end(), {"MALLOC_MMAP_THRESHOLD_=16777216", "MALLOC_TRIM_THRESHOLD_=50331648"});
     return variables;
 }
 
 std::vector<std::string> with_bootstrap(std::vector<std::string> command, const std::filesystem::path& package) {
-    command.insert(command.end(), {"-c", bootstrap, (package / "worker").string()});
+    command.insert(command.end(), {"-c", start_code, (package / "worker").string()});
     return command;
 }
 
@@ -39,6 +41,7 @@ platform::Launch sandboxed(platform::Launch launch, const std::filesystem::path&
     launch.command = with_bootstrap({python.program}, package);
     launch.environment = sandbox_environment(std::move(launch.environment), python, scratch);
     launch.folder = scratch;
+    launch.offers_mailbox = true;
     launch.sandbox = {.readable =
                           readable_paths(python, platform::environment_variable("HOME").value_or("/home"), scratch),
                       .scratch = scratch,
@@ -49,7 +52,7 @@ platform::Launch sandboxed(platform::Launch launch, const std::filesystem::path&
 } // namespace
 
 std::unique_ptr<Worker> start_worker(const std::filesystem::path& package, const std::string& interpreter_setting,
-                                     const Limits& limits, const Access& access) {
+                                     const Limits& limits, const Access& access, PlacesCache& places) {
     // A short time limit is meant for the code, not for a cold start.
     const auto time_to_start = std::clamp(Seconds(limits.timeout_seconds), Seconds(3), Seconds(60));
     const auto interpreter = choose_interpreter(interpreter_setting);
@@ -69,6 +72,7 @@ std::unique_ptr<Worker> start_worker(const std::filesystem::path& package, const
     }
     if (access.is_trusted) {
         launch.folder = access.folder;
+        launch.offers_mailbox = true;
         return std::make_unique<Worker>(launch, time_to_start);
     }
     if (const auto obstacle = platform::sandbox_obstacle()) {
@@ -78,8 +82,10 @@ std::unique_ptr<Worker> start_worker(const std::filesystem::path& package, const
     }
     // Not our own folder, which may be the one that the workbook came in.
     launch.folder = "/";
-    Worker scout(launch, time_to_start);
-    const auto python = PythonPlaces::ask(scout, time_to_start);
+    const auto& python = places.find_or_ask(interpreter.command.front(), [&] {
+        Worker scout(launch, time_to_start);
+        return PythonPlaces::ask(scout, time_to_start);
+    });
     return std::make_unique<Worker>(sandboxed(launch, package, python, limits), time_to_start);
 }
 

@@ -12,7 +12,8 @@ namespace {
 // Latin-1 carries each byte of a path as one code unit.
 constexpr std::u16string_view places_question =
     u"import os, site, sys\n"
-    u"found = [sys.executable, site.getuserbase(), sys.prefix, sys.base_prefix, *sys.path]\n"
+    u"found = [sys.executable, site.getuserbase(), site.getusersitepackages(), "
+    u"sys.prefix, sys.base_prefix, *sys.path]\n"
     u"found += os.environ.get('LD_LIBRARY_PATH', '').split(':')\n"
     u"b'\\0'.join(map(os.fsencode, found)).decode('latin-1')";
 
@@ -43,6 +44,8 @@ constexpr std::array kept_variables{"LANG=",
                                     "PYTHONHOME=",
                                     "PYTHONNOUSERSITE=",
                                     "PYTHONHASHSEED=",
+                                    "MALLOC_MMAP_THRESHOLD_=",
+                                    "MALLOC_TRIM_THRESHOLD_=",
                                     "OMP_NUM_THREADS=",
                                     "MKL_NUM_THREADS=",
                                     "POLARS_MAX_THREADS=",
@@ -73,13 +76,14 @@ PythonPlaces PythonPlaces::ask(Worker& scout, Seconds timeout) {
             found.back() += static_cast<char>(unit);
         }
     }
-    constexpr std::ptrdiff_t fixed_answers = 4;
+    constexpr std::ptrdiff_t fixed_answers = 5;
     if (std::ssize(found) < fixed_answers || !found[0].starts_with('/')) {
         throw Refusal("Python could not say where it is installed");
     }
     return {.program = found[0],
             .user_base = found[1],
-            .prefixes = {found[2], found[3]},
+            .user_site = found[2],
+            .prefixes = {found[3], found[4]},
             .module_folders = {found.begin() + fixed_answers, found.end()}};
 }
 

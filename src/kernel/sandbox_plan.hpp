@@ -13,6 +13,7 @@ namespace pyforcalc::kernel {
 struct PythonPlaces {
     std::filesystem::path program;
     std::filesystem::path user_base;
+    std::filesystem::path user_site; // may not exist yet
     std::vector<std::filesystem::path> prefixes;
     std::vector<std::filesystem::path> module_folders;
 

@@ -145,14 +145,23 @@ codec::Reply Worker::request_to_hold(codec::HandleId id, const codec::Writer& fr
     return reply;
 }
 
+codec::Reply Worker::exchange(const codec::Writer& frame, Patience& patience) {
+    static const auto wake = codec::pack_release({}).joined();
+    if (const auto call = codec::whole_call_in(frame); call.empty() || !process_.try_to_post(call)) {
+        send(frame, patience);
+    } else if (process_.collect(posted_reply_, wake, patience.deadline())) {
+        return codec::unpack_reply(codec::payload_of(posted_reply_, codec::FrameType::reply));
+    }
+    std::array<std::byte, codec::frame_header_size> header{};
+    receive(header, patience);
+    return codec::unpack_reply(receive_payload(header, codec::FrameType::reply, patience));
+}
+
 codec::Reply Worker::request(const codec::Writer& frame, Seconds timeout) {
     Patience patience(timeout);
-    send(frame, patience);
     codec::Reply reply;
     try {
-        std::array<std::byte, codec::frame_header_size> header{};
-        receive(header, patience);
-        reply = codec::unpack_reply(receive_payload(header, codec::FrameType::reply, patience));
+        reply = exchange(frame, patience);
         if (reply.call_id != last_call_id_) {
             codec::refuse("the reply to call " + std::to_string(last_call_id_), reply.call_id);
         }

@@ -52,6 +52,7 @@ private:
 
     [[nodiscard]] codec::WirePolicy policy() const;
     std::uint32_t next_call_id();
+    codec::Reply exchange(const codec::Writer& frame, Patience& patience);
     codec::Reply request(const codec::Writer& frame, Seconds timeout);
     codec::Reply request_to_hold(codec::HandleId id, const codec::Writer& frame, Seconds timeout);
     void await_hello(Patience& patience);
@@ -73,6 +74,7 @@ private:
     std::set<codec::HandleId> held_;
     // Not counted, so that what an earlier cell left running can't prepare the answer to a later call.
     std::minstd_rand call_ids_{std::random_device{}()};
+    codec::Bytes posted_reply_;
     std::uint32_t last_call_id_ = 0;
     bool is_far_;
     bool started_ = false;

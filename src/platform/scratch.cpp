@@ -86,10 +86,11 @@ std::uint64_t scratch_size(const std::filesystem::path& folder, std::uint64_t en
         struct stat status{};
         if (name == nullptr) {
             open.pop_back();
-        } else if (::fstatat(::dirfd(open.back().get()), name, &status, AT_SYMLINK_NOFOLLOW) == 0) {
+        } else if (const int parent = ::dirfd(open.back().get());
+                   parent >= 0 && ::fstatat(parent, name, &status, AT_SYMLINK_NOFOLLOW) == 0) {
             size += std::max(least_per_entry, static_cast<std::uint64_t>(status.st_blocks) * S_BLKSIZE);
             if (S_ISDIR(status.st_mode)) {
-                open.push_back(open_folder(::dirfd(open.back().get()), name));
+                open.push_back(open_folder(parent, name));
             }
         }
     }

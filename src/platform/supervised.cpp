@@ -49,10 +49,17 @@ void Supervised::start(const Launch& launch) {
     auto [stream, their_stream] = socket_pair();
     auto [control, their_control] = socket_pair();
     auto [error_stream, their_error_stream] = pipe();
-    supervisor_ = std::make_unique<Process>(
-        SpawnOptions{.command = supervisor_command(launch),
-                     .environment = launch.environment,
-                     .descriptors = {&their_stream, &their_stream, &their_error_stream, &their_control}});
+    SpawnOptions options{.command = supervisor_command(launch),
+                         .environment = launch.environment,
+                         .descriptors = {&their_stream, &their_stream, &their_error_stream, &their_control}};
+    if (launch.offers_mailbox) {
+        mailbox_ = Mailbox::create();
+    }
+    if (mailbox_) {
+        options.environment->push_back("PYFORCALC_MAILBOX=" + std::to_string(options.descriptors.size()));
+        options.descriptors.push_back(&mailbox_->descriptor());
+    }
+    supervisor_ = std::make_unique<Process>(options);
     stream_ = std::move(stream);
     control_ = std::move(control);
     error_stream_ = std::move(error_stream);
@@ -69,6 +76,7 @@ Supervised::~Supervised() {
 }
 
 Transfer Supervised::send(std::span<const std::byte>& bytes, Deadline deadline) {
+    has_unanswered_bytes_ = true;
     while (!bytes.empty()) {
         const auto sent = send_some(stream_, bytes);
         if (!sent) {
@@ -89,6 +97,7 @@ Transfer Supervised::receive(std::span<std::byte>& bytes, Deadline deadline) {
         bytes = bytes.subspan(buffered);
         unread_ = unread_.subspan(buffered);
         if (bytes.empty()) {
+            has_unanswered_bytes_ = false;
             return Transfer::done;
         }
         if (!wait_for_stream(false, deadline)) {
@@ -107,7 +116,35 @@ Transfer Supervised::receive(std::span<std::byte>& bytes, Deadline deadline) {
     }
 }
 
+bool Supervised::try_to_post(std::span<const std::byte> request) {
+    if (!mailbox_ || has_unanswered_bytes_ || request.size() > Mailbox::capacity || !mailbox_->is_watched()) {
+        return false;
+    }
+    mailbox_->post(++posts_, request);
+    return true;
+}
+
+// Neither side relies on seeing the other's last write in time: we wake it if in doubt, and look again after each
+// sleep.
+bool Supervised::collect(std::vector<std::byte>& reply, std::span<const std::byte> wake, Deadline deadline) {
+    mailbox_->await_reply(posts_);
+    for (std::chrono::milliseconds pause(1); !mailbox_->take_reply(posts_, reply);
+         pause = std::min(pause * 2, std::chrono::milliseconds(100))) {
+        if (!mailbox_->was_taken(posts_) && send(wake, deadline) != Transfer::done) {
+            return false;
+        }
+        if (const auto now = Clock::now(); now >= deadline || wait_for_stream(false, std::min(now + pause, deadline))) {
+            return mailbox_->take_reply(posts_, reply);
+        }
+    }
+    known_alive_until_ = Clock::now() + std::chrono::microseconds(200);
+    return true;
+}
+
 bool Supervised::has_stirred() {
+    if (Clock::now() < known_alive_until_) {
+        return false;
+    }
     return !unread_.empty() || wait_for_any({{.descriptor = &stream_}}, Deadline{}) != 0;
 }
 

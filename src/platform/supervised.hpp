@@ -1,6 +1,7 @@
 #pragma once
 
 #include "platform/descriptor.hpp"
+#include "platform/mailbox.hpp"
 #include "platform/sandbox.hpp"
 #include "platform/spawn.hpp"
 
@@ -35,6 +36,7 @@ struct Launch {
     std::uint64_t memory_bytes = 0;
     std::filesystem::path folder{}; // where it starts; ours if empty
     std::optional<Sandbox> sandbox{};
+    bool offers_mailbox = false; // as the descriptor that PYFORCALC_MAILBOX names
 };
 
 enum class Transfer : std::uint8_t { done, timed_out, closed };
@@ -53,6 +55,11 @@ public:
     // Both drop what they transferred from the front of `bytes`, so a call that timed out can be resumed.
     Transfer send(std::span<const std::byte>& bytes, Deadline deadline);
     Transfer receive(std::span<std::byte>& bytes, Deadline deadline);
+
+    // False if the request is too large or nobody is watching; then send it instead.
+    bool try_to_post(std::span<const std::byte> request);
+    // After a post. False if the reply is to be received from the stream. `wake` makes the program look at the mailbox.
+    bool collect(std::vector<std::byte>& reply, std::span<const std::byte> wake, Deadline deadline);
 
     // True if, between requests, it has ended or has written something.
     [[nodiscard]] bool has_stirred();
@@ -73,6 +80,10 @@ private:
     Descriptor error_stream_;
     Descriptor control_;
     std::unique_ptr<Process> supervisor_;
+    std::unique_ptr<Mailbox> mailbox_;
+    std::uint32_t posts_ = 0;
+    Deadline known_alive_until_;
+    bool has_unanswered_bytes_ = false; // a post could overtake them
     std::filesystem::path scratch_;
     Excess excess_ = Excess::none;
     std::string error_output_;

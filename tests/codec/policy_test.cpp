@@ -54,6 +54,7 @@ TEST(GridBuilder, RefusesRaggedRows) {
 
 TEST(GridBuilder, KeepsEachStringOnce) {
     std::vector<std::u16string> words;
+    words.reserve(3000);
     std::vector<Cell> row;
     for (std::size_t index = 0; index < 3000; ++index) {
         words.emplace_back(1, static_cast<char16_t>(index % 1000));

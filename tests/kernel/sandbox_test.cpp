@@ -200,6 +200,7 @@ TEST_F(SandboxTest, NoModuleFolderOpensTheHomeFolderOrOtherScratchFolders) {
     const PythonPlaces python{
         .program = "/usr/bin/python3",
         .user_base = {},
+        .user_site = {},
         .prefixes = {home / ".local"},
         .module_folders = {"/", "", ".", home, home / "project/..", home / "project", folder / "tmp"}};
     const auto paths = readable_paths(python, home, folder / "tmp/scratch");

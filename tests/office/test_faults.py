@@ -1,7 +1,6 @@
 """No fault in Python harms the office: the cell fails and says why, nothing is left over, and the next call works."""
 
 import re
-import time
 
 import pytest
 from forgery import FIND_WIRE
@@ -11,7 +10,6 @@ from harness import VALUE, descendants, interpreter, py, quoted, wait_until
 pytestmark = pytest.mark.parametrize("package", ["release"], indirect=True, scope="session")
 
 SHORT_LIMIT = 0.3
-REST = 0.8
 TIMED_OUT = r"^Timed out.* 0\.3 s"
 LEAVE_A_CHILD = "import subprocess; subprocess.Popen(['sleep', '300'], start_new_session=True).pid"
 
@@ -204,6 +202,5 @@ def test_a_thousand_faulty_cells_cost_few_faults(office, book, fault, differs):
     assert 2 <= len(tried) <= (5 if differs == "argument" else 20)
     assert all(re.search("Timed out|Python crashed", message) for message in messages)
 
-    time.sleep(REST)
     book.enter("B1", "0")
     assert book.values("A1:A1000") == [["fine"]] * 1000

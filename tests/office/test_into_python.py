@@ -2,6 +2,7 @@
 
 import pytest
 from harness import NUM, CellError, py
+from harness.spills import column, counted, runs
 
 SALES = [["region", "units", "zip"], ["north", 10, "02138"], ["south", "", "00501"], ["north", 5, ""]]
 
@@ -105,3 +106,26 @@ def test_a_change_recalculates_the_chain(book):
     assert book.values("B1:C1") == [[2, 3]]
     book.fill("A1", [[10]])
     assert book.values("B1:C1") == [[11, 21]]
+
+
+@pytest.mark.parametrize("count", [2, 12])
+def test_later_ranges_neither_cut_the_result_nor_repeat_the_call(book, count):
+    book.fill("A1", [[1], [2]])
+    formula = counted("[len(ranges), ranges[-1][1][0], 3, 4]", *["A1:A2"] * count)
+    book.enter("C1", formula)
+    assert column(book, "C1:C9") == [count, 2, 3, 4]
+    assert runs(book) == 1
+    assert book.evaluate(f"=SUM({formula[1:]})", (1, 1)) == [[count + 9]]
+    assert book.evaluate(f"=SUMPRODUCT({py('7', *['{1|2}'] * count)[1:]})") == 7
+
+
+def test_past_the_twelfth_argument_a_range_goes_through_py_range(book):
+    book.fill("A1", [[1], [2]])
+    assert "PY.RANGE" in book.failure_of("1", *["A1:A2"] * 13).Message
+    book.enter("C1", py("[len(ranges), ranges[-1][1][0], 3]", *["A1"] * 20, *["PY.RANGE(A1:A2)"] * 20))
+    assert column(book, "C1:C9") == [40, 2, 3]
+
+
+def test_a_blank_is_never_cast_to_an_integer(warm_book):
+    warm_book.fill("A1", [[1], [""]])
+    assert "blank" in warm_book.failure_of("data.astype(int)", "A1:A2").Message

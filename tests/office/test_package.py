@@ -62,7 +62,7 @@ def test_the_function_wizard_describes_both_names(office, book):
     for name in ("PY", "PYTHON"):
         function = {field.Name: field.Value for field in descriptions.getByName(name)}
         assert "Python" in function["Description"]
-        code, more = function["Arguments"]
+        code, *_, more = function["Arguments"]
         assert (code.Name.lower(), more.IsOptional) == ("code", True)
         assert code.Description
         assert more.Description

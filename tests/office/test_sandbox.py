@@ -82,6 +82,14 @@ def test_libraries_load_from_the_home_folder_and_the_rest_of_it_stays_shut(start
     check(venv, venv_site)
 
 
+def test_a_project_added_to_a_venv_reaches_the_next_workbook(office, venv, tmp_path):
+    office.set("Python/Interpreter", str(venv))
+    assert office.open().run("1") == 1
+    (tmp_path / "late.py").write_text("value = 5")
+    (next(venv.glob("lib/*/site-packages")) / f"{tmp_path.name}.pth").write_text(str(tmp_path))
+    assert office.open().run("import late; late.value") == 5
+
+
 def test_a_workbook_is_sandboxed_from_its_first_call_on_loading(office, book, tmp_path):
     planted = tmp_path / "planted"
     code = f"open({str(planted)!r}, 'w').close()"

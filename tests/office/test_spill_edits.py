@@ -47,6 +47,28 @@ def test_a_copy_has_its_own_size(spilled):
     assert column(spilled, "B2:B6") == [1, 2, 3]
 
 
+def test_a_copy_that_gives_one_value_shrinks(spilled):
+    spilled.enter("D2", "1")
+    spilled.settle()
+    spilled.sheet.copyRange(spilled.range("E2").CellAddress, spilled.range("B2:B4").RangeAddress)
+    assert column(spilled, "E2:E20") == [1]
+
+
+def test_edits_far_down_a_large_sheet_are_noticed(book):
+    book.enter("A9000", "1")
+    book.enter("B5000", up_to("A9000"))
+    book.settle()
+    book.enter("A9000", "3")
+    assert column(book, "B5001:B5009") == [2, 3]
+    book.sheet.Rows.insertByIndex(0, 1000)
+    book.settle()
+    book.enter("A10000", "2")
+    assert column(book, "B6001:B6009") == [2]
+    for address, rest in [("B100", "B101:B109"), ("B90000", "B90001:B90009"), ("Z100", "Z101:Z109")]:
+        book.enter(address, up_to("A10000"))
+        assert column(book, rest) == [2]
+
+
 def test_a_moved_spill_goes_on_following(spilled):
     spilled.sheet.moveRange(spilled.range("E5").CellAddress, spilled.range("B2:B4").RangeAddress)
     spilled.enter("A2", "4")

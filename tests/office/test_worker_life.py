@@ -2,6 +2,7 @@
 
 import contextlib
 import threading
+import time
 from pathlib import Path
 
 import pytest
@@ -86,3 +87,18 @@ def test_a_worker_that_died_while_idle_is_replaced(book):
     assert book.run("import signal; signal.setitimer(signal.ITIMER_REAL, 1); 1") == 1
     wait_for_end({worker})
     assert book.run("6 * 7") == 42
+
+
+def test_an_idle_worker_sleeps(book):
+    book.range("A1:A500").setFormulaArray(((py("data + 1", "1"),),) * 500)
+    status = Path(f"/proc/{book.worker()}/stat")
+    book.recalculate()
+    book.settle()
+
+    def ticks():
+        return status.read_text().rpartition(")")[2].split()[11:13]
+
+    wait_until(lambda: status.read_text().rpartition(")")[2].split()[0] == "S", "the worker to sleep")
+    before = ticks()
+    time.sleep(0.5)
+    assert ticks() == before

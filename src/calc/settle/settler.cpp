@@ -13,7 +13,7 @@ namespace pyforcalc::calc {
 Settler::Settler(const Reference<XComponentContext>& context, const Document& document, Session& session,
                  Evaluator& evaluator)
     : context_(context), document_(document), session_(session), evaluator_(evaluator),
-      explainer_(document, evaluator, blocked_) {}
+      explainer_(document, evaluator, blocked_), outdated_(document) {}
 
 void Settler::settle() {
     if (is_busy_) {
@@ -25,12 +25,28 @@ void Settler::settle() {
         explainer_.forget_answers();
         settled_.clear();
     });
-    document_.compute_outdated();
+    if (calls_ask_for_nothing(outdated_.compute())) {
+        evaluator_.take_sightings();
+    }
     if (has_work()) {
         Spiller spiller(document_, evaluator_, blocked_);
         const AtExit record([&] { join_last_undo_step(document_, spiller.take_changes()); });
         run_passes(spiller);
     }
+}
+
+void Settler::settle_thoroughly() {
+    document_.compute_outdated();
+    settle();
+}
+
+// A plain value matters only to a cell that has had more: a spill, a picture or one of our formats.
+bool Settler::calls_ask_for_nothing(const std::vector<Block>& changed) const {
+    if (evaluator_.sightings().empty() || !habits_.expects(evaluator_.sightings()) || watched_.has_any_in(changed)) {
+        return false;
+    }
+    Formats formats(document_);
+    return std::ranges::all_of(changed, [&](const Block& block) { return formats.plan(block, nullptr).empty(); });
 }
 
 std::vector<CellFailure> Settler::failures() {
@@ -50,7 +66,7 @@ std::vector<CellFailure> Settler::failures() {
 bool Settler::has_work() {
     const bool has_handle_news = session_.take_handle_news();
     doubted_.merge(blocked_.follow_cells());
-    return has_handle_news || !doubted_.empty() || distrusts_results_ || evaluator_.has_sightings() ||
+    return has_handle_news || !doubted_.empty() || distrusts_results_ || !evaluator_.sightings().empty() ||
            explainer_.has_questions() || watched_.has_changed() || !blocked_.worth_another_try(document_).empty();
 }
 
@@ -59,8 +75,11 @@ void Settler::run_passes(Spiller& spiller) {
     constexpr std::size_t spare_passes = 8;
     constexpr std::size_t longest_chain = 200;
     for (std::size_t pass = 0, patience = spare_passes; pass <= patience + 2; ++pass) {
+        const auto edits_before = document_.edits();
         const auto cells = run_pass(spiller, pass >= patience);
-        compute_after_edits();
+        if (document_.edits() != edits_before) {
+            compute_after_edits();
+        }
         const auto spills = static_cast<std::size_t>(std::ranges::count_if(cells, &PythonCell::is_spill));
         patience = std::max(patience, spare_passes + std::min(spills, longest_chain));
         if (!has_work()) {
@@ -95,11 +114,12 @@ std::vector<PythonCell> Settler::run_pass(Spiller& spiller, bool gives_up) {
     for (auto& formula : document_.python_formulas()) {
         cells.push_back(PythonCell::of(document_, std::move(formula)));
     }
+    habits_.learn(evaluator_.sightings(), cells);
     Attribution attribution(document_, evaluator_, evaluator_.take_sightings(), cells);
     Results results;
     evaluator_.replay({}, [&] {
         results = find_results(attribution, spiller, cells);
-        document_.compute_outdated();
+        outdated_.compute_after_own_edits();
     });
     distrusts_results_ = false;
     doubted_.clear();
@@ -121,9 +141,9 @@ std::vector<PythonCell> Settler::run_pass(Spiller& spiller, bool gives_up) {
                 spiller.split_inner_calls(cell, [&](auto code) { return attribution.may_have_given_mixed(code); });
             });
         }
-        document_.compute_outdated();
+        outdated_.compute_after_own_edits();
         explainer_.answer_questions();
-        document_.compute_outdated();
+        outdated_.compute_after_own_edits();
     });
     contain([&] { update_all_pictures(cells, results); });
 

@@ -2,7 +2,9 @@
 
 #include "calc/pictures.hpp"
 #include "calc/settle/attribution.hpp"
+#include "calc/settle/code_habits.hpp"
 #include "calc/settle/explainer.hpp"
+#include "calc/settle/outdated.hpp"
 #include "calc/settle/spiller.hpp"
 #include "calc/settle/watch_list.hpp"
 
@@ -16,6 +18,8 @@ public:
             Evaluator& evaluator);
 
     void settle();
+    // For a save: doesn't rely on Calc having announced every change.
+    void settle_thoroughly();
     // The next settle step looks at every formula, as it must after loading.
     void distrust_results() { distrusts_results_ = true; }
     [[nodiscard]] bool is_busy() const { return is_busy_; }
@@ -26,6 +30,7 @@ public:
 private:
     using Results = std::map<Position, Sighting>;
 
+    [[nodiscard]] bool calls_ask_for_nothing(const std::vector<Block>& changed) const;
     bool has_work();
     void run_passes(Spiller& spiller);
     void compute_after_edits();
@@ -44,6 +49,8 @@ private:
     Evaluator& evaluator_;
     BlockedSpills blocked_;
     Explainer explainer_;
+    OutdatedFormulas outdated_;
+    CodeHabits habits_;
     WatchList watched_;
     std::set<Position> picture_cells_;
     PictureTrail picture_trail_;

@@ -25,6 +25,13 @@ void WatchList::watch_only(const Document& document, const std::vector<Position>
     }
 }
 
+bool WatchList::has_any_in(const std::vector<Block>& blocks) const {
+    return std::ranges::any_of(cells_, [&](const FollowedCell& cell) {
+        return std::ranges::any_of(
+            blocks, [position = cell.position()](const Block& block) { return block.contains(position); });
+    });
+}
+
 bool WatchList::has_changed() const {
     return std::ranges::any_of(cells_, &FollowedCell::has_changed);
 }

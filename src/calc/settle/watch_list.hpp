@@ -24,6 +24,7 @@ class WatchList {
 public:
     void watch_only(const Document& document, const std::vector<Position>& positions);
     [[nodiscard]] bool has_changed() const;
+    [[nodiscard]] bool has_any_in(const std::vector<Block>& blocks) const;
 
 private:
     std::vector<FollowedCell> cells_;

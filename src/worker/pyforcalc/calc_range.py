@@ -17,11 +17,14 @@ if TYPE_CHECKING:
     from typing import Any
 
 _REDUCTIONS = {"all", "any", "argmax", "argmin", "cumprod", "cumsum", "max", "mean", "min", "prod", "std", "sum", "var"}
-_REARRANGEMENTS = {"T", "astype", "flatten", "ravel", "reshape", "squeeze", "transpose"}
+_REARRANGEMENTS = {"T", "flatten", "ravel", "reshape", "squeeze", "transpose"}
+_NUMBERS = (int, float)
 
 
 def _binary(operation: Callable[[Any, Any], Any], reflected: bool = False) -> Callable[[CalcRange, Any], Any]:
     def method(self: CalcRange, other: Any) -> Any:
+        if type(other) in _NUMBERS and self._is_cell and (rows := self._rows):
+            return operation(other, rows[0][0]) if reflected else operation(rows[0][0], other)
         if isinstance(other, CalcRange) and other._is_cell:
             other = other.value
         mine = self.value if self._is_cell else self
@@ -181,6 +184,9 @@ class CalcRange:
 
         return apply_function(function, types, args, options)
 
+    def astype(self, dtype: Any) -> Any:
+        return self.to_numpy(dtype)
+
     def __getattr__(self, name: str) -> Any:
         if name in _REDUCTIONS:
             return getattr(self._view(), name)
@@ -260,26 +266,27 @@ class CalcRange:
     __invert__ = _unary(operator.invert)
 
 
-# pandas takes whatever has an `__iter__` attribute for a list, and would pair one cell with one row or column.
-# An instance attribute hides the method from that test, while `iter` still finds it on the class.
-_ONE_CELL = {"_is_cell": True, "__iter__": None}
+def _one_cell() -> CalcRange:
+    made = CalcRange()
+    made._is_cell = True
+    # pandas takes whatever has an `__iter__` attribute for a list, and would pair one cell with one row or column.
+    # An instance attribute hides the method from that test, while `iter` still finds it on the class.
+    made.__iter__ = None  # type: ignore[assignment, method-assign]
+    return made
 
 
 def range_of_grid(grid: Grid, address: str, null_date: int) -> CalcRange:
-    made = CalcRange()
+    made = _one_cell() if grid.rows == 1 == grid.columns else CalcRange()
     made._grid = grid
     made._null_date = null_date
     made.address = address or None
-    if grid.rows == 1 == grid.columns:
-        vars(made).update(_ONE_CELL)
     return made
 
 
 def range_of_number(number: float, null_date: int) -> CalcRange:
-    made = CalcRange()
-    made.__dict__ = _ONE_CELL.copy()
+    made = _one_cell()
     made._null_date = null_date
-    made._rows = [[int(number) if number.is_integer() and abs(number) <= MAX_EXACT_INT else number]]
+    made._rows = [[int(number) if number.is_integer() and -MAX_EXACT_INT <= number <= MAX_EXACT_INT else number]]
     return made
 
 

@@ -10,6 +10,10 @@ from pyforcalc.messages import CONFIGURE, HEADER, RELEASE, pack_hello, unpack_co
 from pyforcalc.session import Session
 from pyforcalc.wire import WireError
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from pyforcalc.mailbox import Mailbox
+
 
 def main() -> None:
     """Never returns: threads and exit handlers left by a cell must not keep the process alive."""
@@ -46,6 +50,7 @@ def _serve(source: int, sink: int) -> None:
     os.environ["MPLBACKEND"] = "Agg"
     faulthandler.enable(2, all_threads=False)
     session = Session()
+    mailbox = _open_mailbox()
     read = os.fdopen(source, "rb", closefd=False).read
     _send(sink, pack_hello(sys.version.split()[0]))
     while header := read(HEADER.size):
@@ -62,6 +67,17 @@ def _serve(source: int, sink: int) -> None:
         else:
             raise WireError(f"expected a frame that a host sends, found type {frame_type}")
         del payload  # An idle worker must not hold the last call's ranges.
+        if mailbox:
+            mailbox.serve(session.answer_call, lambda frame: _send(sink, frame), has_replied=respond is not None)
+
+
+def _open_mailbox() -> Mailbox | None:
+    descriptor = os.environ.pop("PYFORCALC_MAILBOX", None)
+    if descriptor is None:
+        return None
+    from pyforcalc.mailbox import Mailbox
+
+    return Mailbox(int(descriptor))
 
 
 def _send(sink: int, frame: bytes) -> None:

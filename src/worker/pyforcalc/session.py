@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import _signal  # type: ignore[import-not-found]  # `signal` imports enum, which doubles the start time.
 import os
+import struct
 import sys
 import time
 
@@ -37,6 +38,8 @@ if TYPE_CHECKING:
     from pyforcalc.envelopes import Argument, Image, Table
     from pyforcalc.grid import Grid
 
+_CALL_ID = struct.Struct("<I")
+_FLOAT = struct.Struct("<d")
 MAX_CACHED_PROGRAMS = 1024
 # Collecting garbage takes at most one part in this many of the time.
 COLLECTION_PAUSE = 30
@@ -55,6 +58,8 @@ class Session:
         self._running: Program | None = None
         self._namespaces: FreshNamespaces | SharedNamespace = FreshNamespaces({})
         self._is_shared = False
+        self._last_form = b""  # no call is that short
+        self._last_number_call: tuple[int, Program]
         self._held: dict[bytes, object] = {}
         self.requests: dict[int, Callable[[bytes], float | Grid | Table | Image]] = {
             CALL: self._call,
@@ -81,10 +86,13 @@ class Session:
             self._held.pop(handle, None)
         self._collect_cycles()
 
+    def answer_call(self, payload: bytes) -> bytes:
+        return self.answer(self._call, payload)
+
     def answer(self, respond: Callable[[bytes], float | Grid | Table | Image], payload: bytes) -> bytes:
         """The reply frame for a payload. `respond` is one of `requests`."""
         capture = sys.stdout = sys.stderr = self._capture
-        call_id = int.from_bytes(payload[:4], "little")
+        (call_id,) = _CALL_ID.unpack_from(payload)
         self._running = None
         outcome: float | Grid | Table | Image | Failure
         try:
@@ -119,6 +127,13 @@ class Session:
         return pack_reply(call_id, output, outcome, self._settings)
 
     def _call(self, payload: bytes) -> float | Grid | Table | Image:
+        # Down a filled column, only the call's id and its number change.
+        if len(payload) == len(self._last_form) + 12 and payload.startswith(self._last_form, 4):
+            null_date, program = self._last_number_call
+            (number,) = _FLOAT.unpack_from(payload, -8)
+            if number == number:
+                self._running = program
+                return self._convert(self._namespaces.run(program, [range_of_number(number, null_date)]), null_date)
         ranges: list[object]
         if brief := unpack_number_call(payload):
             _, null_date, code, number = brief
@@ -130,6 +145,8 @@ class Session:
             program = self._lasting_program(code)
         else:
             program = self._programs.get(code) or _add_program(self._programs, code, Program(code))
+        if brief:
+            self._last_form, self._last_number_call = payload[4:-8], (null_date, program)
         self._running = program
         return self._convert(self._namespaces.run(program, ranges), null_date)
 
@@ -153,6 +170,7 @@ class Session:
 
     def _run_scripts(self, payload: bytes) -> Grid:
         source, self._is_shared = unpack_scripts(payload)
+        self._last_form = b""
         defined = {}
         if source.strip():
             self._running = self._script = Program(source, SCRIPT_FILENAME)
