@@ -1,28 +1,13 @@
 #include "calc/configuration.hpp"
 
+#include "calc/listeners.hpp"
 #include "calc/strings.hpp"
 
 #include <com/sun/star/beans/NamedValue.hpp>
 #include <com/sun/star/configuration/theDefaultProvider.hpp>
-#include <com/sun/star/util/XChangesListener.hpp>
 #include <com/sun/star/util/XChangesNotifier.hpp>
-#include <cppuhelper/implbase1.hxx>
 
 namespace pyforcalc::calc {
-namespace {
-
-class SettingsListener : public cppu::WeakImplHelper1<css::util::XChangesListener> {
-public:
-    explicit SettingsListener(std::shared_ptr<std::atomic<bool>> stale) : stale_(std::move(stale)) {}
-
-    void SAL_CALL changesOccurred(const css::util::ChangesEvent& /*event*/) override { *stale_ = true; }
-    void SAL_CALL disposing(const css::lang::EventObject& /*event*/) override {}
-
-private:
-    std::shared_ptr<std::atomic<bool>> stale_;
-};
-
-} // namespace
 
 Configuration::Configuration(const Reference<XComponentContext>& context)
     : stale_(std::make_shared<std::atomic<bool>>(true)) {
@@ -30,7 +15,7 @@ Configuration::Configuration(const Reference<XComponentContext>& context)
     root_ = as<css::container::XHierarchicalNameAccess>(
         css::configuration::theDefaultProvider::get(context)->createInstanceWithArguments(
             "com.sun.star.configuration.ConfigurationAccess", Sequence<Any>(&path, 1)));
-    as<css::util::XChangesNotifier>(root_)->addChangesListener(new SettingsListener(stale_));
+    as<css::util::XChangesNotifier>(root_)->addChangesListener(on_changes([stale = stale_] { *stale = true; }));
 }
 
 const kernel::Settings& Configuration::settings() {

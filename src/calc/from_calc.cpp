@@ -72,7 +72,7 @@ void check_range_places(const Arguments& arguments) {
     constexpr std::size_t places = numbered_parameters + 1;
     for (auto index = places; index < arguments.size(); ++index) {
         if (rows_in(arguments[index]) != nullptr) {
-            throw kernel::Refusal("Argument " + std::to_string(index + 1) +
+            throw kernel::Refusal("Data argument " + std::to_string(index + 1) +
                                   " is a range, which Calc passes rightly only in the first " + std::to_string(places) +
                                   ". Pass it through PY.RANGE.");
         }

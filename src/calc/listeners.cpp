@@ -23,6 +23,16 @@ private:
     std::function<void()> react_;
 };
 
+class ChangesListener : public cppu::WeakImplHelper1<css::util::XChangesListener> {
+public:
+    explicit ChangesListener(std::function<void()> react) : react_(std::move(react)) {}
+    void SAL_CALL changesOccurred(const css::util::ChangesEvent& /*event*/) override { contain(react_); }
+    void SAL_CALL disposing(const css::lang::EventObject& /*event*/) override {}
+
+private:
+    std::function<void()> react_;
+};
+
 class ModifyListener : public cppu::WeakImplHelper1<css::util::XModifyListener> {
 public:
     explicit ModifyListener(std::function<void()> react) : react_(std::move(react)) {}
@@ -54,6 +64,10 @@ Reference<css::lang::XEventListener> on_disposing(std::function<void()> react) {
 
 Reference<css::awt::XCallback> on_callback(std::function<void()> react) {
     return new Callback(std::move(react));
+}
+
+Reference<css::util::XChangesListener> on_changes(std::function<void()> react) {
+    return new ChangesListener(std::move(react));
 }
 
 Reference<css::util::XModifyListener> on_modified(std::function<void()> react) {

@@ -2,6 +2,7 @@
 
 #include "calc/document.hpp"
 #include "calc/from_calc.hpp"
+#include "calc/listeners.hpp"
 #include "calc/office.hpp"
 #include "calc/scripts.hpp"
 #include "calc/strings.hpp"
@@ -11,22 +12,11 @@
 
 #include <com/sun/star/document/XDocumentPropertiesSupplier.hpp>
 #include <com/sun/star/util/XModifyBroadcaster.hpp>
-#include <cppuhelper/implbase1.hxx>
 
 #include <utility>
 
 namespace pyforcalc::calc {
 namespace {
-
-class ModifiedFlagSetter : public cppu::WeakImplHelper1<css::util::XModifyListener> {
-public:
-    explicit ModifiedFlagSetter(std::shared_ptr<std::atomic<bool>> flag) : flag_(std::move(flag)) {}
-    void SAL_CALL modified(const css::lang::EventObject& /*event*/) override { *flag_ = true; }
-    void SAL_CALL disposing(const css::lang::EventObject& /*event*/) override {}
-
-private:
-    std::shared_ptr<std::atomic<bool>> flag_;
-};
 
 // Reads no value, so it is safe in the middle of a calculation.
 std::size_t count_handle_makers(const Document& document) {
@@ -142,7 +132,7 @@ void Session::follow_scripts() {
     if (!scripts_may_differ_) {
         auto flag = std::make_shared<std::atomic<bool>>(true);
         const auto properties = as<css::document::XDocumentPropertiesSupplier>(document_)->getDocumentProperties();
-        as<css::util::XModifyBroadcaster>(properties)->addModifyListener(new ModifiedFlagSetter(flag));
+        as<css::util::XModifyBroadcaster>(properties)->addModifyListener(on_modified([flag] { *flag = true; }));
         scripts_may_differ_ = std::move(flag);
     }
     if (*scripts_may_differ_) {

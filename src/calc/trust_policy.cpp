@@ -1,30 +1,18 @@
 #include "calc/trust_policy.hpp"
 
+#include "calc/listeners.hpp"
 #include "calc/strings.hpp"
 #include "calc/trust_source.hpp"
 
 #include <com/sun/star/beans/NamedValue.hpp>
 #include <com/sun/star/configuration/theDefaultProvider.hpp>
-#include <com/sun/star/util/XChangesListener.hpp>
 #include <com/sun/star/util/XChangesNotifier.hpp>
 #include <com/sun/star/util/XStringSubstitution.hpp>
-#include <cppuhelper/implbase1.hxx>
 
 #include <algorithm>
 
 namespace pyforcalc::calc {
 namespace {
-
-class SecurityListener : public cppu::WeakImplHelper1<css::util::XChangesListener> {
-public:
-    explicit SecurityListener(std::shared_ptr<std::atomic<bool>> stale) : stale_(std::move(stale)) {}
-
-    void SAL_CALL changesOccurred(const css::util::ChangesEvent& /*event*/) override { *stale_ = true; }
-    void SAL_CALL disposing(const css::lang::EventObject& /*event*/) override {}
-
-private:
-    std::shared_ptr<std::atomic<bool>> stale_;
-};
 
 // `url` may hold path variables, such as $(home).
 std::optional<std::filesystem::path> expanded_path(const Reference<XComponentContext>& context, const OUString& url) {
@@ -42,7 +30,8 @@ TrustPolicy::TrustPolicy(const Reference<XComponentContext>& context)
     settings_ = as<css::container::XNameAccess>(
         css::configuration::theDefaultProvider::get(context)->createInstanceWithArguments(
             "com.sun.star.configuration.ConfigurationAccess", Sequence<Any>(&path, 1)));
-    as<css::util::XChangesNotifier>(settings_)->addChangesListener(new SecurityListener(settings_are_stale_));
+    as<css::util::XChangesNotifier>(settings_)->addChangesListener(
+        on_changes([stale = settings_are_stale_] { *stale = true; }));
 }
 
 std::uint64_t TrustPolicy::refresh() {

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+import chart
 import workloads as w
 from harness import BUILD, OXT, Office, create_profile
 from memory import peak_bytes
@@ -96,7 +97,9 @@ def main():
     parser.add_argument("--scales", default="1,10", help="multiples of each row's size")
     parser.add_argument("--runs", type=int, default=9, help="timed runs at scale 1; a third as many above it")
     parser.add_argument("--peer", type=Path, help="LibrePy's .oxt")
+    parser.add_argument("--chart", type=Path, help="a picture to write")
     options = parser.parse_args()
+    charted = []
     scales = [int(scale) for scale in options.scales.split(",")]
     with tempfile.TemporaryDirectory() as folder, contextlib.ExitStack() as stack:
 
@@ -120,6 +123,10 @@ def main():
                     runs = options.runs if scale == 1 else max(1, options.runs // 3)
                     ours, base = compare(row, row.size * scale, sides["ours"], sides[row.base_side], runs)
                     report(row, row.size * scale, ours, base, measure_peer(row, sides, runs) if scale == 1 else "")
+                    if scale == 1 and row.target:
+                        charted.append((row.name, ours / base, row.target))
+        if options.chart:
+            chart.draw(charted, options.chart)
         if options.only in "memory":
             for scale in scales:
                 measure_memory(Path(folder) / "ours", 100_000 * scale)

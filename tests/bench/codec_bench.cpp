@@ -76,3 +76,5 @@ BENCHMARK_CAPTURE(unpacking, text, true);
 
 } // namespace
 } // namespace pyforcalc::codec
+
+BENCHMARK_MAIN();

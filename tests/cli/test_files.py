@@ -126,7 +126,7 @@ def test_a_name_that_is_not_utf8(user):
 def test_the_input_is_untouched_and_never_locked(user):
     book = user.book([[py(f"import os; ' '.join(os.listdir({str(user.work)!r}))")]])
     before = (book.read_bytes(), book.stat().st_mtime_ns)
-    assert read_csv(user.compute(book, user.home / "out.csv")) == [["book.fods"]]
+    assert read_csv(user.compute(book, user.home / "out.csv", "--trust")) == [["book.fods"]]
     assert (book.read_bytes(), book.stat().st_mtime_ns) == before
 
 

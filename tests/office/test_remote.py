@@ -55,13 +55,18 @@ def trusted(office, tmp_path):
     return office.open_trusted(tmp_path / "book.ods")
 
 
+def far_word(kind):
+    """Quoted once for us and once for the far shell."""
+    return shlex.quote(shlex.quote(interpreter(kind)))
+
+
 def wait_for_end(*pids):
     wait_until(lambda: not any(map(is_running, pids)), f"processes {pids} to end")
 
 
 @pytest.mark.parametrize("python", ["bare", "conda"])
 def test_values_cross_a_remote_shell(office, trusted, ssh, python):
-    office.set("Python/Interpreter", f"{ssh} {interpreter(python)}")
+    office.set("Python/Interpreter", f"{ssh} {far_word(python)}")
     assert trusted.worker() not in descendants(office.process.pid)
     assert trusted.run("import pyforcalc; hasattr(pyforcalc, '__file__')") == 0
     trusted.fill("A1", [["日本😀\n'\\", 0.1]])
@@ -77,7 +82,7 @@ def test_a_wrapper_that_passes_its_arguments_as_they_are(office, trusted, tmp_pa
     wrapper = tmp_path / "my wrapper"
     wrapper.write_text(f'#!/bin/sh\necho Welcome\ncd /\nexec env -i "$@" {errors}\n')
     wrapper.chmod(0o755)
-    office.set("Python/Interpreter", f"'{wrapper}' 'WORD=a $b; c' {interpreter('bare')}")
+    office.set("Python/Interpreter", f"'{wrapper}' 'WORD=a $b; c' {shlex.quote(interpreter('bare'))}")
     assert trusted.run("import os; os.write(1, b'a'); os.write(2, b'b'); os.environ['WORD']") == "a $b; c"
 
 
@@ -91,7 +96,7 @@ def test_an_untrusted_workbook_starts_no_command(office, book, tmp_path):
 
 @RELEASE_ONLY
 def test_faults_at_the_far_end(office, trusted, ssh):
-    office.set("Python/Interpreter", f"{ssh} {interpreter('bare')}")
+    office.set("Python/Interpreter", f"{ssh} {far_word('bare')}")
     worker = trusted.worker()
     child = trusted.run("import subprocess; subprocess.Popen(['sleep', '300']).pid")
     office.set("Limits/TimeoutSeconds", 0.5)
