@@ -20,7 +20,7 @@ $(BENCH)/floor.oxt: $(BENCH)/libfloor.so $(BENCH)/floor.rdb $(wildcard tests/ben
 $(BENCH)/codec-bench: tests/bench/codec_bench.cpp $(BUILD)/release/core.a
 	$(Q)scripts/install-system-packages bench
 	$(call announce,CXX)
-	$(Q)$(CXX) $(LANGUAGE_FLAGS) $(FLAGS_release) -pthread $^ -o $@ -lbenchmark
+	$(Q)$(CXX) $(LANGUAGE_FLAGS) $(FLAGS_release) -pthread $^ -o $@ -lbenchmark $(LIBRARIES)
 
 .PHONY: bench bench-codec
 bench: $(RELEASE_OXT) $(BENCH)/floor.oxt ## Measure the release package in Calc; PEER_OXT=file adds LibrePy

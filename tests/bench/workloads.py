@@ -26,6 +26,12 @@ def fill(book, rows, make_row):
     book.document.UndoManager.clear()
 
 
+def fill_down(book, formula, rows):
+    """Calc's setFormulaArray takes quadratic time."""
+    book.enter("B1", formula)
+    book.range(f"B1:B{rows}").fillAuto(uno.Enum("com.sun.star.sheet.FillDirection", "TO_BOTTOM"), 1)
+
+
 def timed_edit(side, book, address, value, watched):
     cell, result = book.range(address), book.range(watched)
     return seconds(lambda: (cell.setValue(value), result.getValue(), side.finish(book)))
@@ -34,9 +40,7 @@ def timed_edit(side, book, address, value, watched):
 def many_cells_book(side, count):
     book = side.office.open()
     fill(book, count, lambda row: [row])
-    book.range(f"B1:B{count}").setFormulaArray(
-        tuple((side.formula("CELL * 2 + 1", f"A{row}"),) for row in range(1, count + 1))
-    )
+    fill_down(book, side.formula("CELL * 2 + 1", "A1"), count)
     book.recalculate()
     side.finish(book)
     return book
@@ -188,7 +192,7 @@ def bare_interpreter(_side, _size):
 def plain_book(side, rows):
     book = side.office.open()
     fill(book, rows, lambda row: [row])
-    book.range(f"B1:B{rows}").setFormulaArray(tuple((f"=A{row}*2",) for row in range(1, rows + 1)))
+    fill_down(book, "=A1*2", rows)
     return book
 
 
