@@ -16,5 +16,5 @@ def draw(results, path):
     axes.set_xlabel("Time as a multiple of the baseline")
     axes.set_xlim(0, max(*ratios, *targets) * 1.15)
     axes.spines[["top", "right"]].set_visible(False)
-    axes.legend(loc="center right", frameon=False)
+    axes.legend(loc="center right", edgecolor="grey", borderpad=0.8)
     figure.savefig(path, dpi=110)
