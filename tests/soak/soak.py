@@ -33,7 +33,7 @@ KINDS = [
 
 @pytest.fixture
 def office(tmp_path):
-    office = Office(create_profile(OXT["release"], tmp_path / "profile"))
+    office = Office(create_profile(tmp_path / "profile", OXT["release"]))
     watchdog = threading.Timer(HANG_SECONDS, office.kill)
     watchdog.start()
     yield office
