@@ -4,10 +4,20 @@
 #include "calc/to_calc.hpp"
 
 namespace pyforcalc::calc {
+namespace {
+
+kernel::AnsweredCall unanswered(const codec::Call& call) {
+    return {.code = kernel::id_of_code(call.code), .key = kernel::key_of(call), .outcome = {}};
+}
+
+} // namespace
 
 Any Evaluator::evaluate(const Any& code, const Arguments& data, bool keeps_result) {
     kernel::AnsweredCall call;
-    if (const auto error = error_of([&] { call = answer(session_.call_from(code, data, keeps_result)); })) {
+    if (const auto error = error_of([&] {
+            const auto request = session_.call_from(code, data, keeps_result);
+            call = replay_ != nullptr ? answer_again(request) : answer(request);
+        })) {
         call = refusal(*error);
     }
     last_ = call.outcome;
@@ -39,44 +49,67 @@ Any Evaluator::last_numbers() const {
 }
 
 void Evaluator::replay(const Replay& how, const std::function<void()>& work) {
+    file_last_answer();
     const Override replaying(replay_, &how);
     work();
 }
 
-kernel::OutcomePtr Evaluator::latest_outcome(kernel::CallKey key) const {
-    const auto* entry = journal_.find(key);
+kernel::OutcomePtr Evaluator::latest_outcome(kernel::CallKey key) {
+    const auto* entry = journal().find(key);
     if (entry == nullptr || session_.is_stale_handle(codec::first_shown(entry->call.outcome->result).text)) {
         return nullptr;
     }
     return entry->call.outcome;
 }
 
-const codec::Failure* Evaluator::latest_failure(kernel::CodeId code) const {
-    return journal_.latest_failure(code);
+const codec::Failure* Evaluator::latest_failure(kernel::CodeId code) {
+    return journal().latest_failure(code);
 }
 
+// The bookkeeping costs as much as a small call, so it is done while Python works on the next one.
 kernel::AnsweredCall Evaluator::answer(const codec::Call& call) {
-    kernel::AnsweredCall answered{.code = kernel::id_of_code(call.code), .key = kernel::key_of(call), .outcome = {}};
-    if (replay_ != nullptr) {
-        answered.outcome = replay_->preset ? replay_->preset(answered.code, answered.key) : nullptr;
-        if (answered.outcome) {
-            return answered;
-        }
-        answered.outcome = from_journal(answered.key);
-        if (answered.outcome && !replay_->changes_values) {
-            return answered;
-        }
+    kernel::AnsweredCall answered;
+    bool has_caught_up = false;
+    const auto catch_up = [&] {
+        file_last_answer();
+        answered = unanswered(call);
+        has_caught_up = true;
+    };
+    auto outcome = std::make_shared<const kernel::Outcome>(session_.run(call, std::cref(catch_up)));
+    if (!has_caught_up) {
+        catch_up();
+    }
+    answered.outcome = std::move(outcome);
+    return unfiled_ = std::move(answered);
+}
+
+void Evaluator::file_last_answer() {
+    if (const auto answered = std::exchange(unfiled_, {}); answered.outcome) {
+        journal_.record(answered);
+        sightings_.add(answered, Summary::of(answered.outcome->result));
+    }
+}
+
+kernel::AnsweredCall Evaluator::answer_again(const codec::Call& call) {
+    auto answered = unanswered(call);
+    answered.outcome = replay_->preset ? replay_->preset(answered.code, answered.key) : nullptr;
+    if (answered.outcome) {
+        return answered;
+    }
+    answered.outcome = from_journal(answered.key);
+    if (answered.outcome && !replay_->changes_values) {
+        return answered;
     }
     if (!answered.outcome) {
         answered.outcome = std::make_shared<const kernel::Outcome>(session_.run(call));
-        journal_.record(answered);
+        journal().record(answered);
     }
     sightings_.add(answered, Summary::of(answered.outcome->result));
     return answered;
 }
 
-kernel::OutcomePtr Evaluator::from_journal(kernel::CallKey key) const {
-    const auto* entry = journal_.find(key);
+kernel::OutcomePtr Evaluator::from_journal(kernel::CallKey key) {
+    const auto* entry = journal().find(key);
     const bool fits =
         entry != nullptr && !entry->diverges && (!replay_->changes_values || journal_.is_from_this_round(*entry));
     return fits ? latest_outcome(key) : nullptr;

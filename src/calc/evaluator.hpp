@@ -32,22 +32,34 @@ public:
 
     void replay(const Replay& how, const std::function<void()>& work);
     // Null if the journal has lost it.
-    [[nodiscard]] kernel::OutcomePtr latest_outcome(kernel::CallKey key) const;
-    [[nodiscard]] const codec::Failure* latest_failure(kernel::CodeId code) const;
+    [[nodiscard]] kernel::OutcomePtr latest_outcome(kernel::CallKey key);
+    [[nodiscard]] const codec::Failure* latest_failure(kernel::CodeId code);
     // True once a call has been turned away before its code was known.
     [[nodiscard]] bool has_refused() const { return has_refused_; }
 
-    [[nodiscard]] const Sightings& sightings() const { return sightings_; }
-    Sightings take_sightings() { return std::exchange(sightings_, {}); }
+    [[nodiscard]] const Sightings& sightings() {
+        file_last_answer();
+        return sightings_;
+    }
+    Sightings take_sightings() {
+        file_last_answer();
+        return std::exchange(sightings_, {});
+    }
     void end_round() {
-        journal_.end_round();
+        journal().end_round();
         session_.end_round();
     }
 
 private:
     Any evaluate(const Any& code, const Arguments& data, bool keeps_result);
     kernel::AnsweredCall answer(const codec::Call& call);
-    kernel::OutcomePtr from_journal(kernel::CallKey key) const;
+    kernel::AnsweredCall answer_again(const codec::Call& call);
+    void file_last_answer();
+    kernel::Journal& journal() {
+        file_last_answer();
+        return journal_;
+    }
+    kernel::OutcomePtr from_journal(kernel::CallKey key);
     kernel::AnsweredCall refusal(const std::string& message);
     void report(const kernel::AnsweredCall& call);
 
@@ -55,6 +67,7 @@ private:
     std::function<void()> on_call_;
     kernel::Journal journal_;
     Sightings sightings_;
+    kernel::AnsweredCall unfiled_; // in neither of those yet, if it has an outcome
     const Replay* replay_ = nullptr;
     kernel::OutcomePtr last_;
     bool has_refused_ = false;

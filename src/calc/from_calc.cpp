@@ -40,6 +40,21 @@ void add_value(codec::GridBuilder& builder, const Any& value) {
     }
 }
 
+// Each row and each string is an allocation of its own, and waiting for them would take longer than reading them.
+void prefetch_ahead(std::span<const Sequence<Any>> rows) {
+    constexpr std::size_t lead = 8;
+    if (rows.size() <= 2 * lead) {
+        return;
+    }
+    const auto* far = rows[2 * lead].getConstArray();
+    __builtin_prefetch(far);
+    __builtin_prefetch(far + items(rows[0]).size() / 2);
+    __builtin_prefetch(far + items(rows[0]).size());
+    for (const auto& value : items(rows[lead])) {
+        __builtin_prefetch(value.pReserved); // a string's address; for other values, harmless
+    }
+}
+
 // Calc turns a line of code such as `42` into a number.
 void append_line(std::u16string& code, const Any& line) {
     if (OUString text; line >>= text) {
@@ -118,7 +133,10 @@ codec::Grid grid_from(const Any& argument) {
         add_value(builder, argument);
         return std::move(builder).finish();
     }
-    for (const auto& row : items(*rows)) {
+    const auto all = items(*rows);
+    for (std::size_t index = 0; index < all.size(); ++index) {
+        prefetch_ahead(all.subspan(index));
+        const auto& row = all[index];
         if (items(row).size() != shape.columns) {
             throw kernel::Refusal("An argument has rows of different lengths");
         }

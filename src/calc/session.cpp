@@ -63,14 +63,14 @@ codec::Call Session::call_from(const Any& code, const Arguments& data, bool keep
     return call;
 }
 
-kernel::Outcome Session::run(const codec::Call& call) {
+kernel::Outcome Session::run(const codec::Call& call, const kernel::Meanwhile& meanwhile) {
     if (auto error = error_of([&] {
             follow_trust();
             follow_scripts();
         })) {
         return kernel::Outcome::of_failure(std::move(*error));
     }
-    auto outcome = kernel_.run(call, office_.settings());
+    auto outcome = kernel_.run(call, office_.settings(), meanwhile);
     limit_recent_handles();
     auto* failure = std::get_if<codec::Failure>(&outcome.result);
     if (const auto& fault = policy_.store_fault(); failure != nullptr && fault && !is_trusted()) {

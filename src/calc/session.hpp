@@ -24,7 +24,7 @@ public:
     // Runs no code. Equal arguments give an equal call. Throws, with a message for the user.
     codec::Call call_from(const Any& code, const Arguments& data, bool keeps_result);
     // For a call that keeps its result, the outcome is one text cell: the handle.
-    kernel::Outcome run(const codec::Call& call);
+    kernel::Outcome run(const codec::Call& call, const kernel::Meanwhile& meanwhile = {});
     // Reads the range now, and returns its handle. Throws, with a message for the user.
     OUString hold_range(const Reference<css::table::XCellRange>& range);
 

@@ -4,7 +4,6 @@
 #include "kernel/handle_text.hpp"
 #include "kernel/launch.hpp"
 #include "kernel/result_limits.hpp"
-#include "kernel/worker.hpp"
 
 #include <algorithm>
 
@@ -32,11 +31,11 @@ codec::Reply Kernel::ask_worker(Seconds timeout, Request request) {
     }
 }
 
-Outcome Kernel::run(const codec::Call& call, const Settings& settings) {
+Outcome Kernel::run(const codec::Call& call, const Settings& settings, const Meanwhile& meanwhile) {
     Outcome outcome;
     try {
         apply(settings);
-        outcome = run_unless_broken(call);
+        outcome = run_unless_broken(call, meanwhile);
     } catch (const Refusal& refusal) {
         outcome = Outcome::of_failure(refusal.what());
     } catch (const WorkerLost& loss) {
@@ -51,14 +50,14 @@ Outcome Kernel::run(const codec::Call& call, const Settings& settings) {
     return outcome;
 }
 
-Outcome Kernel::run_unless_broken(const codec::Call& call) {
+Outcome Kernel::run_unless_broken(const codec::Call& call, const Meanwhile& meanwhile) {
     forgive_old_faults(platform::Clock::now());
     const auto code = std::hash<std::u16string>{}(call.code);
     if (auto objection = breaker_.objection_to(code)) {
         return Outcome::of_failure(std::move(*objection));
     }
     lost_in_call_.reset();
-    auto outcome = run_within_limits(call);
+    auto outcome = run_within_limits(call, meanwhile);
     if (const auto lost = lost_in_call_) {
         breaker_.note_fault(code, lost->count() / limits_.timeout_seconds,
                             std::get<codec::Failure>(outcome.result).message);
@@ -79,10 +78,10 @@ void Kernel::forgive_old_faults(platform::Deadline now) {
     }
 }
 
-Outcome Kernel::run_within_limits(const codec::Call& call) {
+Outcome Kernel::run_within_limits(const codec::Call& call, const Meanwhile& meanwhile) {
     std::string earlier_output;
     auto obstacle = prepare(call, earlier_output);
-    auto reply = obstacle ? codec::Reply{.result = std::move(*obstacle)} : run_prepared(call);
+    auto reply = obstacle ? codec::Reply{.result = std::move(*obstacle)} : run_prepared(call, meanwhile);
     reply.output.insert(0, earlier_output);
     check_result(reply.result, limits_);
     cut_to_limit(reply.output, limits_);
@@ -210,11 +209,12 @@ std::optional<codec::Failure> Kernel::restore(const HeldPtr& held) {
     return std::nullopt;
 }
 
-codec::Reply Kernel::run_prepared(const codec::Call& call) {
+codec::Reply Kernel::run_prepared(const codec::Call& call, const Meanwhile& meanwhile) {
     const auto id = call.keeps_result ? random_handle_id() : codec::HandleId{};
     const Seconds limit(limits_.timeout_seconds);
     const auto allowed = breaker_.time_allowed(limit);
-    auto reply = ask_worker(allowed, [&](Worker& worker, Seconds timeout) { return worker.call(call, id, timeout); });
+    auto reply =
+        ask_worker(allowed, [&](Worker& worker, Seconds timeout) { return worker.call(call, id, timeout, meanwhile); });
     if (allowed < limit && lost_in_call_ == allowed) {
         std::get<codec::Failure>(reply.result).message +=
             ". The limit was shortened because earlier cells timed out or crashed in this recalculation";

@@ -5,6 +5,7 @@
 #include "kernel/handles.hpp"
 #include "kernel/launch.hpp"
 #include "kernel/settings.hpp"
+#include "kernel/worker.hpp"
 
 #include <filesystem>
 #include <map>
@@ -33,7 +34,7 @@ public:
 
     // Every fault of the code, the worker or the settings comes back as a codec::Failure. For a call that keeps its
     // result, the outcome is one text cell: the handle.
-    Outcome run(const codec::Call& call, const Settings& settings);
+    Outcome run(const codec::Call& call, const Settings& settings, const Meanwhile& meanwhile = {});
     // Other scripts than before take a new worker.
     void use_scripts(codec::Scripts scripts);
     // So does other access. Until this is called, code is sandboxed.
@@ -53,8 +54,8 @@ public:
 private:
     void start_afresh();
     void apply(const Settings& settings);
-    Outcome run_unless_broken(const codec::Call& call);
-    Outcome run_within_limits(const codec::Call& call);
+    Outcome run_unless_broken(const codec::Call& call, const Meanwhile& meanwhile);
+    Outcome run_within_limits(const codec::Call& call, const Meanwhile& meanwhile);
     void forgive_old_faults(platform::Deadline now);
     template <typename Request>
     codec::Reply ask_worker(Seconds timeout, Request request);
@@ -62,7 +63,7 @@ private:
     std::optional<codec::Failure> prepare(const codec::Call& call, std::string& output);
     std::optional<codec::Failure> run_scripts(std::string& output);
     std::optional<codec::Failure> restore(const HeldPtr& held);
-    codec::Reply run_prepared(const codec::Call& call);
+    codec::Reply run_prepared(const codec::Call& call, const Meanwhile& meanwhile);
 
     std::filesystem::path package_;
     std::shared_ptr<PlacesCache> places_;

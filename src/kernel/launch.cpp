@@ -27,6 +27,9 @@ std::vector<std::string> worker_environment() {
     });
     // Memory that one call frees is kept for the next, which would otherwise fault in each page of its ranges again.
     variables.insert(variables.end(), {"MALLOC_MMAP_THRESHOLD_=16777216", "MALLOC_TRIM_THRESHOLD_=50331648"});
+    if (!platform::environment_variable("GLIBC_TUNABLES")) {
+        variables.emplace_back("GLIBC_TUNABLES=glibc.malloc.hugetlb=1"); // fewer faults for what is larger still
+    }
     return variables;
 }
 

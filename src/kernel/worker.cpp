@@ -98,9 +98,10 @@ void Worker::configure(const codec::Configuration& configuration, Seconds timeou
     }
 }
 
-codec::Reply Worker::call(const codec::Call& call, codec::HandleId result_id, Seconds timeout) {
+codec::Reply Worker::call(const codec::Call& call, codec::HandleId result_id, Seconds timeout,
+                          const Meanwhile& meanwhile) {
     const auto frame = codec::pack_call(next_call_id(), call, policy(), result_id);
-    return call.keeps_result ? request_to_hold(result_id, frame, timeout) : request(frame, timeout);
+    return call.keeps_result ? request_to_hold(result_id, frame, timeout) : request(frame, timeout, meanwhile);
 }
 
 codec::Reply Worker::hold(codec::HandleId id, const codec::HeldRange& range, Seconds timeout) {
@@ -145,11 +146,17 @@ codec::Reply Worker::request_to_hold(codec::HandleId id, const codec::Writer& fr
     return reply;
 }
 
-codec::Reply Worker::exchange(const codec::Writer& frame, Patience& patience) {
+codec::Reply Worker::exchange(const codec::Writer& frame, Patience& patience, const Meanwhile& meanwhile) {
     static const auto wake = codec::pack_release({}).joined();
-    if (const auto call = codec::whole_call_in(frame); call.empty() || !process_.try_to_post(call)) {
+    const auto call = codec::whole_call_in(frame);
+    const bool is_posted = !call.empty() && process_.try_to_post(call);
+    if (!is_posted) {
         send(frame, patience);
-    } else if (process_.collect(posted_reply_, wake, patience.deadline())) {
+    }
+    if (meanwhile) {
+        meanwhile();
+    }
+    if (is_posted && process_.collect(posted_reply_, wake, patience.deadline())) {
         return codec::unpack_reply(codec::payload_of(posted_reply_, codec::FrameType::reply));
     }
     std::array<std::byte, codec::frame_header_size> header{};
@@ -157,11 +164,11 @@ codec::Reply Worker::exchange(const codec::Writer& frame, Patience& patience) {
     return codec::unpack_reply(receive_payload(header, codec::FrameType::reply, patience));
 }
 
-codec::Reply Worker::request(const codec::Writer& frame, Seconds timeout) {
+codec::Reply Worker::request(const codec::Writer& frame, Seconds timeout, const Meanwhile& meanwhile) {
     Patience patience(timeout);
     codec::Reply reply;
     try {
-        reply = exchange(frame, patience);
+        reply = exchange(frame, patience, meanwhile);
         if (reply.call_id != last_call_id_) {
             codec::refuse("the reply to call " + std::to_string(last_call_id_), reply.call_id);
         }

@@ -27,6 +27,9 @@ private:
     std::runtime_error last_words_; // copies without throwing
 };
 
+// Work to do while Python computes. It is called at most once, and not at all if the call is never sent.
+using Meanwhile = std::function<void()>;
+
 // The conversation with one Python process. Every function throws WorkerLost.
 class Worker {
 public:
@@ -35,7 +38,8 @@ public:
 
     void configure(const codec::Configuration& configuration, Seconds timeout);
     // Past the time-out the code is interrupted; if it stops then, the reply is a failure and the worker lives on.
-    codec::Reply call(const codec::Call& call, codec::HandleId result_id, Seconds timeout);
+    codec::Reply call(const codec::Call& call, codec::HandleId result_id, Seconds timeout,
+                      const Meanwhile& meanwhile = {});
     codec::Reply hold(codec::HandleId id, const codec::HeldRange& range, Seconds timeout);
     codec::Reply run_scripts(const codec::Scripts& scripts, Seconds timeout);
     void release_unless(const std::function<bool(codec::HandleId)>& is_wanted, Seconds timeout);
@@ -52,8 +56,8 @@ private:
 
     [[nodiscard]] codec::WirePolicy policy() const;
     std::uint32_t next_call_id();
-    codec::Reply exchange(const codec::Writer& frame, Patience& patience);
-    codec::Reply request(const codec::Writer& frame, Seconds timeout);
+    codec::Reply exchange(const codec::Writer& frame, Patience& patience, const Meanwhile& meanwhile);
+    codec::Reply request(const codec::Writer& frame, Seconds timeout, const Meanwhile& meanwhile = {});
     codec::Reply request_to_hold(codec::HandleId id, const codec::Writer& frame, Seconds timeout);
     void await_hello(Patience& patience);
     void send(const codec::Writer& frame, Patience& patience);

@@ -53,7 +53,7 @@ def to_frame(
             column = _as_dates(label, column, null_date, origin)
         columns[position] = _to_series(column, null_date)
 
-    frame = pd.DataFrame(columns, index=pd.RangeIndex(len(body.numbers)))
+    frame = pd.DataFrame(columns) if columns else pd.DataFrame(index=pd.RangeIndex(len(body.numbers)))
     frame.columns = _text_or_objects(pd.Index, labels)
     keys = [labels[position] for position in _positions(index_col, labels, "index_col")]
     return frame.set_index(keys) if keys else frame
