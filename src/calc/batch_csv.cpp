@@ -8,7 +8,6 @@
 #include <com/sun/star/sheet/XCellRangeData.hpp>
 #include <com/sun/star/sheet/XCellRangesQuery.hpp>
 #include <com/sun/star/sheet/XSheetCellRanges.hpp>
-#include <com/sun/star/sheet/XUniqueCellFormatRangesSupplier.hpp>
 #include <com/sun/star/text/XTextRange.hpp>
 #include <com/sun/star/util/Date.hpp>
 #include <com/sun/star/util/NumberFormat.hpp>
@@ -37,9 +36,8 @@ Block filled_from_top_left(const Document& document, std::int32_t sheet) {
     return block;
 }
 
-CsvNumberKind csv_kind_of_format(const Document& document, const Any& cells) {
+CsvNumberKind csv_kind_of_format(const Document& document, std::int32_t key) {
     namespace type = css::util::NumberFormat;
-    const auto key = as<css::beans::XPropertySet>(cells)->getPropertyValue("NumberFormat").get<sal_Int32>();
     const auto format = as<css::util::XNumberFormatsSupplier>(document.model())->getNumberFormats()->getByKey(key);
     const auto bits = format->getPropertyValue("Type").get<sal_Int16>();
     if ((bits & type::DATE) != 0) {
@@ -54,18 +52,11 @@ CsvNumberKind csv_kind_of_format(const Document& document, const Any& cells) {
 // One for each cell of a block that starts in column A, by row.
 std::vector<CsvNumberKind> csv_kinds(const Document& document, const Block& block) {
     std::vector<CsvNumberKind> kinds(static_cast<std::size_t>(block.rows) * block.columns);
-    const auto groups =
-        as<css::sheet::XUniqueCellFormatRangesSupplier>(document.range(block))->getUniqueCellFormatRanges();
-    for (sal_Int32 index = 0, count = groups->getCount(); index < count; ++index) {
-        const Any group = groups->getByIndex(index);
-        const auto kind = csv_kind_of_format(document, group);
-        const auto ranges = as<css::sheet::XSheetCellRanges>(group)->getRangeAddresses();
-        for (const auto& range : items(ranges)) {
-            for (auto row = range.StartRow; row <= range.EndRow; ++row) {
-                for (auto column = range.StartColumn; column <= range.EndColumn; ++column) {
-                    kinds.at(static_cast<std::size_t>(row - block.first.row) * block.columns + column) = kind;
-                }
-            }
+    for (const auto& [part, key] : document.number_formats(block)) {
+        const auto kind = csv_kind_of_format(document, key);
+        for (auto row = part.first.row; row < part.first.row + part.rows; ++row) {
+            const auto start = static_cast<std::size_t>(row - block.first.row) * block.columns + part.first.column;
+            std::ranges::fill(std::span(kinds).subspan(start, part.columns), kind);
         }
     }
     return kinds;

@@ -9,12 +9,18 @@
 
 namespace pyforcalc::calc {
 
+Reference<XInterface> open_settings(const Reference<XComponentContext>& context, const OUString& node,
+                                    SettingsUse use) {
+    const Any path(css::beans::NamedValue("nodepath", Any(node)));
+    return css::configuration::theDefaultProvider::get(context)->createInstanceWithArguments(
+        use == SettingsUse::read ? OUString("com.sun.star.configuration.ConfigurationAccess")
+                                 : OUString("com.sun.star.configuration.ConfigurationUpdateAccess"),
+        Sequence<Any>(&path, 1));
+}
+
 Configuration::Configuration(const Reference<XComponentContext>& context)
-    : stale_(std::make_shared<std::atomic<bool>>(true)) {
-    const Any path(css::beans::NamedValue("nodepath", Any(OUString("/org.pyforcalc.Settings"))));
-    root_ = as<css::container::XHierarchicalNameAccess>(
-        css::configuration::theDefaultProvider::get(context)->createInstanceWithArguments(
-            "com.sun.star.configuration.ConfigurationAccess", Sequence<Any>(&path, 1)));
+    : root_(as<css::container::XHierarchicalNameAccess>(open_settings(context, "/org.pyforcalc.Settings"))),
+      stale_(std::make_shared<std::atomic<bool>>(true)) {
     as<css::util::XChangesNotifier>(root_)->addChangesListener(on_changes([stale = stale_] { *stale = true; }));
 }
 

@@ -10,6 +10,12 @@
 
 namespace pyforcalc::calc {
 
+enum class SettingsUse : std::uint8_t { read, change };
+
+// A node of LibreOffice's configuration, such as "/org.pyforcalc.Settings".
+Reference<XInterface> open_settings(const Reference<XComponentContext>& context, const OUString& node,
+                                    SettingsUse use = SettingsUse::read);
+
 // Our settings in LibreOffice's configuration, read again only after they change.
 class Configuration {
 public:

@@ -1,11 +1,10 @@
 #include "calc/trust_policy.hpp"
 
+#include "calc/configuration.hpp"
 #include "calc/listeners.hpp"
 #include "calc/strings.hpp"
 #include "calc/trust_source.hpp"
 
-#include <com/sun/star/beans/NamedValue.hpp>
-#include <com/sun/star/configuration/theDefaultProvider.hpp>
 #include <com/sun/star/util/XChangesNotifier.hpp>
 #include <com/sun/star/util/XStringSubstitution.hpp>
 
@@ -25,11 +24,8 @@ std::optional<std::filesystem::path> expanded_path(const Reference<XComponentCon
 TrustPolicy::TrustPolicy(const Reference<XComponentContext>& context)
     : context_(context), store_(expanded_path(context, "$(user)").value_or("/dev/null")),
       settings_are_stale_(std::make_shared<std::atomic<bool>>(true)) {
-    const Any path(
-        css::beans::NamedValue("nodepath", Any(OUString("/org.openoffice.Office.Common/Security/Scripting"))));
-    settings_ = as<css::container::XNameAccess>(
-        css::configuration::theDefaultProvider::get(context)->createInstanceWithArguments(
-            "com.sun.star.configuration.ConfigurationAccess", Sequence<Any>(&path, 1)));
+    settings_ =
+        as<css::container::XNameAccess>(open_settings(context, "/org.openoffice.Office.Common/Security/Scripting"));
     as<css::util::XChangesNotifier>(settings_)->addChangesListener(
         on_changes([stale = settings_are_stale_] { *stale = true; }));
 }

@@ -36,14 +36,20 @@ ByteView whole_call_in(const Writer& frame) {
     return is_call ? last : ByteView{};
 }
 
-ByteView payload_of(ByteView frame, FrameType type) try {
-    const auto header = unpack_frame_header(frame.first(std::min(frame.size(), frame_header_size)));
-    const auto payload = frame.subspan(frame_header_size);
-    if (header.type != type) {
-        refuse("frame type " + std::to_string(static_cast<int>(type)), static_cast<std::uint64_t>(header.type));
+std::uint64_t payload_size_of(ByteView header, FrameType type) try {
+    const auto [found_type, size] = unpack_frame_header(header);
+    if (found_type != type) {
+        refuse("frame type " + std::to_string(static_cast<int>(type)), static_cast<std::uint64_t>(found_type));
     }
-    if (header.payload_size != payload.size()) {
-        refuse("a payload of " + std::to_string(header.payload_size) + " bytes", payload.size());
+    return size;
+}
+PYFORCALC_THROWS(WireError)
+
+ByteView payload_of(ByteView frame, FrameType type) try {
+    const auto size = payload_size_of(frame.first(std::min(frame.size(), frame_header_size)), type);
+    const auto payload = frame.subspan(frame_header_size);
+    if (size != payload.size()) {
+        refuse("a payload of " + std::to_string(size) + " bytes", payload.size());
     }
     PYFORCALC_ENSURES(payload.size() + frame_header_size == frame.size());
     return payload;

@@ -26,6 +26,7 @@ ByteView whole_call_in(const Writer& frame);
 
 // These throw WireError.
 FrameHeader unpack_frame_header(ByteView bytes);
+std::uint64_t payload_size_of(ByteView header, FrameType type);
 ByteView payload_of(ByteView frame, FrameType type);
 
 } // namespace pyforcalc::codec

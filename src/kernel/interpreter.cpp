@@ -9,6 +9,7 @@
 
 #include "kernel/command_words.hpp"
 #include "kernel/interpreter_layout.hpp"
+#include "platform/system.hpp"
 
 namespace pyforcalc::kernel {
 namespace {
@@ -19,8 +20,7 @@ constexpr PythonVersion oldest_python{3, 9};
 constexpr int newest_minor_tried = 20;
 
 std::string variable_or_empty(const char* name) {
-    const char* value = std::getenv(name); // NOLINT(concurrency-mt-unsafe): nothing here sets variables
-    return value != nullptr ? value : "";
+    return platform::environment_variable(name).value_or("");
 }
 
 // A path as pasted from a terminal, a file manager or a web page.

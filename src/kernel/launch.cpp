@@ -14,6 +14,9 @@ namespace {
 // Replacing the first path entry also keeps modules in the current folder from being imported.
 constexpr const char* start_code = "import sys; sys.path[0] = sys.argv.pop(); from pyforcalc.main import main; main()";
 
+constexpr const char* how_to_trust =
+    "trust the workbook: `pyforcalc trust add FILE`, or keep it in a trusted location.";
+
 constexpr Seconds time_to_connect(15);
 
 std::vector<std::string> worker_environment() {
@@ -66,8 +69,7 @@ std::unique_ptr<Worker> start_worker(const std::filesystem::path& package, const
     if (interpreter.is_command()) {
         if (!access.is_trusted) {
             throw Refusal("The code wasn't run, because the interpreter is a command (" + interpreter.command.front() +
-                          " ...), which can't be sandboxed. To run it, trust the workbook: `pyforcalc trust add FILE`, "
-                          "or keep it in a trusted location.");
+                          " ...), which can't be sandboxed. To run it, " + how_to_trust);
         }
         launch.command = reading_lines(interpreter.command);
         launch.folder = access.folder;
@@ -79,9 +81,8 @@ std::unique_ptr<Worker> start_worker(const std::filesystem::path& package, const
         return std::make_unique<Worker>(launch, time_to_start);
     }
     if (const auto obstacle = platform::sandbox_obstacle()) {
-        throw Refusal(
-            "The code wasn't run, because it can't be sandboxed: " + *obstacle +
-            ". To run it anyway, trust the workbook: `pyforcalc trust add FILE`, or keep it in a trusted location.");
+        throw Refusal("The code wasn't run, because it can't be sandboxed: " + *obstacle + ". To run it anyway, " +
+                      how_to_trust);
     }
     // Not our own folder, which may be the one that the workbook came in.
     launch.folder = "/";

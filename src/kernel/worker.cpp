@@ -226,10 +226,7 @@ void Worker::receive(std::span<std::byte> bytes, Patience& patience) {
 }
 
 codec::Bytes Worker::receive_payload(codec::ByteView header, codec::FrameType type, Patience& patience) {
-    const auto [found_type, size] = codec::unpack_frame_header(header);
-    if (found_type != type) {
-        codec::refuse("frame type " + std::to_string(static_cast<int>(type)), static_cast<std::uint64_t>(found_type));
-    }
+    const auto size = codec::payload_size_of(header, type);
     if (const auto largest = largest_reply(configuration_.value_or(codec::Configuration{})); size > largest) {
         codec::refuse("a frame of at most " + std::to_string(largest) + " bytes", size);
     }

@@ -165,3 +165,12 @@ def test_numeric_grid_is_viewed_in_place():
     assert is_numeric_grid(grid)
     assert unpack_ndarray(grid).tolist() == [[1.5, 2]]
     assert numpy.shares_memory(unpack_ndarray(grid), numpy.frombuffer(data, "u1"))
+
+
+@pytest.mark.parametrize("odd", [[], [""], ["a\0b"], ["\0"], ["😀", "\ud83d", "\ude00"], ["\ufeff"]])
+def test_many_strings_come_back_whole_once_numpy_is_loaded(odd):
+    import numpy  # noqa: F401
+
+    strings = [*odd, *map(str, range(300)), *(text + "z" for text in odd)]
+    data = grid_codec.pack_split_grid(grid_from_cells(2, len(strings), 1, strings))
+    assert list(cells_of(grid_codec.unpack_grid(data))) == strings
