@@ -5,6 +5,8 @@
 
 #include <csignal>
 #include <fcntl.h>
+#include <fstream>
+#include <thread>
 
 namespace pyforcalc::platform {
 namespace {
@@ -31,6 +33,43 @@ std::string read_line(Supervised& process) {
         }
         line += letter;
     }
+}
+
+long counter_in(const std::string& file, const std::string& label) {
+    std::ifstream words(file);
+    for (std::string word; words >> word && word != label;) {
+    }
+    long count = -1;
+    words >> count;
+    return count;
+}
+
+// Waits until the process has slept and woken three times without reading anything.
+bool comes_to_rest(const std::string& id) {
+    long reads = -1;
+    long sleeps_at_last_read = 0;
+    for (const auto deadline = generous(); Clock::now() < deadline;) {
+        const auto sleeps = counter_in("/proc/" + id + "/status", "voluntary_ctxt_switches:");
+        if (const auto now = counter_in("/proc/" + id + "/io", "syscr:"); now < 0 || std::exchange(reads, now) != now) {
+            sleeps_at_last_read = sleeps;
+        } else if (sleeps > sleeps_at_last_read + 3) {
+            return true;
+        }
+        std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    }
+    return false;
+}
+
+TEST(Supervised, RestsWhileTheProgramDoesAndThenHoldsItsChildToTheLimit) {
+    auto launch = shell("(read go; for n in $(seq 16); do (kept=$(seq 600000); sleep 600; :) & done; wait) <&1 &"
+                        "echo $PPID; wait");
+    launch.memory_bytes = 48U << 20U;
+    Supervised process(launch);
+    ASSERT_TRUE(comes_to_rest(read_line(process)));
+    auto go = std::as_bytes(std::span("\n", 1));
+    ASSERT_EQ(process.send(go, generous()), Transfer::done);
+    process.stop(generous());
+    EXPECT_EQ(process.excess(), Excess::memory);
 }
 
 TEST(Supervised, ReportsHowItEndedAndItsLastWords) {

@@ -5,8 +5,11 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <ctime>
 #include <set>
+#include <sys/resource.h>
 #include <sys/stat.h>
+#include <utility>
 
 namespace pyforcalc::platform {
 namespace {
@@ -20,6 +23,24 @@ std::string proc_folder(int id) {
     return "/proc/" + std::to_string(id);
 }
 
+// In nanoseconds, over all its threads; -1 once it is gone.
+std::int64_t processor_time_of(int id) {
+    clockid_t clock{};
+    timespec time{};
+    if (::clock_getcpuclockid(id, &clock) != 0 || ::clock_gettime(clock, &time) != 0) {
+        return -1;
+    }
+    return time.tv_sec * 1'000'000'000 + time.tv_nsec;
+}
+
+// Rises with each orphan that ends, even one that lived too briefly to be listed.
+std::int64_t processor_time_of_reaped() {
+    rusage usage{};
+    ::getrusage(RUSAGE_CHILDREN, &usage);
+    return (usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * 1'000'000 + usage.ru_utime.tv_usec +
+           usage.ru_stime.tv_usec;
+}
+
 } // namespace
 
 std::uint64_t count_threads() {
@@ -27,8 +48,26 @@ std::uint64_t count_threads() {
     return number_after(read_proc_file("/proc/loadavg"), "/");
 }
 
+// A process that doesn't run takes nothing more. A look at processes in motion can miss one, so another follows
+// after they have stopped.
+bool Watchdog::has_rested() {
+    std::vector<std::int64_t> times{processor_time_of_reaped()};
+    for (const int id : family_) {
+        times.insert(times.end(), {id, processor_time_of(id)});
+    }
+    const bool is_still = !family_.empty() && times == processor_times_;
+    processor_times_ = std::move(times);
+    return std::exchange(was_still_, is_still) && is_still;
+}
+
 Excess Watchdog::look() {
+    constexpr std::chrono::milliseconds shortest_pause(200);
+    constexpr std::chrono::milliseconds longest_pause(2000);
     const auto start = Clock::now();
+    if (has_rested()) {
+        next_look_ = start + shortest_pause;
+        return Excess::none;
+    }
     const auto load = read_proc_file("/proc/loadavg");
     if (auto newest = load.substr(load.rfind(' ') + 1); newest != newest_process_ || family_.empty()) {
         newest_process_ = std::move(newest);
@@ -44,9 +83,8 @@ Excess Watchdog::look() {
         }
     }
     // Looking takes at most a fiftieth of a core.
-    using std::chrono::milliseconds;
     const auto now = Clock::now();
-    next_look_ = now + std::clamp<Clock::duration>((now - start) * 50, milliseconds(200), milliseconds(2000));
+    next_look_ = now + std::clamp<Clock::duration>((now - start) * 50, shortest_pause, longest_pause);
     return excess;
 }
 

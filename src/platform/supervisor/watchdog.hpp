@@ -14,12 +14,15 @@ public:
     Excess look();
 
 private:
+    bool has_rested();
     [[nodiscard]] std::uint64_t memory_in_use() const;
     [[nodiscard]] std::uint64_t deleted_but_open_bytes() const;
 
     const SupervisorOptions& options_;
     std::vector<int> family_;
     std::string newest_process_;
+    std::vector<std::int64_t> processor_times_;
+    bool was_still_ = false;
     Deadline next_look_ = Clock::now() + std::chrono::milliseconds(100);
 };
 
