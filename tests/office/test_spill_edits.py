@@ -69,6 +69,50 @@ def test_edits_far_down_a_large_sheet_are_noticed(book):
         assert column(book, rest) == [2]
 
 
+@pytest.mark.parametrize("code", ["data > 0", "dt.date(2024, 1, int(data))", "[[True, 'n'], [False, float(data)]]"])
+def test_an_edit_that_keeps_size_and_kinds_leaves_far_formulas_unread(book, code):
+    book.fill("A7", [[1]])
+    book.fill("A9000", [[2]])
+    book.enter("B7", py(code, "A7"))
+    book.enter("B9000", py(code, "A9000"))
+    book.settle()
+    ours = book.range("B7").NumberFormat
+    # Whatever reads B9000 takes the edit's result for its own, and gives it that format again.
+    book.range("B9000").NumberFormat = 0
+    book.settle()
+    book.enter("A7", "2")
+    book.settle()
+    assert book.values("B7:C8") == book.values("B9000:C9001")
+    assert book.range("B7").NumberFormat == ours != 0
+    assert book.range("B9000").NumberFormat == 0
+
+
+def test_each_change_of_size_or_kind_on_a_large_sheet_is_followed(book):
+    results = "[True, dt.date(1899, 12, 31), 1, [1, 2], [1, True], [1, 2, 3], [1, 'n', 3], 1, True]"
+    shown = [["TRUE"], ["1899-12-31"], ["1"], ["1", "2"], ["1", "TRUE"], ["1", "2", "3"], ["1", "n", "3"], ["1"]]
+    book.enter("A9000", "8")
+    for row in (7, 5000):
+        book.enter(f"B{row}", py(f"{results}[int(data)]", "A9000"))
+    for index, texts in enumerate(shown):
+        book.enter("A9000", str(index))
+        book.settle()
+        for row in (7, 5000):
+            assert [book.range(f"B{row + down}").String for down in range(3)] == [*texts, "", ""][:3]
+
+
+def test_a_spill_computed_long_after_its_edit_shrinks_on_a_large_sheet(book):
+    book.enter("A9000", "[1, 2, 3]")
+    book.enter("B5000", "=PY(A9000)")
+    book.enter("D2", py("3 + 4"))
+    book.settle()
+    book.settle()
+    book.document.enableAutomaticCalculation(False)
+    book.enter("A9000", "3 + 4")
+    book.settle()
+    book.document.calculate()
+    assert column(book, "B5000:B5004") == [7]
+
+
 def test_a_moved_spill_goes_on_following(spilled):
     spilled.sheet.moveRange(spilled.range("E5").CellAddress, spilled.range("B2:B4").RangeAddress)
     spilled.enter("A2", "4")

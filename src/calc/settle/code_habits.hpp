@@ -1,6 +1,7 @@
 #pragma once
 
-#include "calc/settle/python_cell.hpp"
+#include "calc/settle/attribution.hpp"
+#include "calc/settle/spiller.hpp"
 
 #include <unordered_map>
 
@@ -12,8 +13,16 @@ public:
     void learn(const Sightings& sightings, const std::vector<PythonCell>& cells);
     // True if each is a plain value from such code.
     [[nodiscard]] bool expects(const Sightings& sightings) const;
+    // True if each is from code that has run before, and none is a picture.
+    [[nodiscard]] bool is_familiar_with(const Sightings& sightings) const;
+    // True if `cells` already have the size and formats for whatever they may have been given, and each sighting that
+    // isn't expected shows in one of them.
+    [[nodiscard]] bool finds_in_place(const Document& document, Evaluator& evaluator, Spiller& spiller,
+                                      const std::vector<PythonCell>& cells) const;
 
 private:
+    [[nodiscard]] bool expects(kernel::CodeId code, const Sightings::OfCode& of_code) const;
+
     std::unordered_map<kernel::CodeId, bool> is_plain_;
 };
 

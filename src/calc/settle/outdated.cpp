@@ -1,13 +1,19 @@
 #include "calc/settle/outdated.hpp"
 
 #include "calc/listeners.hpp"
+#include "calc/strings.hpp"
 
+#include <com/sun/star/sheet/CellFlags.hpp>
+#include <com/sun/star/sheet/XCalculatable.hpp>
 #include <com/sun/star/sheet/XCellRangeAddressable.hpp>
+#include <com/sun/star/sheet/XCellRangesQuery.hpp>
+#include <com/sun/star/sheet/XSheetCellRanges.hpp>
 #include <com/sun/star/sheet/XUsedAreaCursor.hpp>
 #include <com/sun/star/util/XModifyBroadcaster.hpp>
 
 #include <algorithm>
 #include <bit>
+#include <map>
 
 namespace pyforcalc::calc {
 namespace {
@@ -19,7 +25,38 @@ Block used_block(const Document& document, std::int32_t sheet) {
     return {.first = {.sheet = sheet}, .rows = last.row + 1, .columns = last.column + 1};
 }
 
+void add_formulas_of(const Document& document, const Block& area, std::map<Position, Formula>& found) {
+    for (auto top = area.first; area.contains(top); ++top.column) {
+        for (auto position = top; area.contains(position); ++position.row) {
+            if (auto formula = document.formula_at(position)) {
+                position.row = std::max(position.row, formula->block.first.row + formula->block.rows - 1);
+                found.emplace(formula->block.first, std::move(*formula));
+            }
+        }
+    }
+}
+
 } // namespace
+
+std::vector<PythonCell> python_cells_in(const Document& document, const std::vector<Block>& blocks) {
+    std::map<Position, Formula> formulas;
+    for (const auto& block : blocks) {
+        const auto areas = as<css::sheet::XCellRangesQuery>(document.range(block))
+                               ->queryContentCells(css::sheet::CellFlags::FORMULA)
+                               ->getRangeAddresses();
+        for (const auto& area : items(areas)) {
+            add_formulas_of(document, Block::of(area), formulas);
+        }
+    }
+    std::vector<PythonCell> cells;
+    for (auto& [position, formula] : formulas) {
+        if (calls_python(view_of(formula.text))) {
+            std::ignore = document.error_at(position);
+            cells.push_back(PythonCell::of(document, std::move(formula)));
+        }
+    }
+    return cells;
+}
 
 class OutdatedFormulas::Band {
 public:
@@ -40,7 +77,7 @@ public:
     [[nodiscard]] bool has_moved() const {
         return Block::of(as<css::sheet::XCellRangeAddressable>(cells_)->getRangeAddress()) != block_;
     }
-    bool take_change() { return std::exchange(*changed_, false); }
+    bool take_change(bool stays_changed) { return std::exchange(*changed_, *changed_ && stays_changed); }
 
 private:
     Block block_;
@@ -66,6 +103,8 @@ void OutdatedFormulas::compute_after_own_edits() {
 
 std::vector<Block> OutdatedFormulas::compute() {
     edits_seen_ = document_.edits();
+    // With AutoCalculate off, Calc announces a change at the edit, and not again when it computes the formulas.
+    const bool is_manual = as<css::sheet::XCalculatable>(document_.model())->isAutomaticCalculationEnabled() == 0;
     std::vector<Block> visited;
     constexpr std::int32_t rows_worth_dividing = 4096;
     if (const auto count = static_cast<std::size_t>(document_.sheet_count()); count != sheets_.size()) {
@@ -83,7 +122,7 @@ std::vector<Block> OutdatedFormulas::compute() {
             divide(sheet, used);
         }
         for (const auto& band : sheet.bands) {
-            if (band->take_change()) {
+            if (band->take_change(is_manual)) {
                 visited.push_back(band->block());
             }
         }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "calc/document.hpp"
+#include "calc/settle/python_cell.hpp"
 
 #include <memory>
 
@@ -33,5 +33,8 @@ private:
     std::vector<Sheet> sheets_;
     std::uint64_t edits_seen_ = 0;
 };
+
+// Each Python formula that reaches into one of the blocks, once, and computed.
+std::vector<PythonCell> python_cells_in(const Document& document, const std::vector<Block>& blocks);
 
 } // namespace pyforcalc::calc

@@ -25,7 +25,7 @@ void Settler::settle() {
         explainer_.forget_answers();
         settled_.clear();
     });
-    if (calls_ask_for_nothing(outdated_.compute())) {
+    if (const auto changed = outdated_.compute(); calls_ask_for_nothing(changed) || changed_cells_still_fit(changed)) {
         evaluator_.take_sightings();
     }
     if (has_work()) {
@@ -47,6 +47,24 @@ bool Settler::calls_ask_for_nothing(const std::vector<Block>& changed) const {
     }
     Formats formats(document_);
     return std::ranges::all_of(changed, [&](const Block& block) { return formats.plan(block, nullptr).empty(); });
+}
+
+// Reads only the formulas near the change, and edits nothing.
+bool Settler::changed_cells_still_fit(const std::vector<Block>& changed) {
+    if (evaluator_.sightings().empty() || !habits_.is_familiar_with(evaluator_.sightings())) {
+        return false;
+    }
+    const auto cells = python_cells_in(document_, changed);
+    const auto is_in_doubt = [&](const auto& cell) {
+        return blocked_.contains(cell.position()) || may_hide_a_change(cell);
+    };
+    Spiller spiller(document_, evaluator_, blocked_);
+    if (std::ranges::any_of(cells, is_in_doubt) || !watched_.has_just_the_spills(changed, cells) ||
+        !habits_.finds_in_place(document_, evaluator_, spiller, cells)) {
+        return false;
+    }
+    habits_.learn(evaluator_.sightings(), cells);
+    return true;
 }
 
 std::vector<CellFailure> Settler::failures() {

@@ -31,6 +31,7 @@ private:
     using Results = std::map<Position, Sighting>;
 
     [[nodiscard]] bool calls_ask_for_nothing(const std::vector<Block>& changed) const;
+    bool changed_cells_still_fit(const std::vector<Block>& changed);
     bool has_work();
     void run_passes(Spiller& spiller);
     void compute_after_edits();

@@ -3,6 +3,7 @@
 #include <com/sun/star/sheet/XCellAddressable.hpp>
 
 #include <algorithm>
+#include <set>
 
 namespace pyforcalc::calc {
 
@@ -30,6 +31,23 @@ bool WatchList::has_any_in(const std::vector<Block>& blocks) const {
         return std::ranges::any_of(
             blocks, [position = cell.position()](const Block& block) { return block.contains(position); });
     });
+}
+
+bool WatchList::has_just_the_spills(const std::vector<Block>& blocks, const std::vector<PythonCell>& cells) const {
+    std::set<Position> spills;
+    for (const auto& cell : cells) {
+        if (cell.is_spill()) {
+            spills.insert(cell.position());
+        }
+    }
+    for (const auto& cell : cells_) {
+        const auto position = cell.position();
+        if (spills.erase(position) == 0 &&
+            std::ranges::any_of(blocks, [&](const Block& block) { return block.contains(position); })) {
+            return false;
+        }
+    }
+    return spills.empty();
 }
 
 bool WatchList::has_changed() const {

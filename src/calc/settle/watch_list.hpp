@@ -1,6 +1,6 @@
 #pragma once
 
-#include "calc/document.hpp"
+#include "calc/settle/python_cell.hpp"
 
 namespace pyforcalc::calc {
 
@@ -25,6 +25,9 @@ public:
     void watch_only(const Document& document, const std::vector<Position>& positions);
     [[nodiscard]] bool has_changed() const;
     [[nodiscard]] bool has_any_in(const std::vector<Block>& blocks) const;
+    // True if each spill among `cells`, the formulas that reach into `blocks`, is watched, and nothing else there is.
+    [[nodiscard]] bool has_just_the_spills(const std::vector<Block>& blocks,
+                                           const std::vector<PythonCell>& cells) const;
 
 private:
     std::vector<FollowedCell> cells_;
