@@ -19,6 +19,16 @@ const PythonPlaces& PlacesCache::find_or_ask(const std::filesystem::path& progra
 PlacesCache::Stamps PlacesCache::stamps_now() const {
     auto paths = places_.module_folders;
     paths.insert(paths.end(), {program_, places_.prefixes.front() / "pyvenv.cfg", places_.user_site});
+    // These name more module folders, and an edit to one leaves its folder's time alone.
+    for (const auto& folder : places_.module_folders) {
+        std::error_code error;
+        for (std::filesystem::directory_iterator file(folder, error), end; !error && file != end;
+             file.increment(error)) {
+            if (file->path().native().ends_with(".pth")) {
+                paths.push_back(file->path());
+            }
+        }
+    }
     Stamps stamps;
     for (const auto& path : paths) {
         std::error_code missing;

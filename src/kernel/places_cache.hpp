@@ -7,7 +7,7 @@
 namespace pyforcalc::kernel {
 
 // Asking where Python lives costs as much as starting it, so the workbooks of an office share the last answer. It
-// holds until the program or one of its module folders changes.
+// holds until the program, one of its module folders or a .pth file there changes.
 class PlacesCache {
 public:
     const PythonPlaces& find_or_ask(const std::filesystem::path& program, const std::function<PythonPlaces()>& ask);
