@@ -100,17 +100,23 @@ def test_each_change_of_size_or_kind_on_a_large_sheet_is_followed(book):
             assert [book.range(f"B{row + down}").String for down in range(3)] == [*texts, "", ""][:3]
 
 
-def test_a_spill_computed_long_after_its_edit_shrinks_on_a_large_sheet(book):
-    book.enter("A9000", "[1, 2, 3]")
+@pytest.mark.parametrize("resumes", [False, True])
+def test_a_cell_computed_long_after_its_edit_loses_its_format_on_a_large_sheet(book, resumes):
+    book.enter("A9000", "dt.date(2024, 1, 2)")
     book.enter("B5000", "=PY(A9000)")
     book.enter("D2", py("3 + 4"))
-    book.settle()
     book.settle()
     book.document.enableAutomaticCalculation(False)
     book.enter("A9000", "3 + 4")
     book.settle()
-    book.document.calculate()
-    assert column(book, "B5000:B5004") == [7]
+    assert book.range("B5000").String == "2024-01-02"
+    if resumes:
+        book.document.enableAutomaticCalculation(True)
+    else:
+        book.document.calculate()
+    assert book.value("B5000") == 7
+    book.settle()
+    assert book.range("B5000").String == "7"
 
 
 def test_a_moved_spill_goes_on_following(spilled):
