@@ -12,7 +12,7 @@ def user():
     with tempfile.TemporaryDirectory(prefix="pyforcalc ü $x ") as root:
         someone = User(Path(root).resolve())
         yield someone
-        wait_until(lambda: not someone.processes(), seconds=10)
+        wait_until(lambda: not someone.processes())
         assert not list(someone.temp.glob("pyforcalc-*"))
 
 

@@ -1,5 +1,6 @@
 """However a run ends, it leaves no process, no temporary file and no part of an output."""
 
+import contextlib
 import os
 import signal
 from pathlib import Path
@@ -41,7 +42,10 @@ def test_a_signal_tidies_up_before_the_command_ends(user, busy, number):
 
 
 def test_a_kill_is_tidied_up_afterwards(user, busy):
-    descriptors = {os.readlink(link) for link in Path(f"/proc/{office_id(user)}/fd").iterdir()}
+    descriptors = set()
+    for link in Path(f"/proc/{office_id(user)}/fd").iterdir():
+        with contextlib.suppress(FileNotFoundError):  # closed since the listing
+            descriptors.add(os.readlink(link))
     sockets = [line.split() for line in Path("/proc/net/unix").read_text().splitlines()]
     names = [Path(words[7]) for words in sockets if len(words) == 8 and f"socket:[{words[6]}]" in descriptors]
     assert names

@@ -1,5 +1,6 @@
 """What `run` computes, writes and reports."""
 
+import contextlib
 import os
 import pty
 import subprocess
@@ -115,9 +116,12 @@ def test_progress_shows_on_a_terminal_and_is_wiped(user):
     screen, terminal = pty.openpty()
     with user.start("run", user.book(DOUBLED), "-o", "out.csv", stderr=terminal) as process:
         assert process.wait(120) == 0
-    shown = os.read(screen, 4096)
-    os.close(screen)
     os.close(terminal)
+    shown = b""
+    with contextlib.suppress(OSError):  # how a terminal says that nothing more will come
+        while part := os.read(screen, 4096):
+            shown += part
+    os.close(screen)
     assert b"Calculating, call 1" in shown
     assert shown.endswith(b"\r\x1b[K")
 

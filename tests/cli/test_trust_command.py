@@ -7,7 +7,8 @@ from cli_support import PYTHON, py, read_csv, write_book
 
 HERE = Path(__file__).resolve().parent
 SECURITY = "/org.openoffice.Office.Common/Security/Scripting"
-WHERE = [[py("import os; 'trusted' if os.path.exists('witness') else 'sandbox'")]]
+WHERE_CODE = "import os; 'trusted' if os.path.exists('witness') else 'sandbox'"
+WHERE = [[py(WHERE_CODE)]]
 
 
 def book_in(folder):
@@ -39,7 +40,9 @@ def test_run_honours_the_list_until_the_file_changes(user):
     assert user("trust", "add", "reports/book.ods").returncode == 0
     before = store_of(user).read_bytes()
     assert verdict(user, book) == "trusted"
-    user.compute(write_book(user.work / "other.fods", [*WHERE, [None]]), book)
+    trusted_bytes = book.read_bytes()
+    user.compute(user.book([[py(f"{WHERE_CODE}  # changed")]]), book)
+    assert book.read_bytes() != trusted_bytes
     assert verdict(user, book) == "sandbox"
     assert store_of(user).read_bytes() == before
 

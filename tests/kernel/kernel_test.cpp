@@ -31,6 +31,7 @@ TEST_F(KernelTest, CellsComeBackAsTheyWentInBothEncodings) {
 
 TEST_F(KernelTest, AnInterruptedLoopKeepsItsWorker) {
     const auto first = worker_id();
+    failure(u"1 / 0"); // loads what reports a failure, for which an interrupt leaves little time
     settings.limits.timeout_seconds = 0.25;
     EXPECT_THAT(failure(u"while True: pass"), HasSubstr("time limit of 0.25 s"));
     settings.limits.timeout_seconds = 60;
@@ -38,6 +39,7 @@ TEST_F(KernelTest, AnInterruptedLoopKeepsItsWorker) {
 }
 
 TEST_F(KernelTest, CodeThatSwallowsTheInterruptStillFails) {
+    worker_id(); // a short limit also shortens the time to start
     settings.limits.timeout_seconds = 0.25;
     EXPECT_THAT(failure(u"try:\n while True: pass\nexcept BaseException: pass\n1"), HasSubstr("time limit"));
 }

@@ -45,12 +45,12 @@ TEST_F(QuickCalls, NoCallOvertakesANewSetting) {
 }
 
 TEST_F(QuickCalls, ATimeOutOrACrashInTheMiddleFailsOneCall) {
+    expect_a_run_of_right_answers();
     settings.limits.timeout_seconds = 0.5;
-    for (const auto& [code, message] :
-         {std::pair{u"while True: pass", "Timed out"}, {u"import os; os._exit(3)", "status 3"}}) {
-        expect_a_run_of_right_answers();
-        EXPECT_THAT(failure(code), testing::HasSubstr(message));
-    }
+    EXPECT_THAT(failure(u"while True: pass"), testing::HasSubstr("Timed out"));
+    settings.limits.timeout_seconds = 60;
+    expect_a_run_of_right_answers();
+    EXPECT_THAT(failure(u"import os; os._exit(3)"), testing::HasSubstr("status 3"));
     expect_a_run_of_right_answers();
 }
 

@@ -6,9 +6,23 @@ from harness import OXT, Office, create_profile
 HANG_SECONDS = 240
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "only_with(package): a slow test that gains nothing from the other package")
+
+
+def pytest_collection_modifyitems(items):
+    # Parametrizing such a test anew would upset the order, and each change of package costs an installation.
+    def is_wanted(item):
+        marker = item.get_closest_marker("only_with")
+        assert marker is None or marker.args[0] in OXT, item.nodeid
+        return marker is None or marker.args[0] == item.callspec.params["package"]
+
+    items[:] = filter(is_wanted, items)
+
+
 @pytest.fixture(scope="session", params=OXT)
 def package(request):
-    """Every test that uses an office runs with both the dev and the release package."""
+    """Every test that uses an office runs with both the dev and the release package, unless marked `only_with`."""
     return request.param
 
 

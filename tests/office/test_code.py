@@ -50,6 +50,7 @@ def test_blank_code_fails(expect, code):
     expect(f"=PY({code})", VALUE)
 
 
+@pytest.mark.only_with("dev")
 def test_names_are_ready_without_an_import(warm_book):
     names = "np, pd, plt, sns, sp, st, sm, math, dt, re, random, statistics, collections, itertools, json, csv"
     assert warm_book.run(f"' '.join(module.__name__ for module in ({names}))") == (

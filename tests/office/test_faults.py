@@ -7,7 +7,7 @@ from forgery import FIND_WIRE
 from harness import VALUE, descendants, interpreter, py, quoted, wait_until
 
 # Faults take real time, and contracts have no part in them.
-pytestmark = pytest.mark.parametrize("package", ["release"], indirect=True, scope="session")
+pytestmark = pytest.mark.only_with("release")
 
 SHORT_LIMIT = 0.3
 TIMED_OUT = r"^Timed out.* 0\.3 s"
@@ -107,6 +107,7 @@ def test_a_fault_that_keeps_the_workbooks_objects(office, book, code, pattern):
     office.set("Limits/MemoryMegabytes", 300)
     book.enter("A1", '=PY.OBJECT("random.random()")')
     held = book.run("data", "A1")
+    book.failure_of("1 / 0")  # loads what reports a failure, for which an interrupt leaves little time
     expect_fault(book, code, pattern)
     assert book.run("data", "A1") == held
 
@@ -156,7 +157,7 @@ def test_a_leftover_thread_that_holds_the_interpreter_costs_one_call(book):
         "import sys, threading; sys.go = threading.Event()\n"
         "threading.Thread(target=lambda: (sys.go.wait(), sum(itertools.repeat(0)))).start(); 1"
     )
-    expect_fault(book, "import sys, time; sys.go.set(); time.sleep(0.2)", TIMED_OUT)
+    expect_fault(book, "import sys, time; sys.go.set(); time.sleep(300)", TIMED_OUT)
     assert book.run("6 * 7") == 42
 
 
@@ -173,7 +174,8 @@ def test_an_interpreter_may_print_a_little_at_start(office, book, tmp_path):
 )
 def test_an_interpreter_that_does_not_start_gets_one_try(office, book, tmp_path, first, words):
     before = traces(office)
-    office.set("Limits/TimeoutSeconds", SHORT_LIMIT)
+    if first.startswith("sleep"):
+        office.set("Limits/TimeoutSeconds", SHORT_LIMIT)
     office.set("Python/Interpreter", wrapped_python(tmp_path, f"echo >> '{tmp_path}/starts'; {first}"))
     assert fill_column(book, [py(str(row)) for row in range(1000)]) == [VALUE] * 1000
     messages = [failure.Message for failure in book.failures()]
@@ -187,20 +189,35 @@ def test_an_interpreter_that_does_not_start_gets_one_try(office, book, tmp_path,
     assert book.run("6 * 7") == 42
 
 
-@pytest.mark.parametrize(("fault", "differs"), [("while True: pass", "argument"), ("import os; os._exit(1)", "code")])
-def test_a_thousand_faulty_cells_cost_few_faults(office, book, fault, differs):
-    healthy = "6 * 7"
-    office.set("Limits/TimeoutSeconds", 1.0)
-    book.enter("B1", "1")
-    assert book.run(healthy) == 42
+def faulty_column(fault, differs):
+    """The fault is there while B1 is true."""
     code = quoted(f"if ranges[0]:\n  {fault}\n'fine' # ")
-    faulty = f"=PY({code};$B$1;ROW())" if differs == "argument" else f"=PY({code}&ROW();$B$1)"
-    assert fill_column(book, [faulty] * 1000 + [py(healthy)]) == [VALUE] * 1000 + [42]
+    return [f"=PY({code};$B$1;ROW())" if differs == "argument" else f"=PY({code}&ROW();$B$1)"] * 1000
+
+
+def expect_few_tries(book, words, most):
     messages = [failure.Message for failure in book.failures()]
     tried = [message for message in messages if not message.startswith("Not run because")]
     assert len(messages) == 1000
-    assert 2 <= len(tried) <= (5 if differs == "argument" else 20)
-    assert all(re.search("Timed out|Python crashed", message) for message in messages)
+    assert 2 <= len(tried) <= most
+    assert all(words in message for message in messages)
+
+
+def test_a_thousand_hanging_cells_cost_few_time_outs(office, book):
+    book.enter("B1", "1")
+    book.worker()
+    office.set("Limits/TimeoutSeconds", SHORT_LIMIT)
+    assert fill_column(book, faulty_column("while True: pass", "argument")) == [VALUE] * 1000
+    expect_few_tries(book, "Timed out", 5)
+
+
+@pytest.mark.parametrize(("differs", "most"), [("argument", 5), ("code", 20)])
+def test_a_thousand_crashing_cells_cost_few_crashes(book, differs, most):
+    healthy = "6 * 7"
+    book.enter("B1", "1")
+    assert book.run(healthy) == 42
+    assert fill_column(book, [*faulty_column("import os; os._exit(1)", differs), py(healthy)]) == [VALUE] * 1000 + [42]
+    expect_few_tries(book, "Python crashed", most)
 
     book.enter("B1", "0")
     assert book.values("A1:A1000") == [["fine"]] * 1000

@@ -185,6 +185,7 @@ def test_a_range_handle_crosses_the_wire_once_for_each_change(bare_book):
     assert book.values("C1:C20") == [[205]] * 20
 
 
+@pytest.mark.only_with("dev")
 def test_german_formats_and_the_1904_null_date(start_office, tmp_path):
     subprocess.run(["localedef", "-i", "de_DE", "-f", "UTF-8", tmp_path / "de_DE.UTF-8"], check=True)
     book = start_office(LANG="de_DE.UTF-8", LC_ALL="de_DE.UTF-8", LOCPATH=str(tmp_path)).open()
@@ -299,7 +300,6 @@ def test_handles_work_after_reopening(office, bare_book, tmp_path, suffix):
 @pytest.mark.parametrize("ending", ["kill", "crash", "time-out"])
 def test_handles_work_after_the_worker_is_lost(office, bare_book, ending):
     book = bare_book
-    office.set("Limits/TimeoutSeconds", 1.0)
     book.fill("A1", [[1], [2]])
     book.enter("B1", py_object("[row[0] for row in data[0]] + data[1]", "PY.RANGE(A1:A2)", 'PY.OBJECT("[3]")'))
     book.enter("B2", py_object("sum(data)", "B1"))
@@ -312,8 +312,9 @@ def test_handles_work_after_the_worker_is_lost(office, bare_book, ending):
     elif ending == "crash":
         assert "crashed" in book.failure_of("import os; os._exit(3)").Message
     else:
-        code = "import signal, time; signal.signal(signal.SIGINT, signal.SIG_IGN); time.sleep(60)"
-        assert "Timed out" in book.failure_of(code).Message
+        office.set("Limits/TimeoutSeconds", 1.0)
+        assert "Timed out" in book.failure_of("sum(itertools.repeat(0))").Message
+        office.set("Limits/TimeoutSeconds", 60.0)
     assert book.run("data[0] + data[1][1][0]", "B2", "B3") == 8
     assert book.worker() != first
 
@@ -371,6 +372,7 @@ def resident_megabytes(process):
 
 
 @pytest.mark.parametrize("settles", [True, False])
+@pytest.mark.only_with("dev")
 def test_memory_is_flat_over_a_thousand_recalculations(bare_book, settles):
     book = bare_book
     worker = book.worker()

@@ -60,6 +60,7 @@ def test_too_much_output_costs_no_value(office, book):
     assert book.run("print('x' * 5_000_000); 2") == 2
 
 
+@pytest.mark.only_with("release")
 def test_the_timeout_variable_overrides_the_setting(start_office):
     office = start_office(PYFORCALC_TIMEOUT="0.5")
     office.set("Limits/TimeoutSeconds", 600.0)
@@ -95,7 +96,7 @@ def memory_of(office, field):
     return int(re.search(rf"{field}:\s*(\d+)", Path(f"/proc/{office.process.pid}/status").read_text())[1]) << 10
 
 
-@pytest.mark.parametrize("package", ["release"], indirect=True, scope="session")
+@pytest.mark.only_with("release")
 def test_limits_refuse_before_the_memory_is_spent(start_office):
     """Both processes are capped far below what any of these would take, and no message is about memory."""
     office = start_office(OPENBLAS_NUM_THREADS="1")

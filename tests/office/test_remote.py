@@ -11,7 +11,6 @@ from pathlib import Path
 import pytest
 from harness import CHECKOUT, descendants, interpreter, is_running, py, wait_until
 
-RELEASE_ONLY = pytest.mark.parametrize("package", ["release"], indirect=True, scope="session")
 CLUSTER = """
 import sys
 from distributed import LocalCluster
@@ -94,14 +93,17 @@ def test_an_untrusted_workbook_starts_no_command(office, book, tmp_path):
     assert (tmp_path / "started").exists()
 
 
-@RELEASE_ONLY
+@pytest.mark.only_with("release")
 def test_faults_at_the_far_end(office, trusted, ssh):
     office.set("Python/Interpreter", f"{ssh} {far_word('bare')}")
     worker = trusted.worker()
     child = trusted.run("import subprocess; subprocess.Popen(['sleep', '300']).pid")
+    trusted.failure_of("1 / 0")  # loads what reports a failure, for which an interrupt leaves little time
     office.set("Limits/TimeoutSeconds", 0.5)
     assert trusted.failure_of("while True: pass").Message.startswith("Timed out")
+    office.set("Limits/TimeoutSeconds", 60.0)
     assert trusted.worker() == worker
+    office.set("Limits/TimeoutSeconds", 0.5)
     assert trusted.failure_of("sum(itertools.repeat(0))").Message.startswith("Timed out")
     wait_for_end(worker, child)
 
@@ -122,7 +124,7 @@ def scheduler(tmp_path):
         yield address, cluster.pid
 
 
-@RELEASE_ONLY
+@pytest.mark.only_with("release")
 def test_the_dask_example(office, scheduler, tmp_path):
     address, cluster = scheduler
     text = (CHECKOUT / "examples/dask.fods").read_text()

@@ -5,14 +5,14 @@ from harness.spills import column, counted, runs, unlock, up_to
 
 def test_spills_by_itself_with_nothing_reading_the_formula(book):
     book.enter("B1", py("[[1, 2], [3, 4]]"))
-    wait_until(lambda: book.value("C2") == 4, "the spill", seconds=20)
+    wait_until(lambda: book.value("C2") == 4, "the spill")
     assert book.values("B1:D3") == [[1, 2, ""], [3, 4, ""], ["", "", ""]]
 
 
 def test_the_first_python_formula_of_an_office_spills_by_itself(start_office):
     book = start_office().open()
     book.enter("B1", py("[1, 2]"))
-    wait_until(lambda: book.value("B2") == 2, "the spill", seconds=20)
+    wait_until(lambda: book.value("B2") == 2, "the spill")
 
 
 def test_grows_by_itself_after_an_input_changes(book):
@@ -20,7 +20,7 @@ def test_grows_by_itself_after_an_input_changes(book):
     book.enter("B1", up_to("A1"))
     assert column(book, "B1:B9") == [1]
     book.enter("A1", "5")
-    wait_until(lambda: book.value("B5") == 5, "the spill", seconds=20)
+    wait_until(lambda: book.value("B5") == 5, "the spill")
 
 
 def test_a_described_frame(warm_book):
@@ -174,7 +174,7 @@ class TestBlocked:
             ("Sheet1.B1", "The 3×1 result can't spill: Sheet1.B3 is not empty")
         ]
         book.clear("B3")
-        wait_until(lambda: book.value("B2") == 2, "the spill", seconds=20)
+        wait_until(lambda: book.value("B2") == 2, "the spill")
         assert runs(book) == 1
 
     def test_when_it_grows_and_after_each_recalculation(self, book):

@@ -198,7 +198,7 @@ def test_a_reload_is_judged_afresh(office, store, folder):
     def reload():
         old = book.document
         office.service("com.sun.star.frame.DispatchHelper").executeDispatch(frame, ".uno:Reload", "", 0, ())
-        wait_until(lambda: getattr(frame.Controller, "Model", old) != old, "the reload", seconds=15)
+        wait_until(lambda: getattr(frame.Controller, "Model", old) != old, "the reload")
         book.__init__(office, frame.Controller.Model)
 
     reload()

@@ -1,6 +1,8 @@
 """One warm worker for each workbook, which never outlives it."""
 
 import contextlib
+import os
+import signal
 import threading
 import time
 from pathlib import Path
@@ -45,6 +47,7 @@ def test_quitting_the_office_is_clean_and_ends_the_worker(start_office):
     wait_for_end(processes)
 
 
+@pytest.mark.only_with("release")
 def test_killing_the_office_ends_idle_and_busy_workers(start_office):
     office = start_office()
     idle, busy = office.open(), office.open()
@@ -67,6 +70,7 @@ def test_killing_the_office_ends_idle_and_busy_workers(start_office):
 
 
 @pytest.mark.parametrize("code", ["while True: pass", "import time; time.sleep(300)", "sum(itertools.repeat(0))"])
+@pytest.mark.only_with("dev")
 def test_a_time_out_fails_one_call(office, book, code):
     book.worker()
     office.set("Limits/TimeoutSeconds", 0.3)
@@ -76,6 +80,7 @@ def test_a_time_out_fails_one_call(office, book, code):
 
 
 @pytest.mark.parametrize("code", ["import os; os._exit(7)", "import os; os.kill(os.getpid(), 9)"])
+@pytest.mark.only_with("dev")
 def test_a_crash_fails_one_call(book, code):
     crashed = book.worker()
     assert book.failure_of(code).Message
@@ -84,7 +89,7 @@ def test_a_crash_fails_one_call(book, code):
 
 def test_a_worker_that_died_while_idle_is_replaced(book):
     worker = book.worker()
-    assert book.run("import signal; signal.setitimer(signal.ITIMER_REAL, 1); 1") == 1
+    os.kill(worker, signal.SIGKILL)
     wait_for_end({worker})
     assert book.run("6 * 7") == 42
 

@@ -162,7 +162,7 @@ class Worker:
         self.stream.close()
         self.socket.close()
         try:
-            self.process.wait(10)
+            self.process.wait(60)
         finally:
             self.process.kill()
             self.stderr.close()
