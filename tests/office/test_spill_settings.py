@@ -7,13 +7,23 @@ import pytest
 from harness import REF, VALUE, Book, properties, py, wait_until
 from harness.spills import column, counted, dispatch, runs, type_in, up_to
 
+# No two runs in a row give the same size. Each cell of the result holds that size.
+NEW_SIZE = "import sys; n = sys.size_{0} = getattr(sys, 'size_{0}', 0) % 7 + 2; [n] * n"
+
+
+def whole_size(book, address):
+    shown = column(book, address)
+    assert len(shown) > 1
+    assert shown == [len(shown)] * len(shown)
+    return len(shown)
+
 
 def test_an_idle_office_rests_with_volatile_and_blocked_spills(book):
     book.fill("B2", [["mine", "mine"]])
     book.enter("A1", py("[random.random()] * 2", "RAND()"))
     book.enter("B1", py("[1, 2]", "RAND()"))
     book.enter("C1", py("[1, 2]"))
-    book.enter("D1", py("[1] * random.randint(2, 9)", "NOW()"))
+    book.enter("D1", py(NEW_SIZE.format("d"), "NOW()"))
     book.enter("E1", "=PY.ERROR(B1)")
     book.enter("F1", py("1 / 0", "RAND()"))
     book.enter("G1", "=PY.ERROR(F1)")
@@ -24,11 +34,38 @@ def test_an_idle_office_rests_with_volatile_and_blocked_spills(book):
         time.sleep(0.6)  # longer than the longest wait between settle steps
         return book.value("A1") == before
 
-    wait_until(rests, "the office to rest", seconds=20)
+    wait_until(rests, "the office to rest")
     assert len(column(book, "A1:A9")) == 2
     assert "B2 is not empty" in book.value("E1")
     assert "ZeroDivisionError" in book.value("G1")
-    assert set(column(book, "D1:D9")) == {1}
+    whole_size(book, "D1:D9")
+
+
+@pytest.mark.parametrize("arguments", ["NOW()", "RAND()", "2;RANDBETWEEN(1;1000000000)/2"])
+def test_a_volatile_formula_is_resized_without_running_again(book, arguments):
+    book.enter("B1", py(NEW_SIZE.format("b"), arguments))
+    assert column(book, "B1:B9") == [2, 2]
+    book.recalculate()
+    assert column(book, "B1:B9") == [4] * 4
+
+
+def test_volatile_spills_and_what_reads_them_come_to_rest(book):
+    book.enter("B1", py(NEW_SIZE.format("b"), "RAND()"))
+    book.enter("C1", py(NEW_SIZE.format("c"), "RAND()"))
+    book.enter("D1", py("[row[0] for row in data if row[0]]", "B1:B9"))
+    book.enter("E1", "=SUM(C1:C9)")
+    for _ in range(3):
+        assert whole_size(book, "B1:B9") == whole_size(book, "D1:D9")
+        assert whole_size(book, "C1:C9") ** 2 == book.value("E1")
+        book.recalculate()
+
+
+def test_a_volatile_formula_that_reads_a_spill_follows_it(book):
+    book.enter("B1", py("[sum(row[0] or 0 for row in data[1])] * 2", "RAND()", "C1:C9"))
+    book.enter("C1", up_to("A1"))
+    for count, total in [(3, 6), (5, 15), (2, 3)]:
+        book.enter("A1", str(count))
+        assert column(book, "B1:B9") == [total] * 2
 
 
 def test_the_same_volatile_code_in_a_blocked_and_a_free_cell(book):
@@ -60,11 +97,10 @@ def test_a_volatile_size_is_shown_whole(book):
         book.recalculate()
 
 
-def test_random_code_runs_once_and_is_shown_whole(book):
-    book.enter("B1", counted("n = random.randint(2, 30); [n] * n"))
+def test_changeable_code_runs_once_and_is_shown_whole(book):
+    book.enter("B1", counted(NEW_SIZE.format("b")))
     for count in range(1, 5):
-        shown = column(book, "B1:B40")
-        assert shown == [len(shown)] * len(shown)
+        whole_size(book, "B1:B40")
         assert runs(book) == count
         book.recalculate()
 
@@ -147,14 +183,13 @@ def test_tracked_changes(book, tmp_path):
 
 
 def test_a_read_only_workbook(book, office, tmp_path):
-    book.enter("B1", py("n = random.randint(2, 30); [n] * n"))
+    book.enter("B1", py(NEW_SIZE.format("b")))
     book.save_as(tmp_path / "book.ods")
     options = properties(Hidden=True, ReadOnly=True)
     opened = Book(office, office.desktop.loadComponentFromURL((tmp_path / "book.ods").as_uri(), "_blank", 0, options))
     for _ in range(3):
         opened.recalculate()
-        shown = column(opened, "B1:B40")
-        assert shown == [len(shown)] * len(shown)
+        whole_size(opened, "B1:B40")
     assert opened.document.isReadonly()
     assert not opened.document.isModified()
     opened.close()
@@ -202,6 +237,7 @@ def test_closing_and_quitting_straight_after_an_edit(start_office):
     assert office.quit() == 0
 
 
+@pytest.mark.only_with("dev")
 def test_undo_redo_and_formats_in_german(start_office, tmp_path):
     subprocess.run(["localedef", "-i", "de_DE", "-f", "UTF-8", tmp_path / "de_DE.UTF-8"], check=True)
     book = start_office(LANG="de_DE.UTF-8", LC_ALL="de_DE.UTF-8", LOCPATH=str(tmp_path)).open()

@@ -56,6 +56,28 @@ PythonCell PythonCell::of(const Document& document, Formula formula, bool reads_
     return cell;
 }
 
+bool PythonCell::is_volatile_by_itself() const {
+    if (!text.is_one_call || !literal_of(text.calls.back().code_argument)) {
+        return false;
+    }
+    const auto& call = text.calls.back();
+    auto arguments = view_of(formula.text).substr(call.begin, call.end - call.begin);
+    arguments.remove_prefix(arguments.find(call.code_argument) + call.code_argument.size());
+    constexpr std::u16string_view arithmetic = u" 0123456789.;()+-*/";
+    constexpr std::u16string_view rand_between = u"COM.SUN.STAR.SHEET.ADDIN.ANALYSIS.GETRANDBETWEEN";
+    bool is_volatile = false;
+    while (arguments.find_first_not_of(arithmetic) != std::u16string_view::npos) {
+        arguments.remove_prefix(arguments.find_first_not_of(arithmetic));
+        const auto name = arguments.substr(0, arguments.find(u'('));
+        if (name == arguments || (name != u"NOW" && name != u"RAND" && name != rand_between)) {
+            return false;
+        }
+        arguments.remove_prefix(name.size());
+        is_volatile = true;
+    }
+    return is_volatile;
+}
+
 Face face_at(const Document& document, const Position& position) {
     if (const auto error = document.error_at(position); error != 0) {
         return face_of(codec::Cell::of_error(error_of_calc_code(error)));

@@ -22,6 +22,8 @@ struct PythonCell {
     }
     // An array formula without the mark has the size that the user chose.
     [[nodiscard]] bool may_spill() const { return is_spill() || (text.is_one_call && !formula.is_array); }
+    // One call whose arguments change with each calculation but come from no cell, as in PY("..."; NOW()).
+    [[nodiscard]] bool is_volatile_by_itself() const;
 };
 
 Face face_at(const Document& document, const Position& position);

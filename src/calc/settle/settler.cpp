@@ -96,7 +96,7 @@ void Settler::run_passes(Spiller& spiller) {
         const auto edits_before = document_.edits();
         const auto cells = run_pass(spiller, pass >= patience);
         if (document_.edits() != edits_before) {
-            compute_after_edits();
+            compute_after_edits(spiller);
         }
         const auto spills = static_cast<std::size_t>(std::ranges::count_if(cells, &PythonCell::is_spill));
         patience = std::max(patience, spare_passes + std::min(spills, longest_chain));
@@ -108,8 +108,9 @@ void Settler::run_passes(Spiller& spiller) {
 }
 
 // Our edits leave volatile formulas out of date, and the blocked among them are still blocked.
-void Settler::compute_after_edits() {
+void Settler::compute_after_edits(Spiller& spiller) {
     const auto compute = [&] {
+        spiller.restore_volatile_results();
         for (const auto& [position, code] : blocked_.codes()) {
             const auto refuse = [refused = code](kernel::CodeId called, kernel::CallKey) {
                 return called == refused ? ref_error() : nullptr;
@@ -134,10 +135,14 @@ std::vector<PythonCell> Settler::run_pass(Spiller& spiller, bool gives_up) {
     }
     habits_.learn(evaluator_.sightings(), cells);
     Attribution attribution(document_, evaluator_, evaluator_.take_sightings(), cells);
+    const auto catch_up = [&] {
+        spiller.restore_volatile_results();
+        outdated_.compute_after_own_edits();
+    };
     Results results;
     evaluator_.replay({}, [&] {
         results = find_results(attribution, spiller, cells);
-        outdated_.compute_after_own_edits();
+        catch_up();
     });
     distrusts_results_ = false;
     doubted_.clear();
@@ -159,9 +164,9 @@ std::vector<PythonCell> Settler::run_pass(Spiller& spiller, bool gives_up) {
                 spiller.split_inner_calls(cell, [&](auto code) { return attribution.may_have_given_mixed(code); });
             });
         }
-        outdated_.compute_after_own_edits();
+        catch_up();
         explainer_.answer_questions();
-        outdated_.compute_after_own_edits();
+        catch_up();
     });
     contain([&] { update_all_pictures(cells, results); });
 

@@ -34,7 +34,7 @@ private:
     bool changed_cells_still_fit(const std::vector<Block>& changed);
     bool has_work();
     void run_passes(Spiller& spiller);
-    void compute_after_edits();
+    void compute_after_edits(Spiller& spiller);
     std::vector<PythonCell> run_pass(Spiller& spiller, bool gives_up);
     Results find_results(Attribution& attribution, Spiller& spiller, const std::vector<PythonCell>& cells);
     [[nodiscard]] bool may_hide_a_change(const PythonCell& cell) const;

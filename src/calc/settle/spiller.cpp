@@ -38,6 +38,7 @@ bool Spiller::suits(const PythonCell& cell, const Sighting& result) {
 
 void Spiller::fit(PythonCell& cell, const Sighting& result, bool gives_up) {
     blocked_.remove(cell.position());
+    volatile_results_.erase(cell.position());
     const auto wanted = formula_for(cell, result.summary);
     if (wanted.block != cell.formula.block) {
         const bool needs_room = wanted.is_array || is_frozen(document_, cell.formula);
@@ -52,15 +53,27 @@ void Spiller::fit(PythonCell& cell, const Sighting& result, bool gives_up) {
             return;
         }
     }
+    const bool is_volatile = cell.is_volatile_by_itself();
     // PY.RANGE reads types from formats, but only an entry tells Calc to compute it again.
     const bool needs_entry = wanted != cell.formula || !plan_formats(cell.formula.block, result).empty();
     if (needs_entry && !is_frozen(document_, cell.formula)) {
         const auto same_result = [&](kernel::CodeId, kernel::CallKey key) {
-            return key == result.call.key ? result.call.outcome : nullptr;
+            return is_volatile || key == result.call.key ? result.call.outcome : nullptr;
         };
         rewrite(cell, wanted, {.changes_values = true, .preset = same_result});
     }
     make(plan_formats(cell.formula.block, result));
+    if (is_volatile) {
+        volatile_results_.emplace(cell.position(), result.call.outcome);
+    }
+}
+
+void Spiller::restore_volatile_results() {
+    for (const auto& [position, outcome] : volatile_results_) {
+        // It has no precedents, so the only call is its own.
+        const auto same_result = [kept = outcome](kernel::CodeId, kernel::CallKey) { return kept; };
+        evaluator_.replay({.preset = same_result}, [&, cell = position] { std::ignore = document_.error_at(cell); });
+    }
 }
 
 void Spiller::block(PythonCell& cell, const Sighting& result, const std::string& obstacle, bool is_unsteady) {
@@ -103,6 +116,9 @@ void Spiller::rewrite(PythonCell& cell, const Formula& formula, const Replay& ho
     const auto before = cell.formula;
     evaluator_.replay(how, [&] {
         document_.replace(before, formula);
+        if (!cell.is_volatile_by_itself()) { // it may read one that is
+            restore_volatile_results();
+        }
         document_.compute(formula.block.first);
     });
     // As Calc spells it, which is what Undo will find.

@@ -18,6 +18,9 @@ public:
     void fit(PythonCell& cell, const Sighting& result, bool gives_up);
     // Splits each inner call for which `is_mixed` holds; see with_call_split.
     void split_inner_calls(PythonCell& cell, const std::function<bool(std::optional<kernel::CodeId>)>& is_mixed);
+    // Each edit leaves volatile formulas out of date. Those that read no cell get back the result that they were
+    // fitted to, since a new one may have another size. Call it after edits, before anything else is computed.
+    void restore_volatile_results();
 
     std::vector<Change> take_changes() { return std::exchange(changes_, {}); }
 
@@ -34,6 +37,7 @@ private:
     Formats formats_;
     std::vector<Change> changes_;
     std::set<kernel::CallKey> frozen_calls_;
+    std::map<Position, kernel::OutcomePtr> volatile_results_;
 };
 
 } // namespace pyforcalc::calc
