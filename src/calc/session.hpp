@@ -30,6 +30,7 @@ public:
 
     // True for text with a handle's form that we don't hold, such as one from a saved file.
     [[nodiscard]] bool is_stale_handle(std::u16string_view text) const;
+    [[nodiscard]] bool has_handles() const { return !kernel_.handles().empty(); }
     // True if, since the last time, a handle was made or a stale one was passed as an argument.
     bool take_handle_news();
     // Frees every other handle.

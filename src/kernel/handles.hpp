@@ -48,6 +48,7 @@ public:
 
     // Null unless the whole text is a handle of ours.
     [[nodiscard]] const Held* find(std::u16string_view text) const;
+    [[nodiscard]] bool empty() const { return entries_.empty(); }
     // Throws Refusal if there is no such handle.
     HeldPtr use(codec::HandleId id);
     [[nodiscard]] bool belongs_in_worker(codec::HandleId id) const;

@@ -39,7 +39,9 @@ ROWS = [
     Row("50 formulas on a handle, rows × 5", 100_000, 0.1, w.shared_handle),
     Row("pure Python loop, turns", 2_000_000, 1.1, w.loop_in_a_cell, w.loop_in_python, peer_size=50_000),
     Row("first formula", 1, 3, w.first_formula, w.bare_interpreter, scales=False),
+    Row("an office's first formula", 1, 3, w.first_formula_of_an_office, w.bare_interpreter, "ours", scales=False),
     Row("one edit, formulas", 10_000, None, w.one_edit_among_many),
+    Row("one edit, formulas that give logicals", 10_000, None, w.one_edit_among_logicals),
     Row("load without Python, formulas", 10_000, None, w.load_without_python, base_side="bare"),
     Row("edit without Python, formulas", 10_000, None, w.edit_without_python, base_side="bare"),
 ]
@@ -60,11 +62,15 @@ def compare(row, size, side, base_side, runs):
     return [statistics.median(column) for column in zip(*times[1:])]
 
 
+def verdict(ratio, target):
+    return "" if target is None else f"≤ {target:g}× " + ("met" if ratio <= target else "MISSED")
+
+
 def report(row, size, ours, base, peer):
     ratio = ours / base
-    verdict = "" if row.target is None else f"≤ {row.target:g}× " + ("met" if ratio <= row.target else "MISSED")
+    outcome = verdict(ratio, row.target)
     print(
-        f"| {row.name} | {size:,} | {ours * 1e3:.2f} | {base * 1e3:.2f} | {ratio:.2f}× | {verdict} | {peer} |",
+        f"| {row.name} | {size:,} | {ours * 1e3:.2f} | {base * 1e3:.2f} | {ratio:.2f}× | {outcome} | {peer} |",
         flush=True,
     )
 
@@ -88,7 +94,13 @@ def measure_memory(profile, rows):
             )  # else each thread that calculates has a peak of its own
             stack.callback(office.stop)
             peaks.append(peak_bytes(Side(office, function), rows))
-    print(f"\nPeak memory beyond Calc's for {rows:,} × 5 numbers: {(peaks[0] - peaks[1]) / (rows * 40):.1f}× the data")
+    ratio = (peaks[0] - peaks[1]) / (rows * 40)
+    print(f"\nPeak memory beyond Calc's for {rows:,} × 5 numbers: {ratio:.1f}× the data, {verdict(ratio, 3)}")
+
+
+def require_sandbox(office):
+    office.open().failure_of(f"open({str(office.home / 'log')!r}).read()")
+    office.reset()
 
 
 def main():
@@ -113,6 +125,7 @@ def main():
             return office
 
         office = start("ours", OXT["release"], BUILD / "bench/floor.oxt")
+        require_sandbox(office)
         sides = {"ours": Side(office, "PY"), "floor": Side(office, "NOTHING"), "bare": Side(start("bare"), "")}
         if options.peer:
             sides["peer"] = Side(start("peer", options.peer), PEER_FUNCTION)

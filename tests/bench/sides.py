@@ -1,7 +1,7 @@
 """Who computes a formula: our add-in, the one that does nothing, or LibrePy."""
 
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from harness import Office, quoted
 
@@ -10,6 +10,7 @@ from harness import Office, quoted
 class Side:
     office: Office
     function: str
+    counts_seen: set = field(default_factory=set)
 
     @property
     def is_floor(self):
@@ -30,8 +31,10 @@ class Side:
             book.settle()
 
     def check(self, found, expected):
-        """The floor computes nothing, but must have been called."""
-        expected = 0 if self.is_floor else expected
+        """The floor computes nothing, but must have been called: it gives a new number each time."""
+        if self.is_floor:
+            expected = "a new count" if found in self.counts_seen else float(found)
+            self.counts_seen.add(found)
         if found != expected:
             raise AssertionError(f"{self.function} gave {found!r}, not {expected!r}")
 

@@ -11,8 +11,8 @@ import time
 from pathlib import Path
 
 import uno
-from harness import interpreter
-from sides import seconds
+from harness import Office, interpreter
+from sides import Side, seconds
 
 ROWS_AT_ONCE = 20_000
 SUM = uno.Enum("com.sun.star.sheet.GeneralFunction", "SUM")
@@ -37,10 +37,10 @@ def timed_edit(side, book, address, value, watched):
     return seconds(lambda: (cell.setValue(value), result.getValue(), side.finish(book)))
 
 
-def many_cells_book(side, count):
+def many_cells_book(side, count, code="CELL * 2 + 1"):
     book = side.office.open()
     fill(book, count, lambda row: [row])
-    fill_down(book, side.formula("CELL * 2 + 1", "A1"), count)
+    fill_down(book, side.formula(code, "A1"), count)
     book.recalculate()
     side.finish(book)
     return book
@@ -61,6 +61,13 @@ def one_edit_among_many(side, count):
     for run in itertools.count(count):
         yield timed_edit(side, book, "A7", run, "B7")
         side.check(book.value("B7"), run * 2 + 1)
+
+
+def one_edit_among_logicals(side, count):
+    book = many_cells_book(side, count, "CELL % 2 == 1")
+    for run in itertools.count(count):
+        yield timed_edit(side, book, "A7", run, "B7")
+        side.check(book.value("B7"), run % 2)
 
 
 def one_formula(side, book, formula, expected):
@@ -179,9 +186,25 @@ def first_formula(side, _size):
         book = side.office.open()
         cell = book.range("A1")
         time.sleep(0.1)  # a new document has idle work of its own
-        yield seconds(lambda cell=cell: (cell.setFormula(side.formula("1 + 1")), cell.getValue()))
+        yield seconds(
+            lambda cell=cell, book=book: (cell.setFormula(side.formula("1 + 1")), cell.getValue(), side.finish(book))
+        )
         side.check(book.value("A1"), 2)
         book.close()
+
+
+def first_formula_of_an_office(side, size):
+    while True:
+        office = Office(side.office.profile)
+        try:
+            office.open().enter("A1", "=1+1")  # Calc's own first formula loads its function list
+            runs = first_formula(Side(office, side.function), size)
+            time.sleep(0.5)
+            took = next(runs)
+            next(runs)  # checks it
+        finally:
+            office.stop()
+        yield took
 
 
 def bare_interpreter(_side, _size):
@@ -209,6 +232,7 @@ def load_without_python(side, rows):
             books = []
             yield seconds(lambda books=books: books.append(side.office.open(path)))
             require_no_worker(side)
+            side.check(books[0].value(f"B{rows}"), (rows - 1) * 2)
             books[0].close()
 
 
@@ -217,4 +241,5 @@ def edit_without_python(side, rows):
     cell, result = book.range("A7"), book.range("B7")
     while True:
         yield statistics.fmean(seconds(lambda n=n: (cell.setValue(n), result.getValue())) for n in range(300))
+        side.check(result.getValue(), 598)
         require_no_worker(side)

@@ -80,3 +80,11 @@ def test_our_format_goes_when_the_code_is_replaced_by_that_of_another_cell(book)
     assert shown(book, "B1") == ["2024-01-02"]
     book.enter("B1", py("7"))
     assert shown(book, "B1") == ["7"]
+
+
+def test_a_typed_range_sees_the_formats_at_the_end_of_a_long_column(book):
+    book.enter("C1", py("' '.join({type(row[0]).__name__ for row in data})", "PY.RANGE(B250:B300)"))
+    book.fill("A1", [[row] for row in range(300)])
+    book.range("B1:B300").setFormulaArray(tuple((py("data > 5", f"A{row + 1}"),) for row in range(300)))
+    book.settle()
+    assert (book.range("B300").String, book.value("C1")) == ("TRUE", "bool")

@@ -164,6 +164,9 @@ std::vector<PythonCell> Settler::run_pass(Spiller& spiller, bool gives_up) {
                 spiller.split_inner_calls(cell, [&](auto code) { return attribution.may_have_given_mixed(code); });
             });
         }
+        if (spiller.take_unannounced_formats() && session_.has_handles()) {
+            document_.calculate_all();
+        }
         catch_up();
         explainer_.answer_questions();
         catch_up();

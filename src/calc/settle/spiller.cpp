@@ -55,7 +55,8 @@ void Spiller::fit(PythonCell& cell, const Sighting& result, bool gives_up) {
     }
     const bool is_volatile = cell.is_volatile_by_itself();
     // PY.RANGE reads types from formats, but only an entry tells Calc to compute it again.
-    const bool needs_entry = wanted != cell.formula || !plan_formats(cell.formula.block, result).empty();
+    const bool needs_entry =
+        wanted != cell.formula || (!plan_formats(cell.formula.block, result).empty() && may_enter_for_a_format());
     if (needs_entry && !is_frozen(document_, cell.formula)) {
         const auto same_result = [&](kernel::CodeId, kernel::CallKey key) {
             return is_volatile || key == result.call.key ? result.call.outcome : nullptr;
@@ -66,6 +67,13 @@ void Spiller::fit(PythonCell& cell, const Sighting& result, bool gives_up) {
     if (is_volatile) {
         volatile_results_.emplace(cell.position(), result.call.outcome);
     }
+}
+
+// Each entry in a filled column takes Calc as long as the column is.
+bool Spiller::may_enter_for_a_format() {
+    constexpr std::size_t most_entries = 100;
+    has_unannounced_formats_ |= ++entries_for_formats_ > most_entries;
+    return entries_for_formats_ <= most_entries;
 }
 
 void Spiller::restore_volatile_results() {

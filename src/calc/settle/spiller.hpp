@@ -22,10 +22,13 @@ public:
     // fitted to, since a new one may have another size. Call it after edits, before anything else is computed.
     void restore_volatile_results();
 
+    // True if, since the last time, it changed formats without Calc telling the PY.RANGE calls that read them.
+    bool take_unannounced_formats() { return std::exchange(has_unannounced_formats_, false); }
     std::vector<Change> take_changes() { return std::exchange(changes_, {}); }
 
 private:
     static Formula formula_for(const PythonCell& cell, const Summary& summary);
+    bool may_enter_for_a_format();
     void block(PythonCell& cell, const Sighting& result, const std::string& obstacle, bool is_unsteady);
     void rewrite(PythonCell& cell, const Formula& formula, const Replay& how);
     std::vector<Change> plan_formats(const Block& block, const Sighting& result);
@@ -38,6 +41,8 @@ private:
     std::vector<Change> changes_;
     std::set<kernel::CallKey> frozen_calls_;
     std::map<Position, kernel::OutcomePtr> volatile_results_;
+    std::size_t entries_for_formats_ = 0;
+    bool has_unannounced_formats_ = false;
 };
 
 } // namespace pyforcalc::calc

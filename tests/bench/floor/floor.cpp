@@ -1,5 +1,5 @@
-// An add-in that does nothing, to measure what Calc itself costs. =NOTHING("text"; ...) is 0; =NOTHING(n; ...) is a
-// ready-made n × 5 matrix of ones.
+// An add-in that does nothing, to measure what Calc itself costs. =NOTHING("text"; ...) counts the calls;
+// =NOTHING(n; ...) is a ready-made n × 5 matrix of ones.
 
 #include <com/sun/star/uno/XComponentContext.hpp>
 #include <cppuhelper/implbase1.hxx>
@@ -19,7 +19,7 @@ public:
                          const Sequence<Any>& /*data*/) override {
         double rows = 0;
         if (!(code >>= rows)) {
-            return Any(0.0);
+            return Any(++calls_);
         }
         if (matrix_.getLength() != static_cast<sal_Int32>(rows)) {
             constexpr std::array ones{1.0, 1.0, 1.0, 1.0, 1.0};
@@ -32,6 +32,7 @@ public:
 
 private:
     Sequence<Sequence<double>> matrix_;
+    double calls_ = 0;
 };
 
 } // namespace

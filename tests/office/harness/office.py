@@ -74,6 +74,7 @@ class Office:
     """A headless office on a copy of `profile`. Its workers run in Debian's Python until a test says otherwise."""
 
     def __init__(self, profile, env=None, wrapper=(), has_extension=True):
+        self.profile = profile
         # The space and the umlaut must survive every conversion between URLs and paths.
         self.home = Path(tempfile.mkdtemp(prefix="pyforcalc öffice "))
         shutil.copytree(profile, self.home / "profile", symlinks=True)
