@@ -107,7 +107,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", default="", help="rows whose name holds this text")
     parser.add_argument("--scales", default="1,10", help="multiples of each row's size")
-    parser.add_argument("--runs", type=int, default=9, help="timed runs at scale 1; a third as many above it")
+    parser.add_argument("--runs", type=int, default=11, help="timed runs at scale 1; a third as many above it")
     parser.add_argument("--peer", type=Path, help="LibrePy's .oxt")
     parser.add_argument("--chart", type=Path, help="a picture to write")
     options = parser.parse_args()
