@@ -55,8 +55,7 @@ public:
 
     // The kind of a cell that is numeric.
     [[nodiscard]] Kind kind_at(std::size_t index, std::size_t column) const {
-        const Kind kind = parts_.column_kinds[column];
-        return kind == Kind::mixed ? parts_.cell_kinds[index] : kind;
+        return parts_.cell_kinds.empty() ? parts_.column_kinds[column] : parts_.cell_kinds[index];
     }
 
     // Calls visit(row, column, cell) in row order.

@@ -105,6 +105,12 @@ TEST(RoundTrip, ALargeBufferIsBorrowedAndArrivesWhole) {
     EXPECT_EQ(unpack_split_grid(reader), grid);
 }
 
+TEST(RoundTrip, AKindPerCellHoldsInEveryColumn) {
+    auto parts = grid_of({{number(1), number(2)}, {Cell::of_number(3, CellType::date), number(4)}}).parts();
+    parts.cell_kinds.at(1) = Kind::time;
+    EXPECT_EQ(Grid::verify(parts).at(1), Cell::of_number(2, CellType::time));
+}
+
 TEST(Detectors, EachAcceptsItsOwnWholeEnvelopeAlone) {
     const auto grid = grid_of({{text(u"a"), number(1)}});
     const CalcRange range{.address = {}, .grid = grid};

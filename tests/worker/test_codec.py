@@ -174,3 +174,16 @@ def test_many_strings_come_back_whole_once_numpy_is_loaded(odd):
     strings = [*odd, *map(str, range(300)), *(text + "z" for text in odd)]
     data = grid_codec.pack_split_grid(grid_from_cells(2, len(strings), 1, strings))
     assert list(cells_of(grid_codec.unpack_grid(data))) == strings
+
+
+@pytest.mark.parametrize(
+    ("cell", "written"),
+    [
+        ((cells.BOOL, -0.0), (cells.BOOL, 0)),
+        ((cells.BOOL, 2.5), (cells.BOOL, cells.to_bits(1.0))),
+        ((cells.BOOL, cells.NAN), (cells.FLOAT, cells.NAN_BITS)),
+        ((cells.DATE, cells.NAN), (cells.FLOAT, cells.NAN_BITS)),
+    ],
+)
+def test_a_bool_is_0_or_1_and_a_nan_is_a_float(cell, written):
+    assert exactly(grid_from_rows([[cell]])) == (2, 1, 1, [written])

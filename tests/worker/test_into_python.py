@@ -244,3 +244,13 @@ def test_date_columns_follow_the_null_date(science):
 )
 def test_to_pandas_names_a_bad_option(science, options, cause):
     assert cause in science.fails(f"data.to_pandas({options})", SALES).message
+
+
+def test_one_cell_keeps_the_sign_of_zero(science):
+    for number, sign in ((0.0, 1), (-0.0, -1)):
+        assert science.shows("math.copysign(1, data.to_numpy()[0, 0])", number) == sign
+
+
+@pytest.mark.parametrize(("rows", "expected"), [(1, TRUE), ([[1], [0]], [[TRUE], [FALSE]])])
+def test_a_cell_changed_to_an_equal_value_of_another_type_is_changed(bare, rows, expected):
+    assert bare.shows("for row in data.values: row[0] = bool(row[0])\ndata", rows) == expected

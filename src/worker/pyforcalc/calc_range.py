@@ -5,7 +5,7 @@ from __future__ import annotations
 import _operator as operator  # `operator` first defines everything again in Python.
 import sys
 
-from pyforcalc.cells import MAX_EXACT_INT
+from pyforcalc.cells import FLOAT, MAX_EXACT_INT, to_bits
 from pyforcalc.errors import CalcError
 from pyforcalc.grid import Grid, grid_from_cells
 from pyforcalc.ingress import rows_of
@@ -124,7 +124,7 @@ class CalcRange:
 
     def _as_grid(self) -> Grid:
         """The cells as they are now, with any change that the code made to the rows."""
-        if self._rows is not None and (self._grid is None or self._rows != self._rows_in_grid):
+        if self._rows is not None and (self._grid is None or not _hold_the_same(self._rows, self._rows_in_grid or [])):
             from pyforcalc.egress_lists import grid_of_sequence
 
             self._grid = grid_of_sequence(self._rows, self._null_date, MAX_EXACT_INT)
@@ -284,6 +284,8 @@ def range_of_grid(grid: Grid, address: str, null_date: int) -> CalcRange:
 
 
 def range_of_number(number: float, null_date: int) -> CalcRange:
+    if not number and to_bits(number):  # An int can't hold the sign of -0, which an array shows.
+        return range_of_grid(grid_from_cells(2, 1, 1, [(FLOAT, number)]), "", null_date)
     made = _one_cell()
     made._null_date = null_date
     made._rows = [[int(number) if number.is_integer() and -MAX_EXACT_INT <= number <= MAX_EXACT_INT else number]]
@@ -300,6 +302,18 @@ def range_of_rows(rows: list[list[Any]], null_date: int) -> CalcRange:
 def plain(value: Any) -> Any:
     """A one-cell range's value; anything else as it is."""
     return value.value if isinstance(value, CalcRange) and value._is_cell else value
+
+
+def _hold_the_same(rows: list[list[Any]], others: list[list[Any]]) -> bool:
+    """By identity, because == misses a 1 that became True."""
+    from itertools import chain
+
+    try:
+        if list(map(len, rows)) != list(map(len, others)):
+            return False
+    except TypeError:  # The code put one value in place of a row.
+        return False
+    return all(map(operator.is_, chain.from_iterable(rows), chain.from_iterable(others)))
 
 
 def _is_pandas_isin(caller: FrameType | None) -> bool:

@@ -46,9 +46,9 @@ def error_mark(code: int) -> float:
 
 
 def canonical(kind: int, number: float) -> tuple[int, float]:
-    """A numeric cell as writers give it: marks unsigned and of no kind, any other NaN plain."""
+    """A numeric cell as writers give it: marks unsigned and of no kind, any other NaN a plain float, a bool 0 or 1."""
     if number != number:
         if is_blank(number) or error_code(number):
             return NONE, from_bits(to_bits(number) & WITHOUT_SIGN)
-        number = NAN
-    return kind or FLOAT, number
+        return FLOAT, NAN
+    return kind or FLOAT, float(number != 0) if kind == BOOL else number
