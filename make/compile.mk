@@ -8,6 +8,7 @@ UNO_FOLDERS := $(call folders_under,src/calc src/ui)
 COMMAND_FOLDERS := $(call folders_under,src/cli)
 UNIT_TEST_FOLDERS := $(call folders_under,tests/contract tests/codec tests/platform tests/kernel)
 CPP_FOLDERS := $(CORE_FOLDERS) $(SUPERVISOR_FOLDERS) $(UNO_FOLDERS) $(COMMAND_FOLDERS) $(UNIT_TEST_FOLDERS)
+CPP_FOLDERS += tests/differential
 
 VARIANTS := release dev sanitize
 # $(call objects,VARIANT,FOLDERS)
