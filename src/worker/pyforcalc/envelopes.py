@@ -79,6 +79,7 @@ def pack_calc_range(argument: Argument, mode: int, threshold: int) -> bytes:
 
 
 @requires(lambda mode, threshold: mode in (AUTO, ALWAYS, NEVER) and threshold >= 0)
+@requires(lambda arguments: all(isinstance(each, Argument) or len(each) == _HANDLE_ID.size for each in arguments))
 @ensures(lambda result, arguments: U32_PAIR.unpack_from(result) == (MULTI_DATA, len(arguments)))
 def pack_multi_data(arguments: Sequence[Argument | bytes], mode: int, threshold: int) -> bytes:
     """An item of bytes is a handle's id."""

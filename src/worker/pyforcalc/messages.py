@@ -141,6 +141,7 @@ def unpack_configure(payload: bytes) -> Settings:
 
 
 @requires(lambda call_id, null_date: 0 <= call_id < 2**32 and -(2**31) <= null_date < 2**31)
+@requires(lambda arguments: all(isinstance(each, Argument) or _contract_is_handle(each) for each in arguments))
 @ensures(lambda result: _contract_is_frame(result, CALL))
 def pack_call(
     call_id: int, null_date: int, code: str, arguments: Sequence[Argument | bytes], settings: Settings
@@ -160,6 +161,8 @@ def unpack_call(payload: bytes) -> tuple[int, int, str, list[Argument | bytes]]:
     return call_id, null_date, code, arguments
 
 
+@requires(lambda call: _contract_is_frame(call, CALL))
+@requires(lambda handle: _contract_is_handle(handle))
 @ensures(lambda result: _contract_is_frame(result, KEEP))
 def pack_keep(call: bytes, handle: bytes) -> bytes:
     """`call` is a call's frame."""
@@ -176,6 +179,8 @@ def unpack_keep(payload: bytes) -> tuple[int, str, list[Argument | bytes], bytes
     return null_date, code, arguments, unpack_handle(payload[position:])
 
 
+@requires(lambda call_id, null_date: 0 <= call_id < 2**32 and -(2**31) <= null_date < 2**31)
+@requires(lambda handle: _contract_is_handle(handle))
 @ensures(lambda result: _contract_is_frame(result, HOLD))
 def pack_hold(call_id: int, null_date: int, argument: Argument, handle: bytes, settings: Settings) -> bytes:
     cells = pack_calc_range(argument, settings.mode, settings.threshold)
@@ -191,6 +196,7 @@ def unpack_hold(payload: bytes) -> tuple[int, Argument, bytes]:
     return null_date, argument, unpack_handle(payload[position:])
 
 
+@requires(lambda handles: all(map(_contract_is_handle, handles)))
 @ensures(lambda result: _contract_is_frame(result, RELEASE))
 def pack_release(handles: Sequence[bytes]) -> bytes:
     return pack_frame(RELEASE, b"".join(map(pack_handle, handles)))
@@ -202,6 +208,7 @@ def unpack_release(payload: bytes) -> list[bytes]:
     return [unpack_handle(payload[start : start + HANDLE_SIZE]) for start in range(0, len(payload), HANDLE_SIZE)]
 
 
+@requires(lambda call_id: 0 <= call_id < 2**32)
 @ensures(lambda result: _contract_is_frame(result, SCRIPTS))
 def pack_scripts(call_id: int, script: str, is_shared: bool) -> bytes:
     return pack_frame(SCRIPTS, U32_PAIR.pack(call_id, is_shared) + text_field(script))
@@ -288,7 +295,12 @@ def _read_message(payload: bytes, position: int) -> tuple[str, int]:
 
 
 def _contract_is_frame(frame: bytes, frame_type: int) -> bool:
-    return len(frame) % 8 == 0 and unpack_header(frame[: HEADER.size]) == (frame_type, len(frame) - HEADER.size)
+    size = len(frame) - HEADER.size
+    return size >= 0 and size % 8 == 0 and HEADER.unpack_from(frame) == (MAGIC, VERSION, frame_type, size)
+
+
+def _contract_is_handle(handle: bytes) -> bool:
+    return U32_PAIR.size + len(handle) == HANDLE_SIZE
 
 
 def _contract_agrees_with_unpack_call(call: tuple[int, int, str, float], payload: bytes) -> bool:

@@ -45,7 +45,7 @@ def is_whole(number: float) -> bool:
 def settle_kinds(columns: int, numbers: list[float], kinds: bytes) -> bytes:
     """Each cell's kind on the wire: int or float, and date or datetime, go by the whole column; text has none."""
     settled = bytearray(kinds.replace(bytes([TEXT]), bytes([NONE])))
-    for column in range(columns):
+    for column in range(columns if kinds else 0):
         own = settled[column::columns]
         for pair in ((INT, FLOAT), (DATE, DATETIME)):
             if pair[0] in own or pair[1] in own:
@@ -61,7 +61,7 @@ def settle_kinds(columns: int, numbers: list[float], kinds: bytes) -> bytes:
 def column_kinds(columns: int, kinds: bytes) -> bytes:
     """One kind for each column, from its cells' settled kinds."""
     result = bytearray(columns)
-    for column in range(columns):
+    for column in range(columns if kinds else 0):
         present = kinds[column::columns].replace(b"\0", b"")
         if present:
             result[column] = present[0] if present.count(present[0]) == len(present) else MIXED
@@ -73,4 +73,5 @@ def _all_whole(numbers: list[float]) -> bool:
 
 
 def _contract_fills_rows(columns: int, kinds: bytes) -> bool:
-    return len(kinds) % columns == 0 if columns > 0 else columns == 0 and not kinds
+    rows = len(kinds) // columns if columns > 0 else 0
+    return columns >= 0 and cell_count(rows, columns) == len(kinds)
