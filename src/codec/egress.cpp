@@ -45,7 +45,7 @@ Kind shown_kind(const Result& result, std::uint32_t row, std::uint32_t column) t
     if (grid == nullptr || grid->shape().cells() == 0) {
         return Kind::none;
     }
-    const auto index = std::size_t{row} * grid->shape().columns + column;
+    const auto index = flat_index<std::size_t>(row, column, grid->shape().columns);
     return std::isfinite(grid->parts().values[index]) ? grid->kind_at(index, column) : Kind::none;
 }
 PYFORCALC_THROWS()

@@ -92,7 +92,7 @@ Cell Grid::at(std::size_t index) const {
         const auto position = static_cast<std::size_t>(text - parts_.text_indexes.begin());
         return Cell::of_text(parts_.string(parts_.text_strings[position]));
     }
-    return from_buffer(index, index % parts_.shape.columns);
+    return from_buffer(index, column_of<std::size_t>(index, parts_.shape.columns));
 }
 
 bool Grid::operator==(const Grid& other) const {

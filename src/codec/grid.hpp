@@ -3,6 +3,7 @@
 #include "codec/cell.hpp"
 #include "codec/marks.hpp"
 #include "codec/policy.hpp"
+#include "codec/sizes.hpp"
 
 #include <cmath>
 #include <cstdint>
@@ -16,7 +17,7 @@ struct Shape {
     std::uint32_t columns = 0;
     bool is_vector = false; // 1-D: one column
 
-    [[nodiscard]] std::size_t cells() const { return std::size_t{rows} * columns; }
+    [[nodiscard]] std::size_t cells() const { return cells_in<std::size_t>(rows, columns); }
     bool operator==(const Shape&) const = default;
 };
 

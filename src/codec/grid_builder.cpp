@@ -86,7 +86,8 @@ void GridBuilder::assign_cell_kinds() {
     for (std::size_t index = 0; index < types_.size(); ++index) {
         const double value = parts_.values[index];
         const bool numeric = !std::isnan(value) || cell_of_nan(value).is_numeric();
-        parts_.cell_kinds.push_back(numeric ? surveys_[index % surveys_.size()].cell_kind(types_[index]) : Kind::none);
+        const auto& survey = surveys_[column_of(index, surveys_.size())];
+        parts_.cell_kinds.push_back(numeric ? survey.cell_kind(types_[index]) : Kind::none);
     }
 }
 

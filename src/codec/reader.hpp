@@ -59,7 +59,7 @@ public:
     void zero() { exactly<std::uint32_t>(0, "a zero field"); }
 
     void require(std::uint64_t count, std::size_t size) const {
-        if (count > rest_.size() / size) [[unlikely]] {
+        if (!items_fit<std::uint64_t>(count, size, rest_.size())) [[unlikely]] {
             refuse_shortfall(count, size);
         }
     }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "codec/sizes.hpp"
+
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -76,9 +78,5 @@ private:
     std::vector<Borrowed> borrowed_;
     std::size_t borrowed_size_ = 0;
 };
-
-inline constexpr std::size_t padding_after(std::size_t size) {
-    return (8 - size % 8) % 8;
-}
 
 } // namespace pyforcalc::codec
