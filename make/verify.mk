@@ -8,14 +8,13 @@ ifeq ($(EXAMPLES_$(BUDGET)),)
 $(error BUDGET must be smoke, standard or soak, not "$(BUDGET)")
 endif
 
-VERIFY := $(BUILD)/verify
 export PYFORCALC_VERIFY_EXAMPLES ?= $(EXAMPLES_$(BUDGET))
 export PYFORCALC_VERIFY_SEED ?= 1
-export PYFORCALC_VERIFY_RESULTS ?= $(abspath $(VERIFY))
+export PYFORCALC_VERIFY_RESULTS ?= $(abspath $(BUILD))/verify
 
 VERIFY_PARTS := $(addprefix verify-,differential generated-cpp generated-python proofs)
 FORGET_RESULTS := $(VERIFY_PARTS:verify-%=forget-%)
-.PHONY: verify verify-parts verify-status verify-generated-python verify-proofs $(FORGET_RESULTS)
+.PHONY: verify verify-parts verify-status verify-generated-python verify-proofs tidy-proofs $(FORGET_RESULTS)
 
 verify: ## Test and prove the data path, and write verification_status.json; BUDGET=smoke, standard or soak
 	$(Q)scripts/install-system-packages build test
@@ -41,3 +40,9 @@ $(BUILD)/proofs/prove: $(wildcard tests/proofs/*.[ch]pp src/codec/*.hpp src/cont
 
 verify-proofs: $(BUILD)/proofs/prove
 	$(PYTHON) -m pytest tests/proofs/check_*.py tests/verify/check_*.py -o cache_dir=$(BUILD)/pytest/$@ $(PYTEST_FLAGS)
+
+TIDY_RUNS += tidy-proofs
+tidy-proofs:
+	@printf '  %-8s %s\n' TIDY tests/proofs
+	$(Q)$(CLANG_TIDY) --quiet --config-file=.clang-tidy --checks='-clang-analyzer-*' tests/proofs/prove.cpp \
+	    -- $(LANGUAGE_FLAGS) -DPYFORCALC_CONTRACTS -fno-caret-diagnostics
