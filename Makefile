@@ -37,6 +37,7 @@ $(SYSTEM_PACKAGES): scripts/system-packages.txt
 include make/compile.mk oxt/package.mk make/test.mk make/bench.mk make/lint.mk
 include make/differential.mk
 include make/verify.mk
+include make/generated.mk
 
 .PHONY: all cli demo install uninstall clean help FORCE
 
@@ -67,7 +68,7 @@ endif
 
 # BUILD may be any folder, so delete by name.
 BUILD_OUTPUTS := $(VARIANTS) bench units include python pycache pytest mypy ruff bin/pyforcalc lib/pyforcalc types.idl \
-    types.rdb pyforcalc.oxt pyforcalc-dev.oxt package-sources system-packages basics.csv
+    types.rdb pyforcalc.oxt pyforcalc-dev.oxt package-sources system-packages basics.csv generated fuzz
 clean: ## Delete what the build made
 	$(if $(wildcard $(SYSTEM_PACKAGES)),rm -rf $(addprefix $(BUILD)/,$(BUILD_OUTPUTS)))
 	$(Q)rmdir $(BUILD)/bin $(BUILD)/lib $(BUILD) 2>/dev/null || true

@@ -11,7 +11,7 @@ export RUFF_CACHE_DIR := $(abspath $(BUILD))/ruff
 
 lint: ## Install what is missing, then run clang-format, clang-tidy, ruff and mypy
 	$(Q)scripts/install-system-packages build test bench lint
-	$(Q)$(MAKE) --keep-going --output-sync=target lint-format lint-python $(TIDY_RUNS) tidy-bench
+	$(Q)$(MAKE) --keep-going --output-sync=target lint-format lint-python $(TIDY_RUNS) tidy-bench tidy-generated tidy-fuzz
 
 lint-format:
 	$(Q)$(CLANG_FORMAT) --dry-run --Werror $(CPP_FILES)

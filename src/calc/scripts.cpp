@@ -113,10 +113,7 @@ std::optional<std::u16string> unescape_script(std::string_view escaped) {
     return script;
 }
 
-} // namespace
-
-Scripts read_scripts(const Reference<css::beans::XPropertySet>& document) {
-    const auto stored = document.is() ? script_properties_in(user_properties_of(document)) : StoredProperties();
+Scripts scripts_in(const StoredProperties& stored) {
     if (stored.empty()) {
         return {};
     }
@@ -141,6 +138,12 @@ Scripts read_scripts(const Reference<css::beans::XPropertySet>& document) {
         refuse_damaged_scripts(header_name);
     }
     return {.initialization = std::move(*script), .shared_namespace = *shared == 1};
+}
+
+} // namespace
+
+Scripts read_scripts(const Reference<css::beans::XPropertySet>& document) {
+    return document.is() ? scripts_in(script_properties_in(user_properties_of(document))) : Scripts{};
 }
 
 void write_scripts(const Reference<css::beans::XPropertySet>& document, const Scripts& scripts) {

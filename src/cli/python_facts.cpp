@@ -43,16 +43,11 @@ facts["packages"] = [describe(name) for name in names]
 print("\n" + sys.argv[1] + json.dumps(facts))
 )";
 
-} // namespace
-
-PythonFacts PythonFacts::ask(const kernel::Interpreter& interpreter, const platform::StopSignals& signals) {
-    auto command = interpreter.command;
-    command.insert(command.end(), {"-c", facts_script, std::string(facts_marker)});
-    const std::string output = capture(command, signals);
+PythonFacts facts_in(const std::string& output, const std::string& program) {
     const auto marker = output.rfind("\n" + std::string(facts_marker));
     const auto start = marker != std::string::npos ? marker + 1 : 0;
     if (!std::string_view(output).substr(start).starts_with(facts_marker)) {
-        throw std::runtime_error(command.front() + " doesn't answer as a Python would");
+        throw std::runtime_error(program + " doesn't answer as a Python would");
     }
     const std::string line = output.substr(start, output.find('\n', start) - start);
     const auto answer = nlohmann::json::parse(line.substr(facts_marker.size()));
@@ -61,6 +56,14 @@ PythonFacts PythonFacts::ask(const kernel::Interpreter& interpreter, const platf
         facts.packages.push_back({package.at("name"), package.at("version"), package.at("error")});
     }
     return facts;
+}
+
+} // namespace
+
+PythonFacts PythonFacts::ask(const kernel::Interpreter& interpreter, const platform::StopSignals& signals) {
+    auto command = interpreter.command;
+    command.insert(command.end(), {"-c", facts_script, std::string(facts_marker)});
+    return facts_in(capture(command, signals), command.front());
 }
 
 std::string install_command(const PythonFacts& facts, const std::string& program, const std::vector<std::string>& names,

@@ -1,5 +1,6 @@
 #include "codec/egress.hpp"
 
+#include "codec/preconditions.hpp"
 #include "contract/contract.hpp"
 
 namespace pyforcalc::codec {
@@ -36,6 +37,7 @@ Cell first_shown(const Result& result) try {
 PYFORCALC_THROWS()
 
 Kind shown_kind(const Result& result, std::uint32_t row, std::uint32_t column) try {
+    PYFORCALC_REQUIRES(labels_fit(result));
     PYFORCALC_REQUIRES(row < shown_shape(result).rows && column < shown_shape(result).columns);
     const auto* grid = std::get_if<Grid>(&result);
     if (const auto* frame = std::get_if<DataFrame>(&result)) {
@@ -51,6 +53,7 @@ Kind shown_kind(const Result& result, std::uint32_t row, std::uint32_t column) t
 PYFORCALC_THROWS()
 
 Contents shown_contents(const Result& result) try {
+    PYFORCALC_REQUIRES(labels_fit(result));
     Contents contents;
     for_each_shown(result, [&](std::uint32_t, std::uint32_t, const Cell& cell) {
         (is_shown_as_text(cell) ? contents.has_text : contents.has_numbers) = true;

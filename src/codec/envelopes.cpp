@@ -1,5 +1,6 @@
 #include "codec/envelopes.hpp"
 
+#include "codec/preconditions.hpp"
 #include "codec/tag.hpp"
 #include "contract/contract.hpp"
 
@@ -28,6 +29,7 @@ bool has_image_content(const Image& image) {
 } // namespace
 
 void pack_calc_range(Writer& writer, const CalcRange& range, WirePolicy policy) try {
+    PYFORCALC_REQUIRES(writer.size() % 8 == 0);
     PYFORCALC_REQUIRES(!range.grid.shape().is_vector);
     pack_tag(writer, Tag::calc_range);
     writer.number<std::uint32_t>(0);
@@ -49,6 +51,7 @@ CalcRange unpack_calc_range(Reader& reader) try {
 PYFORCALC_THROWS(WireError)
 
 void pack_handle(Writer& writer, HandleId id) try {
+    PYFORCALC_REQUIRES(writer.size() % 8 == 0);
     pack_tag(writer, Tag::handle);
     writer.number<std::uint32_t>(0);
     writer.number(id.high);
@@ -66,6 +69,7 @@ HandleId unpack_handle(Reader& reader) try {
 PYFORCALC_THROWS(WireError)
 
 void pack_multi_data(Writer& writer, const MultiData& arguments, WirePolicy policy) try {
+    PYFORCALC_REQUIRES(writer.size() % 8 == 0 && are_2d(arguments));
     PYFORCALC_REQUIRES(arguments.size() <= UINT32_MAX);
     pack_tag(writer, Tag::multi_data);
     writer.number(static_cast<std::uint32_t>(arguments.size()));
@@ -97,6 +101,7 @@ MultiData unpack_multi_data(Reader& reader) try {
 PYFORCALC_THROWS(WireError)
 
 void pack_dataframe(Writer& writer, const DataFrame& frame, WirePolicy policy) try {
+    PYFORCALC_REQUIRES(writer.size() % 8 == 0);
     PYFORCALC_REQUIRES(!frame.body.shape().is_vector);
     PYFORCALC_REQUIRES(frame.labels.shape() == Shape{.rows = 1, .columns = frame.body.shape().columns});
     pack_tag(writer, Tag::dataframe);

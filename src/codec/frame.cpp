@@ -4,12 +4,19 @@
 #include "contract/contract.hpp"
 
 #include <array>
+#include <optional>
 
 namespace pyforcalc::codec {
 namespace {
 
 constexpr auto magic_number =
     std::bit_cast<std::uint32_t>(std::array{frame_magic[0], frame_magic[1], frame_magic[2], frame_magic[3]});
+
+[[maybe_unused]] bool owns_a_header(const Writer& frame) {
+    std::optional<ByteView> first;
+    frame.for_each_piece([&](ByteView piece) { first = first.value_or(piece); });
+    return first->size() >= frame_header_size;
+}
 
 } // namespace
 
@@ -24,7 +31,7 @@ Writer begin_frame(FrameType type) {
 }
 
 void end_frame(Writer& frame) {
-    PYFORCALC_REQUIRES(frame.size() >= frame_header_size && frame.size() % 8 == 0);
+    PYFORCALC_REQUIRES(owns_a_header(frame) && frame.size() % 8 == 0);
     frame.patch(frame_header_size - sizeof(std::uint64_t), frame.size() - frame_header_size);
 }
 

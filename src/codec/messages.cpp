@@ -1,6 +1,7 @@
 #include "codec/messages.hpp"
 
 #include "codec/frame.hpp"
+#include "codec/preconditions.hpp"
 #include "codec/tag.hpp"
 #include "contract/contract.hpp"
 
@@ -53,6 +54,7 @@ Writer pack_release(std::span<const HandleId> ids) try {
 PYFORCALC_THROWS()
 
 Writer pack_call(std::uint32_t call_id, const Call& call, WirePolicy policy, HandleId result_id) try {
+    PYFORCALC_REQUIRES(are_2d(call.arguments));
     auto frame = begin_frame(call.keeps_result ? FrameType::keep : FrameType::call);
     frame.number(call_id);
     frame.number(call.null_date);
@@ -68,6 +70,7 @@ Writer pack_call(std::uint32_t call_id, const Call& call, WirePolicy policy, Han
 PYFORCALC_THROWS()
 
 Writer pack_hold(std::uint32_t call_id, HandleId id, const HeldRange& held, WirePolicy policy) try {
+    PYFORCALC_REQUIRES(!held.range.grid.shape().is_vector);
     auto frame = begin_frame(FrameType::hold);
     frame.number(call_id);
     frame.number(held.null_date);

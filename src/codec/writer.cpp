@@ -18,7 +18,8 @@ void Writer::padded(ByteView bytes) {
 }
 
 void Writer::patch(std::size_t offset, std::uint64_t value) {
-    PYFORCALC_REQUIRES(offset + sizeof value <= (borrowed_.empty() ? used_ : borrowed_.front().after));
+    PYFORCALC_REQUIRES(offset <= used_ &&
+                       offset + sizeof value <= (borrowed_.empty() ? used_ : borrowed_.front().after));
     std::memcpy(&owned_[offset], &value, sizeof value);
 }
 

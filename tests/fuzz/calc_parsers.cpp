@@ -1,0 +1,103 @@
+// The parsers of src/calc. Sources are included, to reach their private functions.
+
+#include "calc/batch_csv_field.cpp"
+#include "calc/batch_unknown_names.cpp"
+#include "calc/formula_text.cpp"
+#include "calc/import/file_scan.cpp"
+#include "calc/import/names.cpp"
+#include "calc/number_types.cpp"
+#include "calc/pictures_label.cpp"
+#include "calc/scripts.cpp"
+#include "calc/settle/python_cell.cpp"
+#include "fuzz/parser.hpp"
+#include "generated/source.hpp"
+
+#include <sstream>
+
+namespace pyforcalc::fuzz {
+namespace {
+
+using namespace calc;
+
+const Parser
+    formula("formula_text",
+            {R"(=SUM(ORG.PYFORCALC.ADDIN.OBJECT("a""b";{1;2};'c('.A1)))", R"(=ORG.PYFORCALC.ADDIN.PY("a";NOW()))",
+             R"(=IF(ORG.PYFORCALC.ADDIN.PY($A$1   )>="";ORG.PYFORCALC.ADDIN.TEXTS();ORG.PYFORCALC.ADDIN.NUMBERS()))"},
+            [](std::string_view bytes) {
+                const auto text = units_of(bytes);
+                calls_python(text);
+                PythonCell cell{};
+                cell.formula.text = from_utf16(text);
+                cell.text = FormulaText::parse(text);
+                (void)cell.is_volatile_by_itself();
+                for (const auto& call : cell.text.calls) {
+                    expect(call.begin < call.end && call.end <= text.size());
+                    literal_of(call.code_argument);
+                    is_plain_reference(call.code_argument);
+                    with_call_split(text, call);
+                }
+                for (int style = 0; style < 4 && cell.text.is_one_call; ++style) {
+                    const auto& call = cell.text.calls.back();
+                    const auto again = FormulaText::parse(restyled(text, call, style % 2 == 1, style >= 2));
+                    expect(again.is_one_call && again.calls.back().code_argument == call.code_argument);
+                    expect(again.calls.back().has_spill_mark == (style % 2 == 1));
+                    expect(again.calls.back().is_split == (style >= 2));
+                }
+            });
+
+const Parser names("import_names",
+                   {R"(=py ("a";PY.RANGE('py('.A1)))", "=org.extension.writeragent.pythonfunction.py()"},
+                   [](std::string_view bytes) {
+                       const auto text = units_of(bytes);
+                       const auto calls = foreign_calls(text);
+                       for (const auto& call : calls) {
+                           is_whole_formula(text, call);
+                       }
+                       expect(foreign_calls(with_own_names(text, calls)).empty());
+                       has_unloadable_python_call(from_utf16(text));
+                       has_python_word(bytes);
+                   });
+
+const Parser label("pictures_label", {"Python picture (1 2 3 4 5 6 7 8 9) 2"}, [](std::string_view bytes) {
+    const auto name = from_utf16(units_of(bytes));
+    expect(code_digest(name) >= 0);
+    if (const auto read = PictureLabel::read(name, 0)) {
+        expect(PictureLabel::read(read->name(), 0).value().name() == read->name());
+    }
+});
+
+const Parser format("format_codes", {R"([RED][HH]:MM\;"a;";@)"}, [](std::string_view bytes) {
+    const auto code = units_of(bytes);
+    counts_elapsed_time(code);
+    const auto end = find_format_sign(code, u';');
+    expect(end == code.size() || code.at(end) == u';');
+});
+
+// The first line is the header, and each other one a part.
+const Parser
+    scripts("scripts_property", {"version=1 shared=1 length=9\n[a\\n\\u0]\n[0e9]"}, [](std::string_view bytes) {
+        StoredProperties stored;
+        std::istringstream lines{std::string(bytes)};
+        for (std::string line; std::getline(lines, line);) {
+            stored.emplace(stored.empty() ? std::string(scripts_property) : script_part_name(stored.size()), line);
+        }
+        allowing<kernel::Refusal>([&] { scripts_in(stored); });
+        expect(unescape_script(escape_script(units_of(bytes))) == units_of(bytes));
+    });
+
+const Parser csv("csv_fields", {"a,\"b\" and more"}, [](std::string_view bytes) {
+    if (const auto field = csv_text(std::string(bytes)); field.starts_with('"')) {
+        expect(field.ends_with('"') && field.size() == bytes.size() + 2 + std::ranges::count(bytes, '"'));
+    } else {
+        expect(field == bytes && field.find_first_of(",\"\r\n") == std::string::npos);
+    }
+    generated::Source source(bytes);
+    const auto number = std::bit_cast<double>(source.bits(8));
+    const std::chrono::sys_days null_date(std::chrono::days(static_cast<std::int16_t>(source.bits(2))));
+    expect(std::isnan(number) ||
+           std::strtod(csv_number(number, CsvNumberKind::plain, null_date).c_str(), nullptr) == number);
+    expect(!csv_number(number, static_cast<CsvNumberKind>(source.below(5)), null_date).empty());
+});
+
+} // namespace
+} // namespace pyforcalc::fuzz
