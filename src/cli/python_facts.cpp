@@ -46,16 +46,21 @@ print("\n" + sys.argv[1] + json.dumps(facts))
 PythonFacts facts_in(const std::string& output, const std::string& program) {
     const auto marker = output.rfind("\n" + std::string(facts_marker));
     const auto start = marker != std::string::npos ? marker + 1 : 0;
+    const std::string no_answer = program + " doesn't answer as a Python would";
     if (!std::string_view(output).substr(start).starts_with(facts_marker)) {
-        throw std::runtime_error(program + " doesn't answer as a Python would");
+        throw std::runtime_error(no_answer);
     }
     const std::string line = output.substr(start, output.find('\n', start) - start);
-    const auto answer = nlohmann::json::parse(line.substr(facts_marker.size()));
-    PythonFacts facts{answer.at("version"), answer.at("supported"), answer.at("prefix"), answer.at("kind"), {}};
-    for (const auto& package : answer.at("packages")) {
-        facts.packages.push_back({package.at("name"), package.at("version"), package.at("error")});
+    try {
+        const auto answer = nlohmann::json::parse(line.substr(facts_marker.size()));
+        PythonFacts facts{answer.at("version"), answer.at("supported"), answer.at("prefix"), answer.at("kind"), {}};
+        for (const auto& package : answer.at("packages")) {
+            facts.packages.push_back({package.at("name"), package.at("version"), package.at("error")});
+        }
+        return facts;
+    } catch (const nlohmann::json::exception&) {
+        throw std::runtime_error(no_answer);
     }
-    return facts;
 }
 
 } // namespace

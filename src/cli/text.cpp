@@ -64,7 +64,8 @@ std::string indented(std::string_view text, std::size_t spaces) {
 }
 
 std::string shell_word(const std::string& text) {
-    return std::ranges::all_of(text, is_plain_in_path) ? text : "'" + boost::replace_all_copy(text, "'", "'\\''") + "'";
+    const bool is_plain = !text.empty() && std::ranges::all_of(text, is_plain_in_path);
+    return is_plain ? text : "'" + boost::replace_all_copy(text, "'", "'\\''") + "'";
 }
 
 std::string file_url(const std::filesystem::path& absolute) {

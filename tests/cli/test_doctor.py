@@ -40,6 +40,29 @@ def test_a_missing_package_is_a_note_and_a_broken_one_a_problem(user, venv):
 
 
 @pytest.mark.parametrize(
+    ("answer", "words"),
+    [
+        ('{"version": "3', "doesn't answer as a Python would"),
+        ('{"version": 3}', "doesn't answer as a Python would"),
+        (
+            '{"version": "3.12.0", "supported": true, "prefix": "", "kind": "conda", '
+            '"packages": [{"name": "numpy", "version": "", "error": ""}]}',
+            "-p '' numpy",
+        ),
+    ],
+    ids=["cut", "wrong type", "empty prefix"],
+)
+def test_an_odd_answer_from_the_interpreter(user, answer, words):
+    program = user.home / "odd-python"
+    program.write_text(f"#!/bin/sh\necho 'pyforcalc-facts:{answer}'\n")
+    program.chmod(0o755)
+    user.env["PYFORCALC_PYTHON"] = str(program)
+    done = user("doctor")
+    assert done.returncode == 1
+    assert words in done.stdout
+
+
+@pytest.mark.parametrize(
     ("variable", "value", "words"),
     [
         ("PYFORCALC_PYTHON", "/absent", 'PYFORCALC_PYTHON is "/absent", but it doesn\'t exist'),

@@ -16,6 +16,7 @@
 #include "kernel/trust_store.cpp"
 #include "platform/descriptor.cpp"
 #include "platform/files.cpp"
+#include "platform/sandbox.cpp"
 #include "platform/supervisor/descendants.cpp"
 #include "platform/supervisor/options.cpp"
 #include "platform/supervisor/watchdog.cpp"

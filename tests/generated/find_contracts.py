@@ -16,13 +16,16 @@ FUNCTION = re.compile(r"(?!(?:class|struct|static|template)\b)[^(]*?([\w:]+)\(")
 def contracted_in(source):
     """Gives {qualified name: (first line, last line, whether it declares exceptions)}. Raises ValueError."""
     lines = NO_CODE.sub(lambda found: "\n" * found[0].count("\n"), source).split("\n")
-    found, namespaces, first, is_open = {}, [], 1, False
+    found, namespaces, name, first, is_open = {}, [], None, 1, False
     for number, line in enumerate(lines, 1):
         if opened := NAMESPACE.match(line):
             namespaces.append(opened[1])
         elif line.startswith("}"):
             if not is_open:
                 namespaces.pop()
+            elif name in found and found[name][0] == first:
+                # Compilers differ in which line of a long contract they report.
+                found[name] = (first, number, False)
             is_open = False
         elif not is_open and re.match(r"[\w\[]", line) and not CONTRACT.match(line):
             first = first if lines[first - 1].startswith("template") and number == first + 1 else number
@@ -36,7 +39,10 @@ def contracted_in(source):
                     f"{number}: no harness reaches this contract. Declare its function in the file's header, "
                     "and define it outside any class, template or unnamed namespace."
                 )
-            found["::".join([*namespaces, function[1]])] = (first, number, "PYFORCALC_THROWS" in line)
+            name = "::".join([*namespaces, function[1]])
+            if name in found and found[name][0] != first:
+                raise ValueError(f"{number}: no harness reaches both overloads of {name}. Rename one.")
+            found[name] = (first, number, "PYFORCALC_THROWS" in line)
     return found
 
 

@@ -15,12 +15,20 @@ std::optional<int> Thing::get(int first,
 }
 PYFORCALC_THROWS()
 void plain() {}
+void long_contract() {
+    PYFORCALC_REQUIRES(
+        true);
+}
 void only_throws() try {
 }
 PYFORCALC_THROWS(Error)
 }
 """
-    assert contracted_in(source) == {"a::b::Thing::get": (7, 11, True), "a::b::only_throws": (13, 15, True)}
+    assert contracted_in(source) == {
+        "a::b::Thing::get": (7, 11, True),
+        "a::b::long_contract": (13, 16, False),
+        "a::b::only_throws": (17, 19, True),
+    }
 
 
 @pytest.mark.parametrize(
