@@ -4,8 +4,8 @@
 folders_under = $(sort $(patsubst %/,%,$(dir $(if $(wildcard $1),$(shell find $(wildcard $1) -name '*.cpp')))))
 SUPERVISOR_FOLDERS := $(call folders_under,src/platform/supervisor)
 CORE_FOLDERS := $(filter-out $(SUPERVISOR_FOLDERS),$(call folders_under,src/codec src/platform src/kernel))
-UNO_FOLDERS := $(call folders_under,src/calc src/ui)
-COMMAND_FOLDERS := $(call folders_under,src/cli)
+UNO_FOLDERS := $(call folders_under,src/calc src/ui src/chat/tools src/chat/service)
+COMMAND_FOLDERS := $(call folders_under,src/chat/server src/cli)
 UNIT_TEST_FOLDERS := $(call folders_under,tests/contract tests/codec tests/platform tests/kernel)
 CPP_FOLDERS := $(CORE_FOLDERS) $(SUPERVISOR_FOLDERS) $(UNO_FOLDERS) $(COMMAND_FOLDERS) $(UNIT_TEST_FOLDERS)
 CPP_FOLDERS += tests/differential

@@ -6,6 +6,7 @@
 
 #include <com/sun/star/beans/XPropertySet.hpp>
 
+#include <atomic>
 #include <filesystem>
 #include <map>
 #include <memory>
@@ -32,6 +33,9 @@ public:
     void pause_python(bool paused) { paused_ = paused; }
     [[nodiscard]] bool is_python_paused() const { return paused_; }
 
+    // While it is set, formulas' running code is interrupted and no other is started. Any thread may set it.
+    std::atomic<bool>& cancels_python() { return cancels_python_; }
+
     [[nodiscard]] const Reference<XComponentContext>& context() const { return context_; }
     [[nodiscard]] const std::filesystem::path& package() const { return package_; }
     [[nodiscard]] const std::shared_ptr<kernel::PlacesCache>& python_places() const { return python_places_; }
@@ -46,6 +50,7 @@ private:
     std::shared_ptr<kernel::PlacesCache> python_places_ = std::make_shared<kernel::PlacesCache>();
     // By the pointer that Calc passes, which spares each call a query.
     std::map<const css::beans::XPropertySet*, std::shared_ptr<Workbook>> workbooks_;
+    std::atomic<bool> cancels_python_ = false;
     bool paused_ = false;
     bool watches_all_ = false;
 };

@@ -36,7 +36,9 @@ std::size_t count_handle_makers(const Document& document) {
 
 Session::Session(Office& office, const Reference<css::beans::XPropertySet>& document)
     : office_(office), document_(document), policy_(Trust::get(office.context()).policy()),
-      trust_(Trust::get(office.context()).of(document)), kernel_(office.package(), office.python_places()) {}
+      trust_(Trust::get(office.context()).of(document)), kernel_(office.package(), office.python_places()) {
+    kernel_.cancel_when([&office] { return office.cancels_python().load(); });
+}
 
 codec::Call Session::call_from(const Any& code, const Arguments& data, bool keeps_result) {
     check_range_places(data);

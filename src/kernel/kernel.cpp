@@ -32,6 +32,9 @@ codec::Reply Kernel::ask_worker(Seconds timeout, Request request) {
 }
 
 Outcome Kernel::run(const codec::Call& call, const Settings& settings, const Meanwhile& meanwhile) {
+    if (is_cancelled_()) {
+        return Outcome::of_failure(cancelled_message);
+    }
     Outcome outcome;
     try {
         apply(settings);
@@ -46,6 +49,10 @@ Outcome Kernel::run(const codec::Call& call, const Settings& settings, const Mea
         // The stream may be in mid-frame.
         worker_.reset();
         outcome = Outcome::of_failure(error.what());
+    }
+    // Being cancelled is no fault of the code's.
+    if (is_cancelled_()) {
+        forget_faults();
     }
     return outcome;
 }
@@ -113,6 +120,10 @@ void Kernel::use_access(Access access) {
 
 void Kernel::start_afresh() {
     worker_.reset();
+    forget_faults();
+}
+
+void Kernel::forget_faults() {
     script_failure_.reset();
     restore_faults_.clear();
     breaker_.forgive();
@@ -235,9 +246,7 @@ void Kernel::apply(const Settings& settings) {
         limits_.scratch_bytes != limits.scratch_bytes) {
         worker_.reset();
     }
-    script_failure_.reset();
-    restore_faults_.clear();
-    breaker_.forgive();
+    forget_faults();
     settings_ = settings;
     limits_ = limits;
 }
@@ -251,6 +260,7 @@ Worker& Kernel::ready_worker() {
     const auto& settings = settings_.value();
     if (!worker_) {
         worker_ = start_worker(package_, settings.interpreter, limits_, access_, *places_);
+        worker_->cancel_when([this] { return is_cancelled_(); });
     }
     worker_->configure({.cells_out = limits_.cells_out,
                         .picture_bytes = limits_.picture_bytes,

@@ -40,6 +40,9 @@ public:
     // So does other access. Until this is called, code is sandboxed.
     void use_access(Access access);
 
+    // While this holds, running code is interrupted and no other is started.
+    void cancel_when(IsCancelled is_cancelled) { is_cancelled_ = std::move(is_cancelled); }
+
     [[nodiscard]] Handles& handles() { return handles_; }
     [[nodiscard]] const Handles& handles() const { return handles_; }
     // Frees what the worker holds for handles that were forgotten or set aside.
@@ -53,6 +56,7 @@ public:
 
 private:
     void start_afresh();
+    void forget_faults();
     void apply(const Settings& settings);
     Outcome run_unless_broken(const codec::Call& call, const Meanwhile& meanwhile);
     Outcome run_within_limits(const codec::Call& call, const Meanwhile& meanwhile);
@@ -73,6 +77,7 @@ private:
     Handles handles_;
     codec::Scripts scripts_;
     Access access_;
+    IsCancelled is_cancelled_ = [] { return false; };
     Breaker breaker_;
     platform::Deadline first_fault_;
     std::optional<Seconds> lost_in_call_; // set by a fault

@@ -17,6 +17,7 @@ using platform::Transfer;
 
 constexpr std::chrono::milliseconds time_to_obey_interrupt(1000);
 constexpr std::chrono::milliseconds time_to_report_exit(500);
+constexpr std::chrono::milliseconds time_between_looks(100);
 constexpr std::size_t longest_preamble = 64 * kilobyte;
 
 std::string in_seconds(Seconds time) {
@@ -39,6 +40,9 @@ public:
         : timeout_(timeout), deadline_(Clock::now() + std::chrono::duration_cast<Clock::duration>(timeout)) {}
 
     [[nodiscard]] platform::Deadline deadline() const { return deadline_; }
+    [[nodiscard]] platform::Deadline next_look() const {
+        return std::min(deadline_, Clock::now() + time_between_looks);
+    }
     [[nodiscard]] bool has_run_out() const { return has_run_out_; }
 
     void allow_time_to_stop() {
@@ -46,7 +50,15 @@ public:
         deadline_ = Clock::now() + time_to_obey_interrupt;
     }
 
+    void cancel() {
+        is_cancelled_ = true;
+        deadline_ = Clock::now();
+    }
+
     [[nodiscard]] std::string complaint() const {
+        if (is_cancelled_) {
+            return cancelled_message;
+        }
         return "Timed out: Python ran past the time limit of " + in_seconds(timeout_) +
                " (setting TimeoutSeconds, or PYFORCALC_TIMEOUT)";
     }
@@ -57,6 +69,7 @@ private:
     Seconds timeout_;
     platform::Deadline deadline_;
     bool has_run_out_ = false;
+    bool is_cancelled_ = false;
 };
 
 Worker::Worker(const platform::Launch& launch, Seconds time_to_start, std::string_view bootstrap)
@@ -147,7 +160,6 @@ codec::Reply Worker::request_to_hold(codec::HandleId id, const codec::Writer& fr
 }
 
 codec::Reply Worker::exchange(const codec::Writer& frame, Patience& patience, const Meanwhile& meanwhile) {
-    static const auto wake = codec::pack_release({}).joined();
     const auto call = codec::whole_call_in(frame);
     const bool is_posted = !call.empty() && process_.try_to_post(call);
     if (!is_posted) {
@@ -156,7 +168,7 @@ codec::Reply Worker::exchange(const codec::Writer& frame, Patience& patience, co
     if (meanwhile) {
         meanwhile();
     }
-    if (is_posted && process_.collect(posted_reply_, wake, patience.deadline())) {
+    if (is_posted && collect(patience)) {
         return codec::unpack_reply(codec::payload_of(posted_reply_, codec::FrameType::reply));
     }
     std::array<std::byte, codec::frame_header_size> header{};
@@ -200,6 +212,27 @@ void Worker::send(codec::ByteView bytes, Patience& patience) {
     }
 }
 
+// False if the reply must be read from the stream.
+bool Worker::collect(Patience& patience) {
+    static const auto wake = codec::pack_release({}).joined();
+    while (true) {
+        const auto look = patience.next_look();
+        if (process_.collect(posted_reply_, wake, look)) {
+            return true;
+        }
+        if (process_.has_stirred() || Clock::now() < look || !may_wait_on(patience)) {
+            return false;
+        }
+    }
+}
+
+bool Worker::may_wait_on(Patience& patience) {
+    if (!patience.has_run_out() && is_cancelled_ && is_cancelled_()) {
+        patience.cancel();
+    }
+    return Clock::now() < patience.deadline();
+}
+
 void Worker::interrupt(Patience& patience) {
     patience.allow_time_to_stop();
     if (is_far_) {
@@ -211,9 +244,12 @@ void Worker::interrupt(Patience& patience) {
 
 void Worker::receive(std::span<std::byte> bytes, Patience& patience) {
     while (true) {
-        const auto outcome = process_.receive(bytes, patience.deadline());
+        const auto outcome = process_.receive(bytes, patience.next_look());
         if (outcome == Transfer::done) {
             return;
+        }
+        if (outcome == Transfer::timed_out && may_wait_on(patience)) {
+            continue;
         }
         if (outcome == Transfer::closed && !patience.has_run_out()) {
             lose_to_exit();

@@ -30,12 +30,19 @@ private:
 // Work to do while Python computes. It is called at most once, and not at all if the call is never sent.
 using Meanwhile = std::function<void()>;
 
+// Asked ten times a second while Python computes, on the caller's thread.
+using IsCancelled = std::function<bool()>;
+
+inline constexpr const char* cancelled_message = "Stopped: the code was cancelled";
+
 // The conversation with one Python process. Every function throws WorkerLost.
 class Worker {
 public:
     // A Python at the far end of a command is first sent `bootstrap`, which makes a worker of it.
     Worker(const platform::Launch& launch, Seconds time_to_start, std::string_view bootstrap = {});
 
+    // A cancelled request ends as one past its time-out does.
+    void cancel_when(IsCancelled is_cancelled) { is_cancelled_ = std::move(is_cancelled); }
     void configure(const codec::Configuration& configuration, Seconds timeout);
     // Past the time-out the code is interrupted; if it stops then, the reply is a failure and the worker lives on.
     codec::Reply call(const codec::Call& call, codec::HandleId result_id, Seconds timeout,
@@ -62,6 +69,8 @@ private:
     void await_hello(Patience& patience);
     void send(const codec::Writer& frame, Patience& patience);
     void send(codec::ByteView bytes, Patience& patience);
+    bool collect(Patience& patience);
+    bool may_wait_on(Patience& patience);
     void interrupt(Patience& patience);
     void receive(std::span<std::byte> bytes, Patience& patience);
     codec::Bytes receive_payload(codec::ByteView header, codec::FrameType type, Patience& patience);
@@ -79,6 +88,7 @@ private:
     // Not counted, so that what an earlier cell left running can't prepare the answer to a later call.
     std::minstd_rand call_ids_{std::random_device{}()};
     codec::Bytes posted_reply_;
+    IsCancelled is_cancelled_;
     std::uint32_t last_call_id_ = 0;
     bool is_far_;
     bool started_ = false;

@@ -29,6 +29,17 @@ TEST_F(KernelTest, CellsComeBackAsTheyWentInBothEncodings) {
     }
 }
 
+TEST_F(KernelTest, CancellingStopsTheCodeEvenIfItResists) {
+    for (const auto* code :
+         {u"while True: pass", u"import signal; signal.signal(2, signal.SIG_IGN)\nwhile True: pass"}) {
+        kernel.cancel_when([looks = 0]() mutable { return ++looks > 3; });
+        EXPECT_EQ(failure(code), cancelled_message);
+        EXPECT_EQ(failure(u"1"), cancelled_message);
+        kernel.cancel_when([] { return false; });
+        EXPECT_EQ(number(u"import time; time.sleep(0.25); 7"), 7);
+    }
+}
+
 TEST_F(KernelTest, AnInterruptedLoopKeepsItsWorker) {
     const auto first = worker_id();
     failure(u"1 / 0"); // loads what reports a failure, for which an interrupt leaves little time
