@@ -53,10 +53,6 @@ void report() {
 
 void start() {
     auto& contracts = subjects()["contracts"] = {src_targets(), {}};
-    for (std::size_t index = 0; index < contracts.targets.size(); ++index) {
-        contracts.samples.push_back({static_cast<char>(index), static_cast<char>(index >> 8U)});
-        contracts.samples.back().append(128, static_cast<char>(index));
-    }
     const auto name = variable("PYFORCALC_FUZZ_TARGET");
     if (!subjects().contains(name)) {
         for (const auto& known : subjects()) {
@@ -65,6 +61,11 @@ void start() {
         std::exit(name.empty() ? 0 : 2);
     }
     subject = &subjects().at(name);
+    // Each function starts from an input that reaches its postconditions.
+    for (std::size_t index = 0; subject == &contracts && index < contracts.targets.size(); ++index) {
+        const std::string choice{static_cast<char>(index), static_cast<char>(index >> 8U)};
+        contracts.samples.push_back(choice + stress(contracts.targets[index], 10, 1).sample);
+    }
     tallies.resize(subject->targets.size());
     for (std::size_t index = 0; index < subject->samples.size(); ++index) {
         file_holding("corpus/sample-" + std::to_string(index), subject->samples[index]);

@@ -79,7 +79,9 @@ Tally stress(const Target& target, std::uint64_t examples, std::uint64_t seed) {
         const std::string bytes(reinterpret_cast<const char*>(words.data()), words.size() * sizeof words[0]);
         const auto verdict = attempt(target, bytes).verdict;
         tally.count(verdict);
-        if (verdict == Verdict::counterexample) {
+        if (verdict == Verdict::returned) {
+            tally.sample = bytes;
+        } else if (verdict == Verdict::counterexample) {
             tally.counterexample = shrunk_report(target, bytes);
             break;
         }

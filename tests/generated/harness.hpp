@@ -47,6 +47,7 @@ struct Tally {
     std::uint64_t discarded = 0;
     std::uint64_t returned = 0;
     std::optional<std::string> counterexample;
+    std::string sample; // the bytes of an input for which it returned
 
     void count(Verdict verdict);
     // It was let in, but never came as far as its postconditions.
