@@ -47,3 +47,13 @@ $(SUITES): test-%: $(TEST_PYTHONS)
 
 soak: $(RELEASE_OXT) ## Make 100,000 calls in 200 workbooks while workers are killed; not part of `make test`
 	$(PYTHON) -m pytest tests/soak/soak.py -s -o pythonpath=tests/office -o cache_dir=$(BUILD)/pytest/soak $(PYTEST_FLAGS)
+
+# It holds files of root's, and outlives `make clean`.
+TRIXIE ?= /var/tmp/pyforcalc-trixie
+TRIXIE_SUITES ?= tests/office tests/cli
+
+.PHONY: test-trixie
+test-trixie: $(RELEASE_OXT) $(DEV_OXT) $(COMMAND) $(TEST_PYTHONS) ## Run the office tests on LibreOffice 25.2; not part of `make test`
+	$(Q)scripts/install-system-packages trixie
+	status=0; for suite in $(TRIXIE_SUITES); do scripts/in-debian-root trixie "$(TRIXIE)" \
+	    /usr/bin/python3 -m pytest $$suite -p no:cacheprovider $(PYTEST_FLAGS) || status=1; done; exit $$status
