@@ -103,9 +103,15 @@ def test_names_in_any_case_from_openpyxl(office, tmp_path):
     def add_the_rest(workbook):
         workbook.create_sheet("PY(1)")["A1"] = 5
         workbook.active["B1"] = 21
-        workbook.active["D1"] = '=py("[data.value, 2]",B1)'
-        workbook.active.formula_attributes["D1"] = {"t": "array", "ref": "D1:D2"}
-        workbook.defined_names.append(openpyxl.workbook.defined_name.DefinedName("Answer", attr_text='PY("7")'))
+        array = '=py("[data.value, 2]",B1)'
+        answer = openpyxl.workbook.defined_name.DefinedName("Answer", attr_text='PY("7")')
+        if openpyxl.__version__.startswith("3.0."):
+            workbook.active["D1"] = array
+            workbook.active.formula_attributes["D1"] = {"t": "array", "ref": "D1:D2"}
+            workbook.defined_names.append(answer)
+        else:
+            workbook.active["D1"] = openpyxl.worksheet.formula.ArrayFormula("D1:D2", array)
+            workbook.defined_names.add(answer)
 
     book = office.open(write_xlsx(tmp_path / "script.xlsx", [[formula] for formula, _ in cases], add_the_rest))
     assert book.values("A1", (len(cases), 1)) == [[value] for _, value in cases]
