@@ -48,8 +48,8 @@ FAULTS = [
         "static_cast<std::uint32_t>(rows * columns) <= most_cells",
     ),
     Fault("a byte count overflows", "codec/sizes.hpp", "count <= available / size", "count * size <= available"),
-    Fault("-0 is 0", WORKER + "cells.py", "return kind or FLOAT, number", "return kind or FLOAT, number + 0.0"),
-    Fault("a NaN keeps its payload in Python", WORKER + "cells.py", "        number = NAN\n", ""),
+    Fault("-0 is 0", WORKER + "cells.py", "== BOOL else number", "== BOOL else number + 0.0"),
+    Fault("a NaN keeps its payload in Python", WORKER + "cells.py", "return FLOAT, NAN", "return FLOAT, number"),
     Fault("the threshold is off by one", WORKER + "policy.py", "if cells >= threshold:", "if cells > threshold:"),
     Fault(
         "the cell count wraps at 32 bits in Python",
