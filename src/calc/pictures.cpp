@@ -4,6 +4,7 @@
 #include "calc/pictures_shape.hpp"
 
 #include <algorithm>
+#include <set>
 
 namespace pyforcalc::calc {
 namespace {
@@ -43,6 +44,7 @@ public:
 
     PictureTrail update(const Reference<XComponentContext>& context, const CellImages& images) {
         auto waiting = images;
+        const auto twins = twins_of_moved();
         for (std::size_t index = 0; index < pictures_.size(); ++index) {
             auto& picture = pictures_[index];
             if (const auto& owner = owners_[index]) {
@@ -51,7 +53,7 @@ public:
                 if (change) {
                     contain([&] { replace(context, picture, change.mapped()); });
                 }
-            } else if (!picture.label.is_copy) {
+            } else if (!picture.label.is_copy || twins.contains(index)) {
                 contain([&] { take_away(context, picture, false); });
             }
         }
@@ -64,6 +66,26 @@ public:
     }
 
 private:
+    // Moving a cell, LibreOffice 25.2 copies its picture along and also leaves the original, which then follows.
+    [[nodiscard]] std::set<std::size_t> twins_of_moved() const {
+        std::set<std::pair<Position, Position>> moves;
+        for (std::size_t index = 0; index < pictures_.size(); ++index) {
+            const auto& from = pictures_[index].label.owner;
+            if (const auto& to = owners_[index]; to && *to != from) {
+                moves.emplace(from, *to);
+            }
+        }
+        std::set<std::size_t> twins;
+        for (std::size_t index = 0; index < pictures_.size(); ++index) {
+            const auto& picture = pictures_[index];
+            const PictureClue clue{picture.label, picture.anchor(), std::nullopt};
+            if (!owners_[index] && moves.contains({picture.label.owner, clue.followed()})) {
+                twins.insert(index);
+            }
+        }
+        return twins;
+    }
+
     void add(const Reference<XComponentContext>& context, const Position& owner, const codec::Image& image) {
         auto picture = PictureShape::add(document_, owner);
         follow(picture, owner);
