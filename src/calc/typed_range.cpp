@@ -81,19 +81,20 @@ codec::Cell typed_number(double number, codec::CellType type) {
     return codec::Cell::of_number(number, is_no_logical ? codec::CellType::number : type);
 }
 
-codec::Cell error_cell_at(const Reference<css::table::XCellRange>& range, sal_Int32 column, sal_Int32 row) {
+codec::Cell error_cell_at(const Reference<css::table::XCellRange>& range, sal_Int32 column, sal_Int32 row,
+                          Circularity circularity) {
     constexpr std::int32_t circular_reference = 522;
     const auto cell = range->getCellByPosition(column, row);
     const auto code = cell->getError();
     // The formula's own cell reads so while it runs, and Calc would then accept whatever it gives.
-    if (code == circular_reference) {
+    if (code == circular_reference && circularity == Circularity::refused) {
         throw kernel::Refusal("PY.RANGE's range holds a circular reference (Err:522), perhaps this formula itself");
     }
     return codec::Cell::of_error(error_of_calc_code(code));
 }
 
 void add_typed_cells(codec::GridBuilder& builder, const Reference<css::table::XCellRange>& range,
-                     NumberTypes& number_types) {
+                     NumberTypes& number_types, Circularity circularity) {
     const AnyRows rows = as<css::sheet::XCellRangeData>(range)->getDataArray();
     const auto types = number_types.of_cells(range);
     std::size_t index = 0;
@@ -111,7 +112,7 @@ void add_typed_cells(codec::GridBuilder& builder, const Reference<css::table::XC
                 const auto text = view_of(*static_cast<const OUString*>(value.getValue()));
                 builder.add(text.empty() ? codec::Cell{} : codec::Cell::of_text(text));
             } else {
-                builder.add(error_cell_at(range, column, row));
+                builder.add(error_cell_at(range, column, row, circularity));
             }
         }
     }
@@ -119,9 +120,22 @@ void add_typed_cells(codec::GridBuilder& builder, const Reference<css::table::XC
 
 } // namespace
 
+css::table::CellRangeAddress area_to_read(const Reference<css::sheet::XSpreadsheet>& sheet,
+                                          css::table::CellRangeAddress area) {
+    const auto edges = range_area_of(sheet);
+    for (const auto axis : {RangeAxis{.start = &RangeArea::StartRow, .end = &RangeArea::EndRow},
+                            RangeAxis{.start = &RangeArea::StartColumn, .end = &RangeArea::EndColumn}}) {
+        if (area.*axis.end == edges.*axis.end) {
+            cut_to_used_cells(sheet, area, axis);
+        }
+    }
+    return area;
+}
+
 codec::CalcRange read_typed_range(const Reference<XComponentContext>& context,
                                   const Reference<css::beans::XPropertySet>& document,
-                                  const Reference<css::table::XCellRange>& range, const kernel::Limits& limits) {
+                                  const Reference<css::table::XCellRange>& range, const kernel::Limits& limits,
+                                  Circularity circularity) {
     if (!document.is() || !range.is()) {
         throw kernel::Refusal("PY.RANGE takes a reference to cells of its own workbook");
     }
@@ -131,13 +145,7 @@ codec::CalcRange read_typed_range(const Reference<XComponentContext>& context,
     if (absolute_name_of(range) != absolute_name_of(cells_of_area(sheet, area))) {
         throw kernel::Refusal("PY.RANGE takes a range on one sheet");
     }
-    const auto edges = range_area_of(sheet);
-    for (const auto axis : {RangeAxis{.start = &RangeArea::StartRow, .end = &RangeArea::EndRow},
-                            RangeAxis{.start = &RangeArea::StartColumn, .end = &RangeArea::EndColumn}}) {
-        if (area.*axis.end == edges.*axis.end) {
-            cut_to_used_cells(sheet, area, axis);
-        }
-    }
+    area = area_to_read(sheet, area);
     const auto columns = area.EndColumn - area.StartColumn + 1;
     const codec::Shape shape{.rows = static_cast<std::uint32_t>(area.EndRow - area.StartRow + 1),
                              .columns = static_cast<std::uint32_t>(columns)};
@@ -147,7 +155,7 @@ codec::CalcRange read_typed_range(const Reference<XComponentContext>& context,
     NumberTypes number_types(context, document);
     for (auto part = area; part.StartRow <= area.EndRow; part.StartRow = part.EndRow + 1) {
         part.EndRow = std::min(area.EndRow, part.StartRow + cells_in_a_read / columns);
-        add_typed_cells(builder, cells_of_area(sheet, part), number_types);
+        add_typed_cells(builder, cells_of_area(sheet, part), number_types, circularity);
     }
     return {.address = relative_name_of(absolute_name_of(cells_of_area(sheet, area))),
             .grid = std::move(builder).finish()};

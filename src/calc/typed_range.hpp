@@ -5,14 +5,24 @@
 #include "kernel/settings.hpp"
 
 #include <com/sun/star/beans/XPropertySet.hpp>
+#include <com/sun/star/sheet/XSpreadsheet.hpp>
+#include <com/sun/star/table/CellRangeAddress.hpp>
 #include <com/sun/star/table/XCellRange.hpp>
 
 namespace pyforcalc::calc {
+
+// A formula that reads a circular reference may be reading itself. To any other reader it is one more error.
+enum class Circularity : std::uint8_t { refused, is_an_error };
+
+// The area, cut to its used cells on each side that runs to the sheet's edge.
+css::table::CellRangeAddress area_to_read(const Reference<css::sheet::XSpreadsheet>& sheet,
+                                          css::table::CellRangeAddress area);
 
 // A range with its address, types and errors. One that runs to the sheet's edge is cut to its used cells. Reading
 // computes cells that are out of date, which may call the add-in again. Throws kernel::Refusal.
 codec::CalcRange read_typed_range(const Reference<XComponentContext>& context,
                                   const Reference<css::beans::XPropertySet>& document,
-                                  const Reference<css::table::XCellRange>& range, const kernel::Limits& limits);
+                                  const Reference<css::table::XCellRange>& range, const kernel::Limits& limits,
+                                  Circularity circularity = Circularity::refused);
 
 } // namespace pyforcalc::calc

@@ -7,7 +7,19 @@
 namespace pyforcalc::chat {
 
 // The cells at an address as people and models write it, or of a named range. Whole rows and columns reach the sheet's
-// edge. Throws, listing the sheets.
-calc::Block block_at(const calc::Document& document, std::string_view address);
+// edge, and so does a sheet's name alone. An address that names no sheet is on `home_sheet`, by default the active one.
+// Throws, listing the sheets.
+calc::Block block_at(const calc::Document& document, std::string_view address,
+                     std::optional<std::int32_t> home_sheet = {});
+
+calc::Block whole_sheet(const calc::Document& document, std::int32_t sheet);
+// Cut to the used cells on each side that runs to the sheet's edge.
+calc::Block used_part(const calc::Document& document, const calc::Block& block);
+
+std::int32_t active_sheet(const calc::Document& document);
+std::string sheet_name(const calc::Document& document, std::int32_t sheet);
+
+// The cells of a named range or a database range, unless it is anything but one block on one sheet.
+std::optional<calc::Block> block_of_name(const calc::Document& document, const calc::Any& named);
 
 } // namespace pyforcalc::chat

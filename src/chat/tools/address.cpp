@@ -1,0 +1,148 @@
+#include "chat/tools/address.hpp"
+
+#include "calc/strings.hpp"
+#include "calc/typed_range.hpp"
+#include "chat/tools/address_text.hpp"
+#include "chat/tools/reply_text.hpp"
+
+#include <com/sun/star/container/XNamed.hpp>
+#include <com/sun/star/frame/XModel.hpp>
+#include <com/sun/star/sheet/XCellRangeAddressable.hpp>
+#include <com/sun/star/sheet/XCellRangeReferrer.hpp>
+#include <com/sun/star/sheet/XSpreadsheetDocument.hpp>
+#include <com/sun/star/sheet/XSpreadsheetView.hpp>
+
+#include <algorithm>
+#include <stdexcept>
+
+namespace pyforcalc::chat {
+namespace {
+
+template <typename Cells>
+calc::Block block_of_cells(const Cells& cells) {
+    return calc::Block::of(calc::as<css::sheet::XCellRangeAddressable>(cells)->getRangeAddress());
+}
+
+[[noreturn]] void refuse_address(const calc::Document& document, std::string_view address, const std::string& reason) {
+    constexpr std::int32_t most_listed = 100;
+    std::string message = "The address \"" + shortened(address, 200) + "\" " + reason + ". The sheets are: ";
+    const auto count = document.sheet_count();
+    for (std::int32_t sheet = 0; sheet < std::min(count, most_listed); ++sheet) {
+        const auto cell = document.name_of({.first = {.sheet = sheet}});
+        message += (sheet > 0 ? ", " : "") + shortened(cell.substr(0, cell.rfind('.')), 100);
+    }
+    throw std::invalid_argument(message + (count > most_listed ? ", and more that describe_workbook lists" : ""));
+}
+
+// Calc looks up sheets and names in any case.
+std::optional<std::int32_t> sheet_written_as(const calc::Document& document, std::string_view written) {
+    const auto sheets = calc::as<css::sheet::XSpreadsheetDocument>(document.model())->getSheets();
+    for (const auto& name : {calc::from_utf8(unquoted_sheet(written)), calc::from_utf8(written)}) {
+        if (sheets->hasByName(name) != 0) {
+            return block_of_cells(sheets->getByName(name)).first.sheet;
+        }
+    }
+    return std::nullopt;
+}
+
+calc::Any name_in(const calc::Reference<calc::XInterface>& owner, const calc::OUString& list, std::string_view name) {
+    const auto names =
+        calc::as<css::container::XNameAccess>(calc::as<css::beans::XPropertySet>(owner)->getPropertyValue(list));
+    return names->hasByName(calc::from_utf8(name)) != 0 ? names->getByName(calc::from_utf8(name)) : calc::Any();
+}
+
+// A sheet's own names hide the workbook's.
+calc::Any name_seen_from(const calc::Document& document, std::int32_t sheet, std::string_view name) {
+    auto named = name_in(document.sheet(sheet), "NamedRanges", name);
+    named = named.hasValue() ? named : name_in(document.model(), "NamedRanges", name);
+    return named.hasValue() ? named : name_in(document.model(), "DatabaseRanges", name);
+}
+
+std::optional<calc::Block> block_by_name(const calc::Document& document, std::string_view address,
+                                         std::int32_t home_sheet) {
+    auto named = name_seen_from(document, home_sheet, address);
+    if (const auto separator = address.find_last_of(".!"); !named.hasValue() && separator != std::string_view::npos) {
+        if (const auto sheet = sheet_written_as(document, address.substr(0, separator))) {
+            named = name_seen_from(document, *sheet, address.substr(separator + 1));
+        }
+    }
+    if (!named.hasValue()) {
+        const auto sheet = sheet_written_as(document, address);
+        return sheet ? std::optional(whole_sheet(document, *sheet)) : std::nullopt;
+    }
+    if (const auto block = block_of_name(document, named)) {
+        return block;
+    }
+    refuse_address(document, address, "is a name, but not of one block of cells on one sheet");
+}
+
+// Nothing if it has no cells in this workbook, and then `reason` says why.
+std::optional<calc::Block> block_by_corners(const calc::Document& document, const AddressText& text,
+                                            std::int32_t home_sheet, std::string& reason) {
+    const auto& [first, last] = text;
+    const auto sheet = first.sheet.empty() ? home_sheet : sheet_written_as(document, first.sheet);
+    const auto last_sheet = last.sheet.empty() ? sheet : sheet_written_as(document, last.sheet);
+    if (!sheet || sheet != last_sheet) {
+        reason = sheet && last_sheet ? "spans several sheets; give one at a time" : "names a sheet that doesn't exist";
+        return std::nullopt;
+    }
+    const auto edges = whole_sheet(document, *sheet);
+    const auto [top, bottom] = std::minmax({first.row.value_or(0), last.row.value_or(edges.rows - 1)});
+    const auto [left, right] = std::minmax({first.column.value_or(0), last.column.value_or(edges.columns - 1)});
+    if (bottom >= edges.rows || right >= edges.columns) {
+        reason = "is no named range or sheet, and as cells it lies past the last one, " +
+                 column_letters(edges.columns - 1) + std::to_string(edges.rows);
+        return std::nullopt;
+    }
+    return calc::Block{
+        .first = {.sheet = *sheet, .row = top, .column = left}, .rows = bottom - top + 1, .columns = right - left + 1};
+}
+
+} // namespace
+
+calc::Block block_at(const calc::Document& document, std::string_view address, std::optional<std::int32_t> home_sheet) {
+    address = bare_address(address);
+    const auto home = home_sheet ? *home_sheet : active_sheet(document);
+    std::string reason = "is no named range or sheet, and not written like Sheet1.A1:B2, 'My sheet'!A1 or A:C";
+    const auto text = AddressText::parse(address);
+    auto block = text ? block_by_corners(document, *text, home, reason) : std::nullopt;
+    block = block ? block : block_by_name(document, address, home);
+    if (!block) {
+        refuse_address(document, address, reason);
+    }
+    return *block;
+}
+
+calc::Block whole_sheet(const calc::Document& document, std::int32_t sheet) {
+    return block_of_cells(document.sheet(sheet));
+}
+
+calc::Block used_part(const calc::Document& document, const calc::Block& block) {
+    const auto area = calc::as<css::sheet::XCellRangeAddressable>(document.range(block))->getRangeAddress();
+    return calc::Block::of(calc::area_to_read(document.sheet(block.first.sheet), area));
+}
+
+std::int32_t active_sheet(const calc::Document& document) {
+    const calc::Reference<css::sheet::XSpreadsheetView> view(
+        calc::as<css::frame::XModel>(document.model())->getCurrentController(), css::uno::UNO_QUERY);
+    return view.is() ? block_of_cells(view->getActiveSheet()).first.sheet : 0;
+}
+
+std::string sheet_name(const calc::Document& document, std::int32_t sheet) {
+    return valid_utf8(calc::view_of(calc::as<css::container::XNamed>(document.sheet(sheet))->getName()));
+}
+
+std::optional<calc::Block> block_of_name(const calc::Document& document, const calc::Any& named) {
+    const auto cells = calc::as<css::sheet::XCellRangeReferrer>(named)->getReferredCells();
+    if (!cells.is()) {
+        return std::nullopt;
+    }
+    const auto block = block_of_cells(cells);
+    const auto full_name = [](const auto& range) {
+        return calc::as<css::beans::XPropertySet>(range)->getPropertyValue("AbsoluteName");
+    };
+    // Only the name tells of further sheets.
+    return full_name(cells) == full_name(document.range(block)) ? std::optional(block) : std::nullopt;
+}
+
+} // namespace pyforcalc::chat
