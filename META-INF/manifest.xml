@@ -7,5 +7,6 @@
   <!-- Unpacking drops file modes; this type makes the office set the execute bit again. -->
   <manifest:file-entry manifest:full-path="pyforcalc-supervisor"
                        manifest:media-type="application/vnd.sun.star.executable"/>
+  <manifest:file-entry manifest:full-path="pyforcalc" manifest:media-type="application/vnd.sun.star.executable"/>
   <!-- @REGISTRY@ -->
 </manifest:manifest>

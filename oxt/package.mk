@@ -7,7 +7,7 @@ DEV_PACKAGE := $(BUILD)/dev/package
 
 PACKAGE_SOURCES := description.xml LICENSE META-INF/manifest.xml \
     $(sort $(shell find $(wildcard oxt registry src/worker) -type f -not -path '*/__pycache__/*' -not -name '.*'))
-package_binaries = $(BUILD)/$1/libpyforcalc.so $(BUILD)/$1/pyforcalc-supervisor $(TYPES)
+package_binaries = $(BUILD)/$1/libpyforcalc.so $(BUILD)/$1/pyforcalc-supervisor $(TYPES) $(COMMAND)
 
 # Changes when a source is deleted, which no timestamp shows.
 $(BUILD)/package-sources: FORCE | $(SYSTEM_PACKAGES)

@@ -1,5 +1,7 @@
 // The service org.pyforcalc.Batch: the command's hands inside its private office. It runs on the main thread.
 
+#include "calc/batch.hpp"
+
 #include "calc/batch_csv.hpp"
 #include "calc/batch_files.hpp"
 #include "calc/batch_protocol.hpp"
@@ -29,13 +31,17 @@ public:
     BatchSession(const Reference<XComponentContext>& context, platform::LineChannel channel)
         : office_(Office::get(context)), channel_(std::move(channel)) {}
 
-    void serve() {
+    std::optional<platform::LineChannel> serve() {
         send({{"result", Json::object()}});
         while (const auto line = channel_.receive(platform::Deadline::max())) {
             if (const auto error = error_of([&] { send({{"result", perform(Json::parse(*line))}}); })) {
                 send({{"error", *error}});
             }
+            if (is_handed_over_) {
+                return std::move(channel_);
+            }
         }
+        return std::nullopt;
     }
 
 private:
@@ -78,6 +84,8 @@ private:
             OUString path;
             osl::FileBase::getSystemPathFromFileURL(text_at(request, "url"), path);
             write_csv(Document(model_), request.at("sheet").get<std::int32_t>(), to_utf8(path));
+        } else if (action == "hand_over") {
+            is_handed_over_ = true;
         } else {
             throw std::runtime_error("unknown request " + action);
         }
@@ -120,6 +128,7 @@ private:
     std::shared_ptr<Office> office_;
     platform::LineChannel channel_;
     Reference<css::beans::XPropertySet> model_;
+    bool is_handed_over_ = false;
 };
 
 class BatchService : public Component<css::task::XJobExecutor> {
@@ -127,19 +136,8 @@ public:
     explicit BatchService(const Reference<XComponentContext>& context)
         : Component(from_utf8(batch_protocol::service)), context_(context) {}
 
-    // A link in any document can name this service, so the channel comes from how the office was started.
     void SAL_CALL trigger(const OUString& /*argument*/) override {
-        contain([&] {
-            OUString number;
-            if (!rtl::Bootstrap::get(from_utf8(batch_protocol::channel_variable), number)) {
-                return;
-            }
-            if (auto channel = platform::LineChannel::inherit(number.toInt32())) {
-                // Nobody else is to reach this office, and it won't get to tidy up.
-                platform::unlink_own_sockets("SingleOfficeIPC");
-                BatchSession(context_, std::move(*channel)).serve();
-            }
-        });
+        contain([&] { serve_batch(context_); });
     }
 
 private:
@@ -147,6 +145,28 @@ private:
 };
 
 } // namespace
+
+bool is_private_office() {
+    OUString number;
+    return rtl::Bootstrap::get(from_utf8(batch_protocol::channel_variable), number);
+}
+
+// A link in any document can name a service, so the channel comes from how the office was started.
+std::optional<platform::LineChannel> serve_batch(const Reference<XComponentContext>& context) {
+    static std::atomic<bool> is_taken = false;
+    OUString number;
+    if (!rtl::Bootstrap::get(from_utf8(batch_protocol::channel_variable), number) || is_taken.exchange(true)) {
+        return std::nullopt;
+    }
+    auto channel = platform::LineChannel::inherit(number.toInt32());
+    if (!channel) {
+        return std::nullopt;
+    }
+    // Nobody else is to reach this office, and it won't get to tidy up.
+    platform::unlink_own_sockets("SingleOfficeIPC");
+    return BatchSession(context, std::move(*channel)).serve();
+}
+
 } // namespace pyforcalc::calc
 
 extern "C" SAL_DLLPUBLIC_EXPORT css::uno::XInterface* pyforcalc_batch(css::uno::XComponentContext* context,

@@ -10,6 +10,7 @@
 //   {"do": "recalculate"}                    -> {"failures": [{"address", "message", "traceback"}]}
 //   {"do": "save", "url", "filter", "base"}  -> {}     links are made relative to the URL `base`
 //   {"do": "save_csv", "url", "sheet"}       -> {}     `sheet` is a position
+//   {"do": "hand_over"}                      -> {}     from here on the channel is the calling service's
 namespace pyforcalc::calc::batch_protocol {
 
 inline constexpr const char* service = "org.pyforcalc.Batch";

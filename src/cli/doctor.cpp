@@ -187,7 +187,7 @@ private:
     }
 
     void check_formula() {
-        PrivateOffice office(*office_, signals_, {});
+        PrivateOffice office(*office_, signals_.descriptor(), {});
         // Only an office knows what an administrator has set.
         if (office.ask({{"do", "security"}}).at("macros_disabled").get<bool>()) {
             throw std::runtime_error(

@@ -152,7 +152,11 @@ fs::path Installation::user_profile() const {
 }
 
 fs::path own_extension() {
-    fs::path folder = platform::own_program().parent_path().parent_path() / "lib/pyforcalc";
+    // The extension holds a copy of the command.
+    fs::path folder = platform::own_program().parent_path();
+    if (!is_present(folder / "pyforcalc.components")) {
+        folder = folder.parent_path() / "lib/pyforcalc";
+    }
     for (const char* part : {"libpyforcalc.so", "pyforcalc-supervisor", "pyforcalc.components", "types.rdb"}) {
         if (!is_present(folder / part)) {
             throw std::runtime_error((folder / part).string() +

@@ -1,5 +1,6 @@
 #include "cli/console.hpp"
 #include "cli/doctor.hpp"
+#include "cli/mcp.hpp"
 #include "cli/run.hpp"
 #include "cli/trust.hpp"
 
@@ -13,12 +14,15 @@ namespace {
 namespace options = boost::program_options;
 
 constexpr const char* usage = R"(Usage: pyforcalc run BOOK -o OUT [--sheet NAME] [--trust]
+       pyforcalc mcp [BOOK] [--read-only] [--trust]
        pyforcalc trust add BOOK... | remove BOOK... | list
        pyforcalc doctor
 
 Commands:
   run      Recalculate BOOK, Python formulas included, in a private LibreOffice,
            and write the result to OUT. BOOK is never changed.
+  mcp      Serve BOOK, or the workbooks open in your LibreOffice, to a chat
+           assistant: the Model Context Protocol on standard input and output.
   trust    Let the code of BOOK, as it is now, run outside the sandbox; take
            that back; or list the trusted workbooks.
   doctor   Check LibreOffice, the extension, the sandbox, Python and its packages.
@@ -27,6 +31,7 @@ Options:
   -o, --output OUT   The file to write: .ods, .xlsx, .csv or .pdf
       --sheet NAME   The sheet for a .csv file (default: the first)
       --trust        Run the code outside the sandbox this once, in BOOK's folder
+      --read-only    Give the assistant no tool that writes
   -h, --help         Show this help
       --version      Show the version
       --             Take what follows as names, even if they start with a dash
@@ -50,7 +55,7 @@ Exit status:
 
 options::variables_map parse_arguments(const std::vector<std::string>& arguments) {
     options::options_description known;
-    known.add_options()("help,h", "")("version", "")("trust", "");
+    known.add_options()("help,h", "")("version", "")("trust", "")("read-only", "");
     known.add_options()("output,o", options::value<std::string>())("sheet", options::value<std::string>());
     known.add_options()("word", options::value<std::vector<std::string>>()->default_value({}, ""));
     options::positional_options_description positional;
@@ -71,6 +76,9 @@ RunArguments run_arguments(const std::vector<std::string>& words, const options:
     if (words.size() != 2) {
         refuse_usage("run takes one workbook, but got " + std::to_string(words.size() - 1));
     }
+    if (given.contains("read-only")) {
+        refuse_usage("--read-only is for mcp; run never changes BOOK");
+    }
     if (!given.contains("output")) {
         refuse_usage("run needs a file to write: -o OUT");
     }
@@ -81,8 +89,22 @@ RunArguments run_arguments(const std::vector<std::string>& words, const options:
     return arguments;
 }
 
+McpArguments mcp_arguments(const std::vector<std::string>& words, const options::variables_map& given) {
+    if (words.size() > 2) {
+        refuse_usage("mcp takes at most one workbook, but got " + std::to_string(words.size() - 1));
+    }
+    if (given.contains("output") || given.contains("sheet")) {
+        refuse_usage("mcp takes only the options --read-only and --trust");
+    }
+    McpArguments arguments{{}, given.contains("read-only"), given.contains("trust")};
+    if (words.size() == 2) {
+        arguments.book = words[1];
+    }
+    return arguments;
+}
+
 Status dispatch_trust(const std::vector<std::string>& words, const options::variables_map& given) {
-    if (given.contains("output") || given.contains("sheet") || given.contains("trust")) {
+    if (given.contains("output") || given.contains("sheet") || given.contains("trust") || given.contains("read-only")) {
         refuse_usage("trust takes no options");
     }
     if (words.size() == 2 && words[1] == "list") {
@@ -113,11 +135,14 @@ Status dispatch(const std::vector<std::string>& arguments, const platform::StopS
     if (words.front() == "run") {
         return run(run_arguments(words, given), signals);
     }
+    if (words.front() == "mcp") {
+        return mcp(mcp_arguments(words, given), signals);
+    }
     if (words.front() == "trust") {
         return dispatch_trust(words, given);
     }
     if (words.front() != "doctor") {
-        refuse_usage("there is no command \"" + words.front() + "\"; the commands are run, trust and doctor");
+        refuse_usage("there is no command \"" + words.front() + "\"; the commands are run, mcp, trust and doctor");
     }
     if (arguments.size() > 1) {
         refuse_usage("doctor takes no arguments");

@@ -1,6 +1,5 @@
 #include "cli/private_office.hpp"
 
-#include "calc/batch_protocol.hpp"
 #include "cli/failure.hpp"
 #include "cli/private_profile.hpp"
 #include "cli/text.hpp"
@@ -58,8 +57,9 @@ void require_loadable(const Installation& installation, const fs::path& library)
 
 } // namespace
 
-PrivateOffice::PrivateOffice(const Installation& installation, const platform::StopSignals& signals, Options options)
-    : signals_(signals), options_(std::move(options)),
+PrivateOffice::PrivateOffice(const Installation& installation, const platform::Descriptor& stop_request,
+                             Options options)
+    : stop_request_(stop_request), options_(std::move(options)),
       folder_(fs::path(platform::environment_variable("TMPDIR").value_or("/tmp")) / "pyforcalc-") {
     installation.require_calc();
     const fs::path extension = own_extension();
@@ -73,7 +73,7 @@ PrivateOffice::PrivateOffice(const Installation& installation, const platform::S
                       std::back_inserter(command));
     command.push_back(std::string("-env:") + calc::batch_protocol::channel_variable + "=" +
                       std::to_string(channel_descriptor));
-    command.push_back(std::string("service:") + calc::batch_protocol::service);
+    command.push_back(std::string("service:") + options_.service);
 
     try {
         for (int start = 1;; ++start) {
@@ -136,8 +136,8 @@ void PrivateOffice::launch(const std::vector<std::string>& command) {
 }
 
 std::optional<std::string> PrivateOffice::next_line(platform::Deadline deadline) {
-    auto line = channel_->receive(deadline, signals_.descriptor());
-    if (signals_.has_come()) {
+    auto line = channel_->receive(deadline, stop_request_);
+    if (platform::wait_for_any({{.descriptor = &stop_request_}}, platform::Deadline{}) != 0) {
         throw Stopped();
     }
     return line;

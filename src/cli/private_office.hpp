@@ -1,5 +1,6 @@
 #pragma once
 
+#include "calc/batch_protocol.hpp"
 #include "cli/installation.hpp"
 #include "platform/line_channel.hpp"
 #include "platform/scratch_folder.hpp"
@@ -22,7 +23,8 @@ public:
 };
 
 // A headless LibreOffice with the extension and a throwaway profile. Neither its processes nor its files outlive this
-// object or our process. Every wait throws Stopped on a signal, and std::runtime_error if the office is lost.
+// object or our process. Every wait throws Stopped once `stop_request` is readable, and std::runtime_error if the
+// office is lost.
 class PrivateOffice {
 public:
     struct Options {
@@ -30,9 +32,10 @@ public:
         std::function<void(const std::string&)> on_note;
         // Another folder that the office writes in, so it must last until the office is gone.
         const platform::ScratchFolder* output_folder = nullptr;
+        const char* service = calc::batch_protocol::service;
     };
 
-    PrivateOffice(const Installation& installation, const platform::StopSignals& signals, Options options);
+    PrivateOffice(const Installation& installation, const platform::Descriptor& stop_request, Options options);
     PrivateOffice(const PrivateOffice&) = delete;
     PrivateOffice& operator=(const PrivateOffice&) = delete;
     PrivateOffice(PrivateOffice&&) = delete;
@@ -42,16 +45,20 @@ public:
     // The result of a request from calc/batch_protocol.hpp. Throws RequestRefused.
     nlohmann::json ask(const nlohmann::json& request);
 
+    // For another protocol, after "hand_over".
+    platform::LineChannel& channel() { return *channel_; }
+    // Ends the office, and tells how it ended.
+    platform::Exit stop();
+
     // For files that are to go with the office.
     [[nodiscard]] const std::filesystem::path& folder() const { return folder_.path(); }
 
 private:
     void launch(const std::vector<std::string>& command);
     std::optional<std::string> next_line(platform::Deadline deadline);
-    platform::Exit stop();
     [[noreturn]] void fail(const std::string& what_happened) const;
 
-    const platform::StopSignals& signals_;
+    const platform::Descriptor& stop_request_;
     Options options_;
     platform::ScratchFolder folder_;
     platform::Descriptor control_;

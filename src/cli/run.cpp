@@ -54,7 +54,7 @@ Status run(const RunArguments& arguments, const platform::StopSignals& signals) 
     }
     console.progress("Starting LibreOffice");
     PrivateOffice office(
-        installation, signals,
+        installation, signals.descriptor(),
         {.on_progress = [&](std::size_t calls) { console.progress("Calculating, call " + std::to_string(calls)); },
          .on_note = [&](const std::string& note) { console.say(note); },
          .output_folder = &output.draft_folder()});

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <climits>
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/socket.h>
@@ -69,6 +70,19 @@ std::optional<std::size_t> send_some(const Descriptor& socket, std::span<const s
         return 0;
     }
     return std::nullopt;
+}
+
+void write_all(const Descriptor& to, std::span<const std::byte> bytes, const Descriptor& wake) {
+    while (!bytes.empty() &&
+           (wait_for_any({{.descriptor = &to, .writing = true}, {.descriptor = &wake}}, Deadline::max()) & 1U) != 0) {
+        // A pipe that has room takes this much without blocking.
+        const auto count = ::write(to.get(), bytes.data(), std::min<std::size_t>(bytes.size(), PIPE_BUF));
+        if (count >= 0) {
+            bytes = bytes.subspan(static_cast<std::size_t>(count));
+        } else if (errno != EAGAIN && errno != EINTR) {
+            return;
+        }
+    }
 }
 
 unsigned wait_for_any(std::initializer_list<Interest> interests, Deadline deadline) {

@@ -45,6 +45,9 @@ std::optional<std::size_t> read_some(const Descriptor& from, std::span<std::byte
 // The bytes sent without waiting, perhaps 0; nothing once the peer is gone. Never raises SIGPIPE.
 std::optional<std::size_t> send_some(const Descriptor& socket, std::span<const std::byte> bytes);
 
+// Waits for room, and gives up on an error, or when there is none and `wake` is readable.
+void write_all(const Descriptor& to, std::span<const std::byte> bytes, const Descriptor& wake);
+
 struct Interest {
     const Descriptor* descriptor; // ignored if closed
     bool writing = false;

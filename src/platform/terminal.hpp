@@ -10,7 +10,7 @@ bool standard_error_is_terminal();
 bool locale_is_utf8();
 
 // Turns Ctrl+C, SIGTERM and SIGHUP into something to wait for, so that a program can tidy up first. Signals that the
-// parent chose to ignore stay ignored. For a program's only thread, never for use inside the office.
+// parent chose to ignore stay ignored. Make it before any other thread, and never inside the office.
 class StopSignals {
 public:
     StopSignals();
