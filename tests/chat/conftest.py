@@ -1,0 +1,52 @@
+import contextlib
+import sys
+import tempfile
+from pathlib import Path
+
+import pytest
+
+sys.path += [str(Path(__file__).parents[1] / suite) for suite in ("cli", "office")]
+
+from chat_support import Client
+from cli_support import User, wait_until
+
+
+@contextlib.contextmanager
+def new_user():
+    with tempfile.TemporaryDirectory(prefix="pyforcalc ü $x ") as root:
+        someone = User(Path(root).resolve())
+        yield someone
+        wait_until(lambda: not someone.processes())
+        assert not list(someone.temp.glob("pyforcalc-*"))
+
+
+@contextlib.contextmanager
+def servers_of(user):
+    with contextlib.ExitStack() as clients:
+        yield lambda *arguments: clients.enter_context(Client(user, *arguments))
+
+
+@pytest.fixture
+def user():
+    with new_user() as someone:
+        yield someone
+
+
+@pytest.fixture
+def serve(user):
+    """`serve(user.book(rows), "--trust")` gives a Client, for this test."""
+    with servers_of(user) as start:
+        yield start
+
+
+@pytest.fixture(scope="module")
+def module_user():
+    with new_user() as someone:
+        yield someone
+
+
+@pytest.fixture(scope="module")
+def module_serve(module_user):
+    """As `serve`, for a server that a module's tests share."""
+    with servers_of(module_user) as start:
+        yield start
