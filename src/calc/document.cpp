@@ -51,8 +51,8 @@ void compute_cells(const Reference<XInterface>& cells) {
 }
 
 // Steps over each array in one move, however tall it is.
-void collect_python_formulas(const Reference<css::sheet::XSpreadsheet>& sheet, const Block& area,
-                             std::map<Position, Formula>& found) {
+void collect_formulas(const Reference<css::sheet::XSpreadsheet>& sheet, const Block& area, bool only_python,
+                      std::map<Position, Formula>& found) {
     for (auto column = area.first.column; column < area.first.column + area.columns; ++column) {
         for (auto row = area.first.row; row < area.first.row + area.rows; ++row) {
             auto formula = read_formula(sheet, {.sheet = area.first.sheet, .row = row, .column = column});
@@ -60,10 +60,23 @@ void collect_python_formulas(const Reference<css::sheet::XSpreadsheet>& sheet, c
                 continue;
             }
             row = std::max(row, formula->block.first.row + formula->block.rows - 1);
-            if (calls_python(view_of(formula->text))) {
+            if (!only_python || calls_python(view_of(formula->text))) {
                 found.emplace(formula->block.first, std::move(*formula));
             }
         }
+    }
+}
+
+void append_formulas(const Reference<css::sheet::XSpreadsheet>& sheet, const Reference<XInterface>& cells,
+                     bool only_python, std::vector<Formula>& formulas) {
+    std::map<Position, Formula> found;
+    const auto areas =
+        as<css::sheet::XCellRangesQuery>(cells)->queryContentCells(css::sheet::CellFlags::FORMULA)->getRangeAddresses();
+    for (const auto& area : items(areas)) {
+        collect_formulas(sheet, Block::of(area), only_python, found);
+    }
+    for (auto& [position, formula] : found) {
+        formulas.push_back(std::move(formula));
     }
 }
 
@@ -123,21 +136,17 @@ std::string Document::name_of(const Block& block) const {
 }
 
 std::vector<Formula> Document::python_formulas() const {
-    std::map<Position, Formula> found;
+    std::vector<Formula> formulas;
     for (std::int32_t index = 0, count = sheet_count(); index < count; ++index) {
         const auto cells = sheet(index);
-        const auto areas = as<css::sheet::XCellRangesQuery>(cells)
-                               ->queryContentCells(css::sheet::CellFlags::FORMULA)
-                               ->getRangeAddresses();
-        for (const auto& area : items(areas)) {
-            collect_python_formulas(cells, Block::of(area), found);
-        }
+        append_formulas(cells, cells, true, formulas);
     }
+    return formulas;
+}
+
+std::vector<Formula> Document::formulas_in(const Block& block) const {
     std::vector<Formula> formulas;
-    formulas.reserve(found.size());
-    for (auto& [position, formula] : found) {
-        formulas.push_back(std::move(formula));
-    }
+    append_formulas(sheet(block.first.sheet), range(block), false, formulas);
     return formulas;
 }
 

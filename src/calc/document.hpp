@@ -58,6 +58,8 @@ public:
 
     // Each formula that calls one of our functions, once, in order of sheet, row and column.
     [[nodiscard]] std::vector<Formula> python_formulas() const;
+    // Each formula that fills a cell of the block, once, in the same order.
+    [[nodiscard]] std::vector<Formula> formulas_in(const Block& block) const;
     // The formula that fills this cell, if any.
     [[nodiscard]] std::optional<Formula> formula_at(const Position& position) const;
 

@@ -118,8 +118,7 @@ void Session::follow_trust() {
     const auto& access = trust_->access();
     if (policy_.are_macros_disabled()) {
         kernel_.use_access(access_ = {});
-        throw kernel::Refusal("The code wasn't run, because LibreOffice is set to disable all macros (setting "
-                              "DisableMacrosExecution in org.openoffice.Office.Common/Security/Scripting)");
+        throw kernel::Refusal(macros_disabled_message);
     }
     if (access != access_) {
         access_ = access;

@@ -10,6 +10,10 @@
 
 namespace pyforcalc::calc {
 
+inline constexpr const char* macros_disabled_message =
+    "The code wasn't run, because LibreOffice is set to disable all macros (setting "
+    "DisableMacrosExecution in org.openoffice.Office.Common/Security/Scripting)";
+
 // Whom the user trusts: our store, and LibreOffice's macro security settings. Use it only under the office's lock.
 class TrustPolicy {
 public:

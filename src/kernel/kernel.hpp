@@ -43,6 +43,9 @@ public:
     // While this holds, running code is interrupted and no other is started.
     void cancel_when(IsCancelled is_cancelled) { is_cancelled_ = std::move(is_cancelled); }
 
+    // False before the first call, and after one that lost the worker.
+    [[nodiscard]] bool has_worker() const { return worker_ != nullptr; }
+
     [[nodiscard]] Handles& handles() { return handles_; }
     [[nodiscard]] const Handles& handles() const { return handles_; }
     // Frees what the worker holds for handles that were forgotten or set aside.

@@ -9,6 +9,7 @@ from itertools import islice
 from struct import unpack_from
 from typing import Any
 
+from pyforcalc import gallery
 from pyforcalc.egress_cells import is_a
 from pyforcalc.envelopes import MAX_IMAGE_EXTENT, PNG, Image
 from pyforcalc.errors import Refusal
@@ -25,6 +26,9 @@ def picture_of(value: Any, limit: int) -> Image | None:
     """The picture that a cell's value stands for, if any."""
     if is_a(value, "PIL.Image", "Image"):
         _check_pixels(value.width * value.height, limit)
+        if gallery.is_open():
+            value = value.copy()
+            value.thumbnail((gallery.LONGEST_SIDE, gallery.LONGEST_SIDE))
         stream = _LimitedStream(limit)
         (value if value.mode in _PNG_MODES else value.convert("RGBA" if "A" in value.mode else "RGB")).save(
             stream, "PNG"
@@ -35,6 +39,9 @@ def picture_of(value: Any, limit: int) -> Image | None:
         return None
     width, height = figure.get_size_inches()
     dpi = min(_FIGURE_DPI, (_MAX_FIGURE_PIXELS / max(1, width * height)) ** 0.5)
+    if gallery.is_open():
+        gallery.note_delivered(figure)
+        dpi = min(gallery.DPI, gallery.LONGEST_SIDE / max(1, width, height))
     stream = _LimitedStream(limit)
     own_canvas = figure.canvas
     try:
@@ -64,6 +71,8 @@ def _attach_limited_canvas(figure: Any, limit: int) -> None:
 
 def close_figures() -> None:
     if _current_figure() is not None:
+        for manager in sys.modules["matplotlib._pylab_helpers"].Gcf.get_all_fig_managers():
+            gallery.note_drawn(manager.canvas.figure)
         sys.modules["matplotlib.pyplot"].close("all")
 
 

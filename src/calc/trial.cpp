@@ -1,0 +1,122 @@
+#include "calc/trial.hpp"
+
+#include "calc/from_calc.hpp"
+#include "calc/office.hpp"
+#include "calc/scripts.hpp"
+#include "calc/strings.hpp"
+#include "calc/trust.hpp"
+#include "calc/trust_source.hpp"
+#include "calc/typed_range.hpp"
+#include "calc/workbook.hpp"
+#include "codec/egress.hpp"
+#include "kernel/handle_text.hpp"
+
+#include <com/sun/star/frame/XModel.hpp>
+
+#include <algorithm>
+
+namespace pyforcalc::calc {
+
+// The cache is copied, because the office goes on using its own meanwhile.
+Trial::Trial(Office& office, Workbook& workbook, std::u16string code, const std::vector<Block>& ranges, bool is_trusted)
+    : settings_(office.settings()),
+      kernel_(office.package(), std::make_shared<kernel::PlacesCache>(*office.python_places())),
+      call_{.code = std::move(code), .null_date = null_date_of(workbook.document().model())} {
+    auto& policy = Trust::get(office.context()).policy();
+    policy.refresh();
+    if (policy.are_macros_disabled()) {
+        throw kernel::Refusal(macros_disabled_message);
+    }
+    const auto& document = workbook.document();
+    if (is_trusted) {
+        const auto file = local_path(as<css::frame::XModel>(document.model())->getURL());
+        kernel_.use_access({.is_trusted = true, .folder = file ? file->parent_path() : std::filesystem::path()});
+    }
+    kernel_.use_scripts({.initialization = read_scripts(document.model()).initialization, .shared_namespace = false});
+
+    std::uint64_t cells = 0;
+    for (const auto& block : ranges) {
+        auto range = read_typed_range(office.context(), document.model(), document.range(block), settings_.limits,
+                                      Circularity::is_an_error);
+        const auto lone_text = range.grid.shape().cells() == 1 ? range.grid.at(0).text : std::u16string_view();
+        if (const auto* held = workbook.session().held_for(lone_text)) {
+            cells += held->cells();
+            call_.arguments.emplace_back(copy_handle(*held));
+        } else if (kernel::handle_id_in(lone_text)) {
+            throw kernel::Refusal(document.name_of(block) +
+                                  " holds a handle that stands for nothing any more; use the cell of its formula");
+        } else {
+            cells += range.grid.shape().cells();
+            call_.arguments.emplace_back(std::move(range));
+        }
+        kernel::check_cells_in(cells, settings_.limits);
+    }
+}
+
+TrialOutcome Trial::run(kernel::IsCancelled is_cancelled) {
+    kernel_.cancel_when(std::move(is_cancelled));
+    auto opening = ask_gallery(u"begin");
+    TrialOutcome outcome{.result = std::move(opening.result), .output = std::move(opening.output)};
+    if (!std::holds_alternative<codec::Failure>(outcome.result)) {
+        auto answer = kernel_.run(call_, settings_);
+        outcome.result = std::move(answer.result);
+        outcome.output += answer.output;
+        fetch_figures(outcome);
+    }
+    kernel_.stop();
+    return outcome;
+}
+
+// Inputs first, and without recursion: a column of objects may each be made from the one above.
+codec::HandleId Trial::copy_handle(const kernel::Held& wanted) {
+    auto& handles = kernel_.handles();
+    for (std::vector pending{&wanted}; !pending.empty();) {
+        const auto& held = *pending.back();
+        const auto missing =
+            std::ranges::find_if(held.inputs, [&](const auto& input) { return !copies_.contains(input->id); });
+        if (missing != held.inputs.end()) {
+            pending.push_back(missing->get());
+            continue;
+        }
+        pending.pop_back();
+        if (const auto* range = std::get_if<codec::HeldRange>(&held.source)) {
+            copies_[held.id] = kernel::handle_id_in(handles.add_range(*range)).value();
+            continue;
+        }
+        auto making = std::get<codec::Call>(held.source);
+        for (auto& argument : making.arguments) {
+            if (auto* id = std::get_if<codec::HandleId>(&argument)) {
+                *id = copies_.at(*id);
+            }
+        }
+        handles.add_object(held.id, {}, making);
+        copies_[held.id] = held.id;
+        remakes_objects_ = true;
+    }
+    return copies_.at(wanted.id);
+}
+
+kernel::Outcome Trial::ask_gallery(std::u16string_view function) {
+    return kernel_.run({.code = u"__import__('pyforcalc.gallery').gallery." + std::u16string(function) + u"()"},
+                       settings_);
+}
+
+void Trial::fetch_figures(TrialOutcome& outcome) {
+    if (!kernel_.has_worker()) {
+        return;
+    }
+    const auto count = codec::first_shown(ask_gallery(u"count").result).number;
+    outcome.figures_left_out = static_cast<std::size_t>(std::clamp(count, 0.0, 1e9));
+    for (auto tries = std::min(outcome.figures_left_out, most_figures); tries > 0 && kernel_.has_worker(); --tries) {
+        auto answer = ask_gallery(u"take");
+        if (auto* image = std::get_if<codec::Image>(&answer.result);
+            image != nullptr && image->format == codec::ImageFormat::png) {
+            outcome.figures.push_back(std::move(image->bytes));
+            --outcome.figures_left_out;
+        } else if (const auto* failure = std::get_if<codec::Failure>(&answer.result)) {
+            outcome.figure_fault = failure->message;
+        }
+    }
+}
+
+} // namespace pyforcalc::calc

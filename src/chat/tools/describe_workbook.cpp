@@ -1,0 +1,209 @@
+#include "calc/scripts.hpp"
+#include "calc/strings.hpp"
+#include "chat/tools/address.hpp"
+#include "chat/tools/address_text.hpp"
+#include "chat/tools/formula_json.hpp"
+#include "chat/tools/table_json.hpp"
+
+#include <com/sun/star/container/XNameAccess.hpp>
+#include <com/sun/star/sheet/XCalculatable.hpp>
+#include <com/sun/star/sheet/XCellRangeAddressable.hpp>
+#include <com/sun/star/sheet/XNamedRange.hpp>
+#include <com/sun/star/sheet/XUsedAreaCursor.hpp>
+#include <com/sun/star/util/XProtectable.hpp>
+
+#include <algorithm>
+#include <map>
+
+namespace pyforcalc::chat {
+namespace {
+
+constexpr std::int32_t described_columns = 50;
+constexpr std::int32_t described_rows = 1'000;
+constexpr std::size_t longest_header = 60;
+
+// From the first used cell to the last.
+calc::Block used_cells_of(const calc::Document& document, std::int32_t sheet) {
+    auto block = used_part(document, whole_sheet(document, sheet));
+    const auto cursor = document.sheet(sheet)->createCursor();
+    calc::as<css::sheet::XUsedAreaCursor>(cursor)->gotoStartOfUsedArea(0);
+    const auto start = calc::as<css::sheet::XCellRangeAddressable>(cursor)->getRangeAddress();
+    block.first.row = std::min(start.StartRow, block.rows - 1);
+    block.first.column = std::min(start.StartColumn, block.columns - 1);
+    block.rows -= block.first.row;
+    block.columns -= block.first.column;
+    return block;
+}
+
+void describe_columns(Json& entry, const ToolCall& call, const calc::Block& used) {
+    auto sample = used;
+    sample.rows = std::min(used.rows, described_rows);
+    sample.columns = std::min(used.columns, described_columns);
+    const auto table = CellTable::read(call, sample);
+    const bool has_header = table.has_header();
+    for (std::int32_t index = 0; index < sample.columns; ++index) {
+        Json column{{"column", column_letters(used.first.column + index)}};
+        if (has_header) {
+            column["header"] = table.value(0, index, {.longest = longest_header});
+        }
+        column["type"] = table.column_type(index, has_header ? 1 : 0, sample.rows);
+        entry["fields"].push_back(std::move(column));
+    }
+    if (sample.rows < used.rows) {
+        add_note(entry, "Types are from the first " + std::to_string(sample.rows) + " rows.");
+    }
+    if (sample.columns < used.columns) {
+        add_note(entry, "The last " + std::to_string(used.columns - sample.columns) +
+                            " columns are left out; read_range gives them.");
+    }
+}
+
+Json describe_sheet(const ToolCall& call, std::int32_t index) {
+    const auto& document = call.workbook.document();
+    const auto sheet = document.sheet(index);
+    Json entry{{"name", sheet_name(document, index)}};
+    if (calc::as<css::beans::XPropertySet>(sheet)->getPropertyValue("IsVisible") == calc::Any(false)) {
+        entry["hidden"] = true;
+    }
+    if (calc::as<css::util::XProtectable>(sheet)->isProtected() != 0) {
+        entry["protected"] = true;
+    }
+    const auto used = used_cells_of(document, index);
+    const bool is_empty = used.rows == 1 && used.columns == 1 &&
+                          document.cell(used.first)->getType() == css::table::CellContentType_EMPTY;
+    entry["rows"] = is_empty ? 0 : used.rows;
+    entry["columns"] = is_empty ? 0 : used.columns;
+    if (!is_empty) {
+        entry["used_range"] = document.name_of(used);
+        describe_columns(entry, call, used);
+    }
+    return entry;
+}
+
+struct NameInBook {
+    std::string name;
+    calc::Any named;
+    std::optional<std::int32_t> sheet; // if only that sheet knows it
+};
+
+std::vector<NameInBook> names_in_book(const calc::Document& document) {
+    std::vector<NameInBook> found;
+    const auto add = [&](const auto& owner, const calc::OUString& list, std::optional<std::int32_t> sheet) {
+        const auto names =
+            calc::as<css::container::XNameAccess>(calc::as<css::beans::XPropertySet>(owner)->getPropertyValue(list));
+        const auto all = names->getElementNames();
+        for (const auto& name : calc::items(all)) {
+            found.push_back({.name = calc::to_utf8(name), .named = names->getByName(name), .sheet = sheet});
+        }
+    };
+    add(document.model(), "NamedRanges", std::nullopt);
+    add(document.model(), "DatabaseRanges", std::nullopt);
+    for (std::int32_t sheet = 0; sheet < document.sheet_count(); ++sheet) {
+        add(document.sheet(sheet), "NamedRanges", sheet);
+    }
+    return found;
+}
+
+Json describe_name(const calc::Document& document, const NameInBook& name) {
+    Json entry{{"name", shortened(name.name, 1'000)}};
+    if (name.sheet) {
+        entry["sheet"] = sheet_name(document, *name.sheet);
+    }
+    if (const auto block = block_of_name(document, name.named)) {
+        entry["range"] = document.name_of(*block);
+    } else if (const calc::Reference<css::sheet::XNamedRange> range(name.named, css::uno::UNO_QUERY); range.is()) {
+        entry["expression"] = shortened(calc::to_utf8(range->getContent()), 1'000);
+    }
+    return entry;
+}
+
+// Lists as many of one section's items as fit, unless another section was asked for.
+void add_section(Json& reply, const ToolCall& call, const std::string& section, std::size_t count,
+                 const std::function<Json(std::size_t)>& describe) {
+    const bool is_alone = call.arguments.contains("section");
+    if (is_alone && call.arguments.at("section") != section) {
+        return;
+    }
+    ReplyRoom room(is_alone ? reply_characters : reply_characters / (section == "sheets" ? 2 : 4));
+    auto entries = Json::array();
+    auto index = static_cast<std::size_t>(count_argument(call, "offset"));
+    for (; index < count; ++index) {
+        auto entry = describe(index);
+        if (!room.take(entry)) {
+            break;
+        }
+        entries.push_back(std::move(entry));
+    }
+    reply[section] = std::move(entries);
+    if (index < count) {
+        reply["next"].push_back(call.arguments);
+        reply["next"].back().update({{"section", section}, {"offset", index}});
+        add_note(reply, std::to_string(count - index) + " more " + section +
+                            " are left out; call describe_workbook with the arguments in `next`.");
+    }
+}
+
+void add_python_cells(Json& reply, const ToolCall& call) {
+    const auto& document = call.workbook.document();
+    std::map<std::string, calc::CellFailure> failures;
+    for (const auto& failure : call.workbook.failures()) {
+        failures[failure.address] = failure;
+    }
+    auto formulas = document.python_formulas();
+    const auto failure_of = [&](const calc::Formula& formula) {
+        return failures.find(document.name_of({.first = formula.block.first}));
+    };
+    if (!failures.empty()) {
+        std::ranges::stable_partition(formulas,
+                                      [&](const auto& formula) { return failure_of(formula) != failures.end(); });
+    }
+    reply["python_cell_count"] = formulas.size();
+    reply["python_error_count"] = failures.size();
+    add_section(reply, call, "python_cells", formulas.size(), [&](std::size_t index) {
+        auto entry = formula_json(document, formulas[index], {.longest = 2 * brief_text});
+        if (const auto failure = failure_of(formulas[index]); failure != failures.end()) {
+            entry["error"] = shortened(failure->second.message, 1'000);
+            if (!failure->second.traceback.empty()) {
+                entry["traceback"] = shortened(failure->second.traceback, 1'000);
+            }
+        }
+        return entry;
+    });
+}
+
+void add_script(Json& reply, const calc::Document& document) {
+    const auto fault = calc::error_of([&] {
+        if (const auto script = calc::read_scripts(document.model()).initialization; !script.empty()) {
+            reply["initialization_script"] = shortened(valid_utf8(script), 4'000);
+        }
+    });
+    if (fault) {
+        add_note(reply, shortened(*fault, 1'000));
+    }
+}
+
+} // namespace
+
+ToolReply describe_workbook(const ToolCall& call) {
+    call.workbook.settle();
+    const auto& document = call.workbook.document();
+    Json reply{{"active_sheet", sheet_name(document, active_sheet(document))}};
+    add_section(reply, call, "sheets", document.sheet_count(),
+                [&](std::size_t index) { return describe_sheet(call, static_cast<std::int32_t>(index)); });
+    const auto names = names_in_book(document);
+    add_section(reply, call, "named_ranges", names.size(),
+                [&](std::size_t index) { return describe_name(document, names[index]); });
+    add_python_cells(reply, call);
+    if (!call.arguments.contains("section")) {
+        add_script(reply, document);
+    }
+    if (has_cut_text(reply)) {
+        add_note(reply, "Long text is cut; read_range on its cell gives it all.");
+    }
+    if (calc::as<css::sheet::XCalculatable>(document.model())->isAutomaticCalculationEnabled() == 0) {
+        add_note(reply, "AutoCalculate is off, so formulas may show old results.");
+    }
+    return {.value = std::move(reply)};
+}
+
+} // namespace pyforcalc::chat
