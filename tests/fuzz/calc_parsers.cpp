@@ -2,6 +2,7 @@
 
 #include "calc/batch_csv_field.cpp"
 #include "calc/batch_unknown_names.cpp"
+#include "calc/formula_display.cpp"
 #include "calc/formula_text.cpp"
 #include "calc/import/file_scan.cpp"
 #include "calc/import/names.cpp"
@@ -25,7 +26,7 @@ const Parser
              R"(=IF(ORG.PYFORCALC.ADDIN.PY($A$1   )>="";ORG.PYFORCALC.ADDIN.TEXTS();ORG.PYFORCALC.ADDIN.NUMBERS()))"},
             [](std::string_view bytes) {
                 const auto text = units_of(bytes);
-                calls_python(text);
+                expect(as_written(text).size() <= text.size());
                 PythonCell cell{};
                 cell.formula.text = from_utf16(text);
                 cell.text = FormulaText::parse(text);
