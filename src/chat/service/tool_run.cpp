@@ -24,7 +24,10 @@ ToolRest at_once(const ToolCall& call) {
 
 Tool tool_named(const std::string& name) {
     const std::map<std::string, Tool> tools{
-        // One line for each tool: {"find", at_once<find>}, {"run_python", run_python}
+        {"describe_workbook", at_once<describe_workbook>},
+        {"read_range", at_once<read_range>},
+        {"find", at_once<find>},
+        {"run_python", run_python},
     };
     const auto found = tools.find(name);
     if (found == tools.end()) {
