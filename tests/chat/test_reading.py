@@ -10,11 +10,12 @@ LONG_CODE = "len('" + "x" * 900 + "' + \"" + "y" * 900 + '")'
 WIDE = [[row * 1000 + column for column in range(120)] for row in range(60)]
 TALL = [["n", "label"]] + [[row, f"row {row}"] for row in range(2500)]
 TABLE = "[['k', 'v'], ['a', 1], ['b', 2]]"
-NAMES = """<table:calculation-settings><table:null-date table:date-value="1904-01-01"/></table:calculation-settings>
+BASE = 'table:base-cell-address="$Sheet1.$A$1"'
+NAMES = f"""<table:calculation-settings><table:null-date table:date-value="1904-01-01"/></table:calculation-settings>
 <table:named-expressions>
-<table:named-range table:name="Amounts" table:cell-range-address="$Sheet1.$C$2:.$C$3"/>
-<table:named-range table:name="Through" table:cell-range-address="$Sheet1.$A$1:$Kinds.$A$2"/>
-<table:named-expression table:name="Rate" table:expression="of:=1+2"/>
+<table:named-range table:name="Amounts" {BASE} table:cell-range-address="$Sheet1.$C$2:.$C$3"/>
+<table:named-range table:name="Through" {BASE} table:cell-range-address="$Sheet1.$A$1:$Kinds.$A$2"/>
+<table:named-expression table:name="Rate" {BASE} table:expression="of:=1+2"/>
 </table:named-expressions>"""
 
 
@@ -37,7 +38,7 @@ def client(module_user, module_serve):
         [0.1 + 0.2, 2**53, 1e300, None, formula('""'), "=1+1"],
         [formula("1/0"), "#DIV/0!", py("float('nan')"), formula("D2"), formula("CHAR(-1)")],
         [formula("0.5", "date"), formula("0.4375", "time"), formula("-1.5", "time"), formula("1E+20", "date")],
-        ["2024-03-01", formula('LEFT("😀")'), formula("ORG.PYFORCALC.ADDIN.RANGE([$Sheet1.A1:.D3])")],
+        ["2024-03-01", py("'a' + chr(0xD800)"), formula("ORG.PYFORCALC.ADDIN.RANGE([$Sheet1.A1:.D3])")],
     ]
     joined = "&".join(map(literal, (LONG_CODE[:950], LONG_CODE[950:])))
     code = [[py(TABLE), None, py("{}['key']"), formula(f"ORG.PYFORCALC.ADDIN.PY({joined})")]]
@@ -91,11 +92,14 @@ def test_addresses(client, address, meaning):
     assert client.call("read_range", range=address)["range"] == meaning
 
 
-@pytest.mark.parametrize(
-    "address", ["Nowhere.A1", "A0", "A", "A1:B2:C3", "A99999999999", "Sheet1.A1:Kinds.A2", "Through", "Rate", ""]
-)
+@pytest.mark.parametrize("address", ["Nowhere.A1", "A0", "A", "A1:B2:C3", "A99999999999", "Sheet1.A1:Kinds.A2", ""])
 def test_a_wrong_address_lists_the_sheets(client, address):
     assert "The sheets are: Sheet1, Kinds, 'It''s v1.2', Code" in client.failure("read_range", range=address)
+
+
+@pytest.mark.parametrize("name", ["Through", "Rate"])
+def test_a_name_must_be_one_block(client, name):
+    assert "not of one block" in client.failure("read_range", range=name)
 
 
 def test_values_are_typed(client):
@@ -116,8 +120,7 @@ def test_awkward_values_stay_apart(client):
         {"error": "Err:502"},
     ]
     assert dates[:4] == ["1904-01-01T12:00:00", "10:30:00", "-PT36H00M00S", 1e20]
-    assert texts[0] == {"text": "2024-03-01"}
-    assert texts[2] == {"handle": "Range Sheet1.A1:D3"}
+    assert texts[:3] == [{"text": "2024-03-01"}, "a\ufffd", {"handle": "Range Sheet1.A1:D3"}]
 
 
 def test_formulas_are_shown_as_written(client):
@@ -179,7 +182,7 @@ def test_describe(client):
     failed = reply["python_cells"][0]
     assert (failed["cell"], failed["error"]) == ("Code.C1", "KeyError: 'key' (line 1)")
     assert "{}['key']" in failed["traceback"]
-    assert (reply["python_cell_count"], reply["python_error_count"]) == (205, 1)
+    assert (reply["python_cell_count"], reply["python_error_count"]) == (206, 1)
 
 
 def test_describe_pages_reach_every_python_cell(client):
@@ -188,7 +191,7 @@ def test_describe_pages_reach_every_python_cell(client):
         reply = client.call("describe_workbook", **arguments[0])
         cells += [cell["cell"] for cell in reply["python_cells"]]
         arguments = reply.get("next")
-    assert len(cells) == len(set(cells)) == 205
+    assert len(cells) == len(set(cells)) == 206
 
 
 @pytest.mark.parametrize(

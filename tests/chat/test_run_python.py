@@ -46,9 +46,9 @@ def test_ranges_arrive_typed(client):
 
 
 def test_values_are_those_that_a_cell_would_show(client):
-    code = "[None, math.nan, -math.inf, '#NUM!', 0.1 + 0.2, 'a\\ud800', dt.datetime(2024, 3, 1), dt.timedelta(hours=1)]"
+    code = "[None, math.nan, -math.inf, '#NUM!', 0.1 + 0.2, 'a\\ud800', dt.date(2024, 3, 1), dt.timedelta(hours=1)]"
     error = {"error": "#NUM!"}
-    shown = [None, error, error, "#NUM!", 0.1 + 0.2, "a\ufffd", "2024-03-01T00:00:00", "PT01H00M00S"]
+    shown = [None, error, error, "#NUM!", 0.1 + 0.2, "a\ufffd", "2024-03-01", "PT01H00M00S"]
     assert run(client, code)["table"]["values"] == [[value] for value in shown]
 
 
