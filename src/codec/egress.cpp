@@ -16,6 +16,8 @@ Shape shown_shape(const Result& result) try {
         shape = {.rows = 1, .columns = 1};
     }
     PYFORCALC_ENSURES(shape.rows > 0 && shape.columns > 0 && !shape.is_vector);
+    PYFORCALC_ENSURES(!std::holds_alternative<DataFrame>(result) || shape.cells() == 1 ||
+                      shape.rows > std::get<DataFrame>(result).body.shape().rows);
     return shape;
 }
 PYFORCALC_THROWS()

@@ -58,3 +58,12 @@ def test_every_mark_and_its_neighbours_under_every_kind(rig):
         edits = [(24 + 8 * (mode == ALWAYS), 8, (mark + step | sign).to_bytes(8, "little"))]
         sample = "grid", grid_of(1, 1, [cell])
         attempt(rig, properties.detectors_agree, {"sample": sample, "mode": mode, "threshold": 0, "edits": edits})
+
+
+def test_every_pair_of_shapes_as_a_frame(rig):
+    """No writer joins grids that don't fit."""
+    grids = [grid_of(rows, columns, ["a"] * (rows * columns), ndim) for ndim, rows, columns in SHAPES]
+    sample = "dataframe", {"labels": grid_of(1, 0, []), "body": grid_of(0, 0, [])}
+    for pair in product(grids, repeat=2):
+        edits = [(8, 2**32, b"".join(properties.python.encode("grid", grid, NEVER, 0) for grid in pair))]
+        attempt(rig, properties.detectors_agree, {"sample": sample, "mode": NEVER, "threshold": 0, "edits": edits})
