@@ -3,6 +3,9 @@
 #include "calc/formula_text.hpp"
 #include "calc/strings.hpp"
 
+#include <algorithm>
+#include <array>
+
 namespace pyforcalc::calc {
 namespace {
 
@@ -47,15 +50,31 @@ bool take_back_addition(std::u16string& formula) {
     return false;
 }
 
+// The name that people know a function by, if the API spells it otherwise.
+std::optional<std::u16string> short_name_of(const OUString& name) {
+    // The short names of these belong to other functions.
+    constexpr std::array<std::u16string_view, 12> taken{u"CONVERT", u"CUMIPMT",     u"CUMPRINC", u"DURATION",
+                                                        u"EFFECT",  u"GCD",         u"ISEVEN",   u"ISODD",
+                                                        u"LCM",     u"NETWORKDAYS", u"NOMINAL",  u"WEEKNUM"};
+    OUString rest;
+    if (name.startsWith("ORG.PYFORCALC.ADDIN.", &rest)) {
+        return (rest.startsWith("PY") ? u"" : u"PY.") + std::u16string(view_of(rest));
+    }
+    if (name.startsWith("COM.SUN.STAR.SHEET.ADDIN.ANALYSIS.GET", &rest) &&
+        std::ranges::find(taken, view_of(rest)) == taken.end()) {
+        return std::u16string(view_of(rest));
+    }
+    return std::nullopt;
+}
+
 std::u16string with_short_names(std::u16string_view formula) {
-    constexpr std::u16string_view prefix = u"ORG.PYFORCALC.ADDIN.";
+    constexpr std::u16string_view name_letters = u"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789._";
     std::u16string text;
     for (char16_t quote = 0; !formula.empty();) {
-        if (quote == 0 && from_utf16(formula.substr(0, prefix.size())).equalsIgnoreAsciiCase(from_utf16(prefix))) {
-            formula.remove_prefix(prefix.size());
-            const auto name = from_utf16(formula.substr(0, formula.find_first_of(u"( \"'"))).toAsciiUpperCase();
-            formula.remove_prefix(view_of(name).size());
-            text.append(name.startsWith("PY") ? u"" : u"PY.").append(view_of(name));
+        if (const auto name = quote == 0 ? formula.substr(0, formula.find_first_not_of(name_letters)) : u"";
+            !name.empty()) {
+            text += short_name_of(from_utf16(name).toAsciiUpperCase()).value_or(std::u16string(name));
+            formula.remove_prefix(name.size());
             continue;
         }
         const auto letter = formula.front();
@@ -72,9 +91,6 @@ std::u16string with_short_names(std::u16string_view formula) {
 
 std::u16string as_written(std::u16string_view formula) {
     std::u16string text(formula);
-    if (!calls_python(text)) {
-        return text;
-    }
     while (take_back_addition(text)) {
     }
     if (const auto parsed = FormulaText::parse(text); parsed.is_one_call) {

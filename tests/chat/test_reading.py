@@ -10,6 +10,10 @@ LONG_CODE = "len('" + "x" * 900 + "' + \"" + "y" * 900 + '")'
 WIDE = [[row * 1000 + column for column in range(120)] for row in range(60)]
 TALL = [["n", "label"]] + [[row, f"row {row}"] for row in range(2500)]
 TABLE = "[['k', 'v'], ['a', 1], ['b', 2]]"
+FORMATTED_BLANK = '<table:table-cell table:style-name="shaded"/>'
+SHADED = """<office:styles><style:style style:name="shaded" style:family="table-cell"><style:table-cell-properties
+xmlns:fo="urn:oasis:names:tc:opendocument:xmlns:xsl-fo-compatible:1.0" fo:background-color="#ff0000"/>
+</style:style></office:styles>"""
 BASE = 'table:base-cell-address="$Sheet1.$A$1"'
 NAMES = f"""<table:calculation-settings><table:null-date table:date-value="1904-01-01"/></table:calculation-settings>
 <table:named-expressions>
@@ -37,14 +41,20 @@ def client(module_user, module_serve):
     kinds = [
         [0.1 + 0.2, 2**53, 1e300, None, formula('""'), "=1+1"],
         [formula("1/0"), "#DIV/0!", py("float('nan')"), formula("D2"), formula("CHAR(-1)")],
-        [formula("0.5", "date"), formula("0.4375", "time"), formula("-1.5", "time"), formula("1E+20", "date")],
+        [
+            formula("0.5", "date"),
+            formula("0.4375", "time"),
+            formula("-1.5", "time"),
+            formula("1E+20", "date"),
+            formula("EDATE([.A3];1)"),
+        ],
         ["2024-03-01", py("'a' + chr(0xD800)"), formula("ORG.PYFORCALC.ADDIN.RANGE([$Sheet1.A1:.D3])")],
     ]
     joined = "&".join(map(literal, (LONG_CODE[:950], LONG_CODE[950:])))
     code = [[py(TABLE), None, py("{}['key']"), formula(f"ORG.PYFORCALC.ADDIN.PY({joined})")]]
     sheets = {
         "Kinds": kinds,
-        "It's v1.2": [[None], [None, "inside"]],
+        "It's v1.2": [[FORMATTED_BLANK], [None, "inside"]],
         "Code": code,
         "Wide": WIDE,
         "Tall": TALL,
@@ -53,7 +63,7 @@ def client(module_user, module_serve):
         "Many": [[py(f"{row}  # {'padding ' * 20}")] for row in range(200)],
         "Sparse": [["near"]] + [[None]] * 400 + [[blanks(16000), "far away"]],
     }
-    return module_serve(module_user.book(sales, settings=NAMES, **sheets))
+    return module_serve(module_user.book(sales, head=SHADED, settings=NAMES, **sheets))
 
 
 def values(client, address):
@@ -134,8 +144,8 @@ def test_formulas_are_shown_as_written(client):
     ]
     assert reply["python_errors"] == [{"cell": "Code.C1", "error": "KeyError: 'key' (line 1)"}]
     assert client.call("read_range", range="Code.B3", formulas=True)["formulas"] == [spill]
-    handle = client.call("read_range", range="Kinds.C4", formulas=True)["formulas"][0]
-    assert handle["formula"] == "=PY.RANGE($Sheet1.A1:D3)"
+    others = {each["formula"] for each in client.call("read_range", range="Kinds", formulas=True)["formulas"]}
+    assert {"=PY.RANGE($Sheet1.A1:D3)", "=EDATE(A3;1)"} <= others
 
 
 def test_pages_reach_every_row(client):

@@ -7,8 +7,11 @@
 
 #include <com/sun/star/container/XNamed.hpp>
 #include <com/sun/star/frame/XModel.hpp>
+#include <com/sun/star/sheet/CellFlags.hpp>
 #include <com/sun/star/sheet/XCellRangeAddressable.hpp>
 #include <com/sun/star/sheet/XCellRangeReferrer.hpp>
+#include <com/sun/star/sheet/XCellRangesQuery.hpp>
+#include <com/sun/star/sheet/XSheetCellRanges.hpp>
 #include <com/sun/star/sheet/XSpreadsheetDocument.hpp>
 #include <com/sun/star/sheet/XSpreadsheetView.hpp>
 
@@ -120,6 +123,17 @@ calc::Block whole_sheet(const calc::Document& document, std::int32_t sheet) {
 calc::Block used_part(const calc::Document& document, const calc::Block& block) {
     const auto area = calc::as<css::sheet::XCellRangeAddressable>(document.range(block))->getRangeAddress();
     return calc::Block::of(calc::area_to_read(document.sheet(block.first.sheet), area));
+}
+
+std::vector<calc::Block> filled_areas(const calc::Document& document, const calc::Block& block) {
+    namespace flags = css::sheet::CellFlags;
+    const auto filled = calc::as<css::sheet::XCellRangesQuery>(document.range(block))
+                            ->queryContentCells(flags::VALUE | flags::DATETIME | flags::STRING | flags::FORMULA)
+                            ->getRangeAddresses();
+    std::vector<calc::Block> areas;
+    std::ranges::transform(calc::items(filled), std::back_inserter(areas), calc::Block::of);
+    std::ranges::sort(areas, {}, &calc::Block::first);
+    return areas;
 }
 
 std::int32_t active_sheet(const calc::Document& document) {

@@ -7,9 +7,7 @@
 
 #include <com/sun/star/container/XNameAccess.hpp>
 #include <com/sun/star/sheet/XCalculatable.hpp>
-#include <com/sun/star/sheet/XCellRangeAddressable.hpp>
 #include <com/sun/star/sheet/XNamedRange.hpp>
-#include <com/sun/star/sheet/XUsedAreaCursor.hpp>
 #include <com/sun/star/util/XProtectable.hpp>
 
 #include <algorithm>
@@ -22,16 +20,35 @@ constexpr std::int32_t described_columns = 50;
 constexpr std::int32_t described_rows = 1'000;
 constexpr std::size_t longest_header = 60;
 
+bool holds_something(const calc::Document& document, const calc::Position& position) {
+    return document.cell(position)->getType() != css::table::CellContentType_EMPTY;
+}
+
+// Calc's own used area starts at a cell that is only formatted. Strips are narrow, because a query of filled cells is
+// slow.
+void skip_blank_start(const calc::Document& document, calc::Block& block, std::int32_t calc::Position::* start,
+                      std::int32_t calc::Block::* size) {
+    for (std::int32_t skipped = 0; block.*size > 1 && !holds_something(document, block.first);) {
+        auto strip = block;
+        strip.*size = std::min(block.*size - 1, skipped / 8 + 1);
+        auto blank_lines = strip.*size;
+        for (const auto& area : filled_areas(document, strip)) {
+            blank_lines = std::min(blank_lines, area.first.*start - block.first.*start);
+        }
+        block.first.*start += blank_lines;
+        block.*size -= blank_lines;
+        skipped += blank_lines;
+        if (blank_lines < strip.*size) {
+            return;
+        }
+    }
+}
+
 // From the first used cell to the last.
 calc::Block used_cells_of(const calc::Document& document, std::int32_t sheet) {
     auto block = used_part(document, whole_sheet(document, sheet));
-    const auto cursor = document.sheet(sheet)->createCursor();
-    calc::as<css::sheet::XUsedAreaCursor>(cursor)->gotoStartOfUsedArea(0);
-    const auto start = calc::as<css::sheet::XCellRangeAddressable>(cursor)->getRangeAddress();
-    block.first.row = std::min(start.StartRow, block.rows - 1);
-    block.first.column = std::min(start.StartColumn, block.columns - 1);
-    block.rows -= block.first.row;
-    block.columns -= block.first.column;
+    skip_blank_start(document, block, &calc::Position::row, &calc::Block::rows);
+    skip_blank_start(document, block, &calc::Position::column, &calc::Block::columns);
     return block;
 }
 
@@ -69,8 +86,7 @@ Json describe_sheet(const ToolCall& call, std::int32_t index) {
         entry["protected"] = true;
     }
     const auto used = used_cells_of(document, index);
-    const bool is_empty = used.rows == 1 && used.columns == 1 &&
-                          document.cell(used.first)->getType() == css::table::CellContentType_EMPTY;
+    const bool is_empty = used.rows == 1 && used.columns == 1 && !holds_something(document, used.first);
     entry["rows"] = is_empty ? 0 : used.rows;
     entry["columns"] = is_empty ? 0 : used.columns;
     if (!is_empty) {

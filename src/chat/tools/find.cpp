@@ -6,9 +6,6 @@
 #include "codec/egress.hpp"
 
 #include <com/sun/star/i18n/XCharacterClassification.hpp>
-#include <com/sun/star/sheet/CellFlags.hpp>
-#include <com/sun/star/sheet/XCellRangesQuery.hpp>
-#include <com/sun/star/sheet/XSheetCellRanges.hpp>
 
 #include <algorithm>
 #include <charconv>
@@ -34,6 +31,7 @@ public:
             throw std::invalid_argument("The text to find is empty");
         }
         text_ = folded(calc::from_utf8(text));
+        could_be_in_number_ = text.find_first_not_of("0123456789.eE+-") == std::string::npos;
         double number = 0;
         const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
         if (error == std::errc() && end == text.data() + text.size()) {
@@ -52,8 +50,8 @@ public:
         if (codec::is_shown_as_text(cell)) {
             return !cell.text.empty() && is_in(cell.text);
         }
-        if (cell.type == codec::CellType::number && cell.number == number_) {
-            return true;
+        if (cell.type == codec::CellType::number && (cell.number == number_ || !could_be_in_number_)) {
+            return cell.number == number_;
         }
         const auto value = table.value(row, column);
         const auto& plain = value.is_object() ? value.at("error") : value;
@@ -76,23 +74,17 @@ private:
     bool is_whole_cell_;
     calc::OUString text_;
     std::optional<double> number_;
+    bool could_be_in_number_ = false;
 };
 
 // Reading blanks is cheaper than asking where they are, unless a stray cell far away makes billions of them.
 std::vector<calc::Block> areas_to_search(const calc::Document& document, const calc::Block& block) {
-    namespace flags = css::sheet::CellFlags;
     constexpr std::int64_t most_cells_read_blindly = 5'000'000;
     const auto used = used_part(document, block);
     if (std::int64_t{used.rows} * used.columns <= most_cells_read_blindly) {
         return {used};
     }
-    const auto filled = calc::as<css::sheet::XCellRangesQuery>(document.range(used))
-                            ->queryContentCells(flags::VALUE | flags::DATETIME | flags::STRING | flags::FORMULA)
-                            ->getRangeAddresses();
-    std::vector<calc::Block> areas;
-    std::ranges::transform(calc::items(filled), std::back_inserter(areas), calc::Block::of);
-    std::ranges::sort(areas, {}, &calc::Block::first);
-    return areas;
+    return filled_areas(document, used);
 }
 
 class CellSearch {
