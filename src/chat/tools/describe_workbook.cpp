@@ -165,14 +165,15 @@ void add_python_cells(Json& reply, const ToolCall& call) {
     for (const auto& failure : call.workbook.failures()) {
         failures[failure.address] = failure;
     }
-    auto formulas = document.python_formulas();
     const auto failure_of = [&](const calc::Formula& formula) {
-        return failures.find(document.name_of({.first = formula.block.first}));
+        return failures.empty() ? failures.end() : failures.find(document.name_of({.first = formula.block.first}));
     };
-    if (!failures.empty()) {
-        std::ranges::stable_partition(formulas,
-                                      [&](const auto& formula) { return failure_of(formula) != failures.end(); });
+    std::vector<calc::Formula> formulas;
+    std::vector<calc::Formula> sound;
+    for (const auto& formula : document.python_formulas()) {
+        (failure_of(formula) != failures.end() ? formulas : sound).push_back(formula);
     }
+    formulas.insert(formulas.end(), sound.begin(), sound.end());
     reply["python_cell_count"] = formulas.size();
     reply["python_error_count"] = failures.size();
     add_section(reply, call, "python_cells", formulas.size(), [&](std::size_t index) {
