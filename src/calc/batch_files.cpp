@@ -3,11 +3,12 @@
 #include "calc/strings.hpp"
 
 #include <com/sun/star/beans/XPropertySet.hpp>
+#include <com/sun/star/document/ChangedByOthersRequest.hpp>
 #include <com/sun/star/document/MacroExecMode.hpp>
 #include <com/sun/star/document/UpdateDocMode.hpp>
 #include <com/sun/star/frame/XComponentLoader.hpp>
 #include <com/sun/star/frame/XModel.hpp>
-#include <com/sun/star/frame/XStorable.hpp>
+#include <com/sun/star/frame/XStorable2.hpp>
 #include <com/sun/star/sheet/XSpreadsheetDocument.hpp>
 #include <com/sun/star/task/ErrorCodeRequest.hpp>
 #include <com/sun/star/task/PasswordRequest.hpp>
@@ -58,6 +59,10 @@ public:
                 choose<css::task::XInteractionApprove>(request);
                 return;
             }
+            if (replaces_changed_file && request->getRequest().has<css::document::ChangedByOthersRequest>()) {
+                choose<css::task::XInteractionApprove>(request);
+                return;
+            }
             choose<css::task::XInteractionAbort>(request);
             if (refusal.empty()) {
                 refusal = cause_of(request);
@@ -67,6 +72,7 @@ public:
 
     std::vector<std::string> warnings;
     std::string refusal;
+    bool replaces_changed_file = false;
 
 private:
     template <typename Answer>
@@ -129,6 +135,14 @@ bool was_read_as_text(const Reference<XInterface>& document) {
     });
 }
 
+[[noreturn]] void refuse_store(const std::string& error) {
+        // Only the error code is of use; the rest names the draft and the office's source files.
+        const auto start = std::min(error.rfind("Error Area:"), error.size());
+        const std::string code = error.substr(start, error.find(')', start) - start);
+        throw std::runtime_error("LibreOffice couldn't save it (" + (code.empty() ? error : code) +
+                                 "). Check that the disk and TMPDIR have room");
+}
+
 } // namespace
 
 Reference<XInterface> load_unattended(const Reference<XComponentContext>& context, const OUString& url,
@@ -168,11 +182,22 @@ void store_unattended(const Reference<XComponentContext>& context, const Referen
     const auto options =
         media_descriptor(user, {{"FilterName", Any(request.filter)}, {"DocumentBaseURL", Any(request.base_url)}});
     if (const auto error = error_of([&] { as<css::frame::XStorable>(document)->storeToURL(request.url, options); })) {
-        // Only the error code is of use; the rest names the draft and the office's source files.
-        const auto start = std::min(error->rfind("Error Area:"), error->size());
-        const std::string code = error->substr(start, error->find(')', start) - start);
-        throw std::runtime_error("LibreOffice couldn't save it (" + (code.empty() ? *error : code) +
-                                 "). Check that the disk and TMPDIR have room");
+        refuse_store(*error);
+    }
+    std::ranges::for_each(user->warnings, warn);
+}
+
+bool is_unattended(const Reference<XInterface>& document) {
+    return as<css::frame::XStorable>(document)->isReadonly() != 0 &&
+           as<css::beans::XPropertySet>(document)->getPropertyValue("IsChangeReadOnlyEnabled") == Any(true);
+}
+
+void store_in_place(const Reference<XComponentContext>& context, const Reference<XInterface>& document,
+                    const WarningHandler& warn) {
+    const rtl::Reference<AbsentUser> user(new AbsentUser(context));
+    user->replaces_changed_file = true;
+    if (const auto error = error_of([&] { as<css::frame::XStorable2>(document)->storeSelf(media_descriptor(user, {})); })) {
+        refuse_store(*error);
     }
     std::ranges::for_each(user->warnings, warn);
 }

@@ -13,6 +13,9 @@ using WarningHandler = std::function<void(const std::string&)>;
 Reference<XInterface> load_unattended(const Reference<XComponentContext>& context, const OUString& url,
                                       const WarningHandler& warn);
 
+// Whether it was loaded that way.
+bool is_unattended(const Reference<XInterface>& document);
+
 struct StoreRequest {
     OUString url;
     OUString filter;
@@ -21,5 +24,9 @@ struct StoreRequest {
 
 void store_unattended(const Reference<XComponentContext>& context, const Reference<XInterface>& document,
                       const StoreRequest& request, const WarningHandler& warn);
+
+// File > Save, even if another program has changed the file.
+void store_in_place(const Reference<XComponentContext>& context, const Reference<XInterface>& document,
+                    const WarningHandler& warn);
 
 } // namespace pyforcalc::calc

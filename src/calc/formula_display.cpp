@@ -9,40 +9,27 @@
 namespace pyforcalc::calc {
 namespace {
 
-// `"a"&"b"` gives `"ab"`. Anything but joined literals gives nothing.
-std::optional<std::u16string> as_one_literal(std::u16string_view argument) {
-    std::u16string joined = u"\"";
-    while (argument.starts_with(u'"')) {
-        const auto end = argument.find(u'"', 1);
-        if (end == std::u16string_view::npos) {
-            break;
-        }
-        joined += argument.substr(1, end - 1);
-        argument.remove_prefix(end + 1);
-        if (argument.empty()) {
-            return joined + u'"';
-        }
-        if (argument.starts_with(u'"')) {
-            joined += u"\"\"";
-        } else if (argument.starts_with(u'&')) {
-            argument.remove_prefix(1);
-        }
+// Code that fits in one string was joined by its author, unless it is in the very pieces that we would write.
+std::optional<std::u16string> as_one_string(std::u16string_view argument) {
+    constexpr std::size_t nearly_longest_string = 1'000;
+    const auto code = literal_of(argument);
+    if (!code) {
+        return std::nullopt;
     }
-    return std::nullopt;
+    const auto whole = as_string(*code);
+    const bool was_divided = whole.size() > nearly_longest_string || argument == u'(' + literal_for(*code) + u')';
+    return was_divided && whole != argument ? std::optional(whole) : std::nullopt;
 }
 
 // Takes away one thing that was added, if there is any.
 bool take_back_addition(std::u16string& formula) {
-    // Code that fits in a literal was joined by its author.
-    constexpr std::size_t nearly_longest_literal = 1'000;
     for (const auto& call : FormulaText::parse(formula).calls) {
         if (call.is_split) {
             formula = restyled(formula, call, call.has_spill_mark, false);
             return true;
         }
         const auto& code = call.code_argument;
-        if (const auto literal = as_one_literal(code);
-            literal && literal->size() > nearly_longest_literal && *literal != code) {
+        if (const auto literal = as_one_string(code)) {
             formula.replace(formula.find(code, call.begin), code.size(), *literal);
             return true;
         }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 namespace pyforcalc::calc {
 namespace {
@@ -10,6 +11,7 @@ constexpr std::u16string_view function_prefix = u"org.pyforcalc.addin.";
 constexpr std::u16string_view split_start = u"IF(";
 constexpr std::u16string_view split_end = u">=\"\";ORG.PYFORCALC.ADDIN.TEXTS();ORG.PYFORCALC.ADDIN.NUMBERS())";
 constexpr std::u16string_view marked_end = u"   )";
+constexpr std::u16string_view character_start = u"UNICHAR(";
 constexpr std::u16string_view spaces = u" \t\r\n";
 
 bool starts_with_any_case(std::u16string_view text, std::u16string_view lower_case) {
@@ -83,6 +85,59 @@ bool is_whole_formula(std::u16string_view formula, const CallSite& call) {
            after.find_first_not_of(u") \t\r\n") == std::u16string_view::npos;
 }
 
+// Takes UNICHAR(n) off the front.
+bool take_character(std::u16string_view& formula, std::u16string& value) {
+    if (!formula.starts_with(character_start)) {
+        return false;
+    }
+    const auto rest = formula.substr(character_start.size());
+    const auto digits = rest.substr(0, rest.find_first_not_of(u"0123456789"));
+    if (digits.empty() || digits.size() > 5 || !rest.substr(digits.size()).starts_with(u')')) {
+        return false;
+    }
+    const int unit = std::stoi(std::string(digits.begin(), digits.end()));
+    value += static_cast<char16_t>(unit);
+    formula = rest.substr(digits.size() + 1);
+    return unit <= 0xFFFF;
+}
+
+bool fits_in_xml(char16_t unit) {
+    return (unit >= u' ' && unit < 0xFFFE) || unit == u'\n' || unit == u'\t' || unit == u'\r';
+}
+
+// Whether another underscore would make _x0041_, which Calc escapes in an .xlsx formula but doesn't read back.
+bool ends_in_xlsx_escape(std::u16string_view text) {
+    const auto start = text.substr(0, text.find_last_not_of(u"0123456789abcdefABCDEF") + 1);
+    return start.size() < text.size() && (start.ends_with(u"_x") || start.ends_with(u"_X"));
+}
+
+std::vector<std::u16string> literal_pieces(std::u16string_view text) {
+    // Excel takes strings of 255 characters in a formula of 8,192. Past that, only Calc's limit of 1,024 counts.
+    const std::size_t longest = text.size() <= 8192 ? 250 : 1000;
+    std::vector<std::u16string> pieces;
+    std::u16string open;
+    const auto close = [&] {
+        if (!open.empty()) {
+            pieces.push_back(u'"' + std::exchange(open, {}) + u'"');
+        }
+    };
+    for (const char16_t unit : text) {
+        const bool ends_pair = unit >= 0xDC00 && unit <= 0xDFFF;
+        if (!fits_in_xml(unit) || (open.size() >= longest && !ends_pair) ||
+            (unit == u'_' && ends_in_xlsx_escape(open))) {
+            close();
+        }
+        if (fits_in_xml(unit)) {
+            open.append(unit == u'"' ? 2 : 1, unit);
+        } else {
+            const auto digits = std::to_string(unit);
+            pieces.push_back(std::u16string(character_start) + std::u16string(digits.begin(), digits.end()) + u')');
+        }
+    }
+    close();
+    return pieces.empty() ? std::vector<std::u16string>{u"\"\""} : pieces;
+}
+
 } // namespace
 
 bool calls_python(std::u16string_view formula) {
@@ -117,20 +172,57 @@ FormulaText FormulaText::parse(std::u16string_view formula) {
 }
 
 std::optional<std::u16string> literal_of(std::u16string_view argument) {
-    if (argument.size() < 2 || !argument.starts_with(u'"') || !argument.ends_with(u'"')) {
-        return std::nullopt;
-    }
-    const auto inside = argument.substr(1, argument.size() - 2);
     std::u16string value;
-    for (std::size_t position = 0; position < inside.size(); ++position) {
-        if (inside.substr(position).starts_with(u"\"\"")) {
-            ++position;
-        } else if (inside[position] == u'"') {
+    for (std::size_t depth = 0;; argument.remove_prefix(1)) {
+        for (argument = trimmed(argument); argument.starts_with(u'('); argument = trimmed(argument.substr(1))) {
+            ++depth;
+        }
+        if (!take_string(argument, value) && !take_character(argument, value)) {
             return std::nullopt;
         }
-        value += inside[position];
+        for (argument = trimmed(argument); depth > 0 && argument.starts_with(u')'); --depth) {
+            argument = trimmed(argument.substr(1));
+        }
+        if (!argument.starts_with(u'&')) {
+            return argument.empty() && depth == 0 ? std::optional(value) : std::nullopt;
+        }
     }
-    return value;
+}
+
+std::u16string literal_for(std::u16string_view text) {
+    // Calc keeps the result of each &, so one long chain would take quadratic time and memory.
+    constexpr std::size_t group_size = 32;
+    const auto pieces = literal_pieces(text);
+    const bool is_grouped = pieces.size() > group_size;
+    std::u16string joined;
+    for (std::size_t index = 0; index < pieces.size(); ++index) {
+        if (index > 0) {
+            joined += is_grouped && index % group_size == 0 ? u")&(" : u"&";
+        }
+        joined += pieces[index];
+    }
+    return is_grouped ? u'(' + joined + u')' : joined;
+}
+
+std::u16string as_string(std::u16string_view text) {
+    std::u16string quoted = u"\"";
+    for (const char16_t unit : text) {
+        quoted.append(unit == u'"' ? 2 : 1, unit);
+    }
+    return quoted + u'"';
+}
+
+bool take_string(std::u16string_view& formula, std::u16string& value) {
+    for (std::size_t position = 1; formula.starts_with(u'"') && position < formula.size(); ++position) {
+        if (formula.substr(position).starts_with(u"\"\"")) {
+            ++position;
+        } else if (formula[position] == u'"') {
+            formula.remove_prefix(position + 1);
+            return true;
+        }
+        value += formula[position];
+    }
+    return false;
 }
 
 std::u16string with_call_split(std::u16string_view formula, const CallSite& call) {

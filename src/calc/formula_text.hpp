@@ -31,8 +31,14 @@ struct FormulaText {
     static FormulaText parse(std::u16string_view formula);
 };
 
-// The value of a string literal, if the argument is nothing more.
+// The value of an argument that is nothing but strings and UNICHAR(n), joined by &.
 std::optional<std::u16string> literal_of(std::u16string_view argument);
+// Such an argument for any text, in pieces that Calc and both file formats keep exactly.
+std::u16string literal_for(std::u16string_view text);
+// One string in quotes, whatever its length.
+std::u16string as_string(std::u16string_view text);
+// Takes one string off the front and appends its value. False if there is none, or it has no end.
+bool take_string(std::u16string_view& formula, std::u16string& value);
 
 // Calc compares text from a matrix of mixed types wrongly. The split form takes text and numbers from one matrix each.
 std::u16string with_call_split(std::u16string_view formula, const CallSite& call);

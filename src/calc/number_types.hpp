@@ -20,10 +20,9 @@ public:
     // A type for each cell in row order, or none if all are plain. A formula gets the format of its result when it is
     // computed, so read the values first.
     std::vector<codec::CellType> of_cells(const Reference<css::table::XCellRange>& range);
-
-private:
     codec::CellType of_format(std::int32_t key);
 
+private:
     Reference<XComponentContext> context_;
     Reference<css::util::XNumberFormats> formats_;
     std::map<std::int32_t, codec::CellType> known_{{0, codec::CellType::number}};

@@ -1,6 +1,7 @@
 #include "calc/trust.hpp"
 
 #include "calc/listeners.hpp"
+#include "calc/trust_mark.hpp"
 #include "calc/trust_source.hpp"
 
 #include <com/sun/star/document/XDocumentEventBroadcaster.hpp>
@@ -8,16 +9,18 @@
 
 namespace pyforcalc::calc {
 
-DocumentTrust::DocumentTrust(TrustPolicy& policy, const Reference<XInterface>& document)
-    : policy_(policy), document_(document), file_(file_behind(document)) {}
+DocumentTrust::DocumentTrust(const Reference<XComponentContext>& context, TrustPolicy& policy, const Reference<XInterface>& document)
+    : context_(context), policy_(policy), document_(document), file_(file_behind(document)) {}
 
 const kernel::Access& DocumentTrust::access() {
     if (const auto edition = policy_.refresh(); edition != edition_) {
-        if (file_ && !is_file_confirmed_ && policy_.trusts(*file_)) {
+        access_ = {};
+        const bool is_vouched_for =
+            file_ && !is_withdrawn_ && policy_.trusts(*file_, false) && policy_.trusts(*file_, is_marked());
+        if (is_vouched_for && !is_file_confirmed_) {
             confirm_file(true);
         }
-        access_ = {};
-        if (file_ && is_file_confirmed_ && policy_.trusts(*file_)) {
+        if (is_vouched_for && file_) {
             access_ = {.is_trusted = true, .folder = file_->path.parent_path()};
         }
         edition_ = edition;
@@ -26,19 +29,33 @@ const kernel::Access& DocumentTrust::access() {
 }
 
 void DocumentTrust::note_loaded() {
+    is_loaded_ = true;
+    edition_.reset();
     if (!is_file_confirmed_) {
         confirm_file(false);
     }
 }
 
 void DocumentTrust::note_saved() {
-    const auto before = is_file_confirmed_ ? file_ : std::nullopt;
+    const auto before = is_file_confirmed_ && !is_withdrawn_ ? file_ : std::nullopt;
     file_ = file_behind(document_);
     is_file_confirmed_ = true;
+    is_loaded_ = true;
+    is_withdrawn_ = false;
     edition_.reset();
     if (before && file_) {
-        policy_.follow_save(*before, *file_);
+        policy_.follow_save(*before, *file_, is_marked());
     }
+}
+
+void DocumentTrust::withdraw() {
+    add_assistant_mark(document_);
+    is_withdrawn_ = true;
+    edition_.reset();
+}
+
+bool DocumentTrust::is_marked() const {
+    return has_assistant_mark(document_) || (!is_loaded_ && may_load_assistant_mark(context_, document_));
 }
 
 // The file may have been replaced since the office opened it.
@@ -61,7 +78,7 @@ std::shared_ptr<DocumentTrust> Trust::of(const Reference<XInterface>& document) 
     if (const auto found = documents_.find(identity.get()); found != documents_.end()) {
         return found->second;
     }
-    auto trust = std::make_shared<DocumentTrust>(policy_, identity);
+    auto trust = std::make_shared<DocumentTrust>(context_, policy_, identity);
     if (identity.is()) {
         as<css::document::XDocumentEventBroadcaster>(identity)->addDocumentEventListener(
             on_document_event([weak = std::weak_ptr(trust)](const css::document::DocumentEvent& event) {

@@ -41,14 +41,14 @@ std::uint64_t TrustPolicy::refresh() {
     return edition_;
 }
 
-bool TrustPolicy::trusts(const kernel::FileVersion& file) const {
-    return store_.holds(file) || is_in_trusted_place(file.path);
+bool TrustPolicy::trusts(const kernel::FileVersion& file, bool is_marked) const {
+    return store_.holds(file) || is_in_trusted_place(file.path, is_marked);
 }
 
-void TrustPolicy::follow_save(const kernel::FileVersion& before, const kernel::FileVersion& after) {
+void TrustPolicy::follow_save(const kernel::FileVersion& before, const kernel::FileVersion& after, bool is_marked) {
     refresh();
     // Within the trusted locations there is no entry, so that withdrawing a location withdraws all its trust.
-    const bool leaves_location = is_in_trusted_place(before.path) && !is_in_trusted_place(after.path);
+    const bool leaves_location = is_in_trusted_place(before.path, is_marked) && !is_in_trusted_place(after.path, is_marked);
     if (!leaves_location && !store_.holds(before)) {
         return;
     }
@@ -78,8 +78,12 @@ void TrustPolicy::read_settings() {
     are_macros_disabled_ = settings_->getByName("DisableMacrosExecution") == Any(true);
 }
 
-bool TrustPolicy::is_in_trusted_place(const std::filesystem::path& real) const {
-    return real == trusted_for_now_ || std::ranges::any_of(locations_, [&](const std::filesystem::path& location) {
+bool TrustPolicy::is_in_trusted_place(const std::filesystem::path& real, bool is_marked) const {
+    return real == trusted_for_now_ || (!is_marked && is_in_trusted_location(real));
+}
+
+bool TrustPolicy::is_in_trusted_location(const std::filesystem::path& real) const {
+    return std::ranges::any_of(locations_, [&](const std::filesystem::path& location) {
                std::error_code error;
                const auto folder = std::filesystem::canonical(location, error);
                return !error && std::ranges::mismatch(folder, real).in1 == folder.end();

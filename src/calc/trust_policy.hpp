@@ -23,17 +23,20 @@ public:
     std::uint64_t refresh();
 
     [[nodiscard]] bool are_macros_disabled() const { return are_macros_disabled_; }
-    [[nodiscard]] bool trusts(const kernel::FileVersion& file) const;
+    // No location vouches for a workbook with an assistant's mark (see trust_mark.hpp).
+    [[nodiscard]] bool trusts(const kernel::FileVersion& file, bool is_marked) const;
+    [[nodiscard]] bool lists(const kernel::FileVersion& file) const { return store_.holds(file); }
+    [[nodiscard]] bool is_in_trusted_location(const std::filesystem::path& real) const;
     [[nodiscard]] const std::optional<std::string>& store_fault() const { return store_.fault(); }
 
     // The user saved the workbook that was `before` as `after`.
-    void follow_save(const kernel::FileVersion& before, const kernel::FileVersion& after);
+    void follow_save(const kernel::FileVersion& before, const kernel::FileVersion& after, bool is_marked);
     // Until the office ends. For the command's --trust.
     void trust_for_now(const std::filesystem::path& file);
 
 private:
     void read_settings();
-    [[nodiscard]] bool is_in_trusted_place(const std::filesystem::path& real) const;
+    [[nodiscard]] bool is_in_trusted_place(const std::filesystem::path& real, bool is_marked) const;
 
     Reference<XComponentContext> context_;
     kernel::TrustStore store_;

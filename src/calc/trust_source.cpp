@@ -17,12 +17,6 @@
 namespace pyforcalc::calc {
 namespace {
 
-Any load_argument(const Reference<XInterface>& document, const OUString& name) {
-    const auto arguments = as<css::frame::XModel>(document)->getArgs();
-    const auto found = std::ranges::find(items(arguments), name, &css::beans::PropertyValue::Name);
-    return found != items(arguments).end() ? found->Value : Any();
-}
-
 Reference<css::io::XInputStream> source_stream(const Reference<XInterface>& document) {
     Reference<css::io::XInputStream> input;
     Reference<css::io::XStream> stream;
@@ -45,6 +39,12 @@ std::string digest_of_stream(const Reference<css::io::XInputStream>& input) {
 }
 
 } // namespace
+
+Any load_argument(const Reference<XInterface>& document, const OUString& name) {
+    const auto arguments = as<css::frame::XModel>(document)->getArgs();
+    const auto found = std::ranges::find(items(arguments), name, &css::beans::PropertyValue::Name);
+    return found != items(arguments).end() ? found->Value : Any();
+}
 
 std::optional<std::filesystem::path> local_path(const OUString& url) {
     OUString path;

@@ -9,6 +9,9 @@ namespace pyforcalc::calc {
 // Nothing unless `url` is an absolute file URL.
 std::optional<std::filesystem::path> local_path(const OUString& url);
 
+// One of the arguments that the document was loaded with, or nothing.
+Any load_argument(const Reference<XInterface>& document, const OUString& name);
+
 // The file at the document's location, as it is now. It works during loading too. Nothing for a document that is new,
 // embedded, remote or recovered, or is made from a stream or a template.
 std::optional<kernel::FileVersion> file_behind(const Reference<XInterface>& document);

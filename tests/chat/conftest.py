@@ -9,6 +9,8 @@ sys.path += [str(Path(__file__).parents[1] / suite) for suite in ("cli", "office
 
 from chat_support import Client
 from cli_support import User, wait_until
+from desk import Desk
+from harness import OXT, create_profile
 
 
 @contextlib.contextmanager
@@ -50,3 +52,18 @@ def module_serve(module_user):
     """As `serve`, for a server that a module's tests share."""
     with servers_of(module_user) as start:
         yield start
+
+
+@pytest.fixture(scope="session")
+def long_lived_desk(tmp_path_factory):
+    with new_user() as someone:
+        desk = Desk(create_profile(tmp_path_factory.mktemp("desk") / "profile", OXT["release"]), someone)
+        yield desk
+        desk.office.stop()
+
+
+@pytest.fixture
+def desk(long_lived_desk):
+    """Settings are restored, and workbooks and servers closed, after each test."""
+    yield long_lived_desk
+    long_lived_desk.clear()

@@ -2,6 +2,7 @@
 
 #include "calc/batch_csv_field.cpp"
 #include "calc/batch_unknown_names.cpp"
+#include "calc/entry/formula_spelling.cpp"
 #include "calc/formula_display.cpp"
 #include "calc/formula_text.cpp"
 #include "calc/import/file_scan.cpp"
@@ -45,6 +46,14 @@ const Parser
                     expect(again.calls.back().is_split == (style >= 2));
                 }
             });
+
+const Parser spelling("formula_spelling", {R"(=IF(a!A1,'b''c'!A:A,{1,"a""";2,3})&#N/A&true&"_x0041_")"},
+                      [](std::string_view bytes) {
+                          const auto text = units_of(bytes);
+                          expect(literal_of(literal_for(text)) == text);
+                          allowing<std::invalid_argument>(
+                              [&] { spell_for_calc(text, [](std::u16string_view name) { return name == u"a"; }); });
+                      });
 
 const Parser names("import_names",
                    {R"(=py ("a";PY.RANGE('py('.A1)))", "=org.extension.writeragent.pythonfunction.py()"},

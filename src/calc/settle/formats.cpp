@@ -36,13 +36,25 @@ Reference<css::util::XNumberFormats> formats_of(const Document& document) {
     return as<css::util::XNumberFormatsSupplier>(document.model())->getNumberFormats();
 }
 
-// In the document's language, so that TRUE reads as it does elsewhere. An existing format is found, not added again.
+} // namespace
+
 std::int32_t add_format(const Document& document, const char* code) {
     return formats_of(document)->addNewConverted(from_utf8(code), css::lang::Locale("en", "US", ""),
                                                  css::lang::Locale());
 }
 
-} // namespace
+std::optional<WidthChange> widening_for_datetime(const Document& document, const Position& column) {
+    constexpr std::int32_t datetime_width = 3800; // in 1/100 mm
+    constexpr std::int32_t usual_width = 2258;
+    constexpr std::int32_t rounding = 40;
+    const auto columns = as<css::table::XColumnRowRange>(document.cell(column))->getColumns();
+    const auto properties = as<css::beans::XPropertySet>(columns->getByIndex(0));
+    const auto width = properties->getPropertyValue("Width").get<sal_Int32>();
+    if (std::abs(width - usual_width) > rounding || !properties->getPropertyValue("IsVisible").get<bool>()) {
+        return std::nullopt;
+    }
+    return WidthChange{.column = column, .before = width, .after = datetime_width};
+}
 
 std::vector<Change> Formats::plan(const Block& block, const codec::Result* typed_result) {
     std::vector<Change> changes;
@@ -90,19 +102,12 @@ void Formats::plan_column(const Block& part, std::int32_t present, const Positio
     }
 }
 
-// A date with its time would show as ### in a column of the usual width. A width that the user set stays.
 void Formats::plan_width(const Position& column, std::int32_t key, std::vector<Change>& changes) {
-    constexpr std::int32_t datetime_width = 3800; // in 1/100 mm
     if (const auto datetime = keys_.find(codec::Kind::datetime); datetime == keys_.end() || datetime->second != key) {
         return;
     }
-    const auto columns = as<css::table::XColumnRowRange>(document_.cell(column))->getColumns();
-    const auto properties = as<css::beans::XPropertySet>(columns->getByIndex(0));
-    const auto width = properties->getPropertyValue("Width").get<sal_Int32>();
-    constexpr std::int32_t usual_width = 2258;
-    constexpr std::int32_t rounding = 40;
-    if (std::abs(width - usual_width) <= rounding && properties->getPropertyValue("IsVisible").get<bool>()) {
-        changes.emplace_back(WidthChange{.column = column, .before = width, .after = datetime_width});
+    if (const auto widening = widening_for_datetime(document_, column)) {
+        changes.emplace_back(*widening);
     }
 }
 

@@ -7,6 +7,12 @@
 
 namespace pyforcalc::calc {
 
+// In the document's language, so that TRUE reads as it does elsewhere. An existing format is found, not added again.
+std::int32_t add_format(const Document& document, const char* code);
+
+// A date with its time would show as ### in a column of the usual width. A width that the user set stays.
+std::optional<WidthChange> widening_for_datetime(const Document& document, const Position& column);
+
 // Number formats for dates, times and logicals. Ours end in `;@`, which tells them from the user's in any file.
 class Formats {
 public:

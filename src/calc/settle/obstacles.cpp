@@ -26,6 +26,16 @@ void keep_earliest(std::optional<Position>& earliest, const Reference<css::sheet
     }
 }
 
+bool touches_merged_cells(const Document& document, const Block& block) {
+    const auto cells = document.range(block);
+    const auto cursor = document.sheet(block.first.sheet)->createCursorByRange(as<css::sheet::XSheetCellRange>(cells));
+    cursor->collapseToMergedArea();
+    return as<css::util::XMergeable>(cells)->getIsMerged() != 0 ||
+           Block::of(as<css::sheet::XCellRangeAddressable>(cursor)->getRangeAddress()) != block;
+}
+
+} // namespace
+
 std::optional<Position> first_filled(const Document& document, const std::vector<Block>& blocks) {
     namespace flags = css::sheet::CellFlags;
     std::optional<Position> found;
@@ -54,14 +64,6 @@ std::optional<Position> first_protected(const Document& document, const Block& b
     return found;
 }
 
-bool touches_merged_cells(const Document& document, const Block& block) {
-    const auto cells = document.range(block);
-    const auto cursor = document.sheet(block.first.sheet)->createCursorByRange(as<css::sheet::XSheetCellRange>(cells));
-    cursor->collapseToMergedArea();
-    return as<css::util::XMergeable>(cells)->getIsMerged() != 0 ||
-           Block::of(as<css::sheet::XCellRangeAddressable>(cursor)->getRangeAddress()) != block;
-}
-
 std::optional<Position> first_merged(const Document& document, Block block) {
     if (!touches_merged_cells(document, block)) {
         return std::nullopt;
@@ -74,12 +76,14 @@ std::optional<Position> first_merged(const Document& document, Block block) {
     return block.first;
 }
 
-} // namespace
+bool passes_edge(const Document& document, const Block& block) {
+    const auto sheet =
+        Block::of(as<css::sheet::XCellRangeAddressable>(document.sheet(block.first.sheet))->getRangeAddress());
+    return block.rows > sheet.rows - block.first.row || block.columns > sheet.columns - block.first.column;
+}
 
 std::optional<std::string> find_obstacle(const Document& document, const Block& present, const Block& wanted) {
-    const auto sheet =
-        Block::of(as<css::sheet::XCellRangeAddressable>(document.sheet(wanted.first.sheet))->getRangeAddress());
-    if (wanted.rows > sheet.rows - wanted.first.row || wanted.columns > sheet.columns - wanted.first.column) {
+    if (passes_edge(document, wanted)) {
         return "it would pass the edge of the sheet";
     }
     const auto name = [&](const Position& position) { return document.name_of({.first = position}); };

@@ -116,6 +116,14 @@ calc::Block block_at(const calc::Document& document, std::string_view address, s
     return *block;
 }
 
+std::int32_t sheet_named(const calc::Document& document, std::string_view name) {
+    const auto sheet = sheet_written_as(document, name);
+    if (!sheet) {
+        refuse_address(document, name, "is no sheet's name");
+    }
+    return *sheet;
+}
+
 calc::Block whole_sheet(const calc::Document& document, std::int32_t sheet) {
     return block_of_cells(document.sheet(sheet));
 }

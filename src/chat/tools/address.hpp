@@ -12,6 +12,9 @@ namespace pyforcalc::chat {
 calc::Block block_at(const calc::Document& document, std::string_view address,
                      std::optional<std::int32_t> home_sheet = {});
 
+// Throws, listing the sheets.
+std::int32_t sheet_named(const calc::Document& document, std::string_view name);
+
 calc::Block whole_sheet(const calc::Document& document, std::int32_t sheet);
 // Cut to the used cells on each side that runs to the sheet's edge.
 calc::Block used_part(const calc::Document& document, const calc::Block& block);

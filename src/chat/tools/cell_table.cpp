@@ -4,6 +4,7 @@
 #include "calc/error_codes.hpp"
 #include "calc/from_calc.hpp"
 #include "calc/typed_range.hpp"
+#include "chat/tools/iso_time.hpp"
 #include "codec/egress.hpp"
 #include "kernel/handle_text.hpp"
 
@@ -16,10 +17,6 @@ namespace {
 Json exact_number(double number) {
     const bool is_integer = codec::is_whole(number) && !(number == 0 && std::signbit(number));
     return is_integer ? Json(static_cast<std::int64_t>(number)) : Json(number);
-}
-
-bool could_pass_for_date(std::u16string_view text) {
-    return text.size() >= 8 && text.find_first_not_of(u"0123456789-:.PTHMS") == std::u16string_view::npos;
 }
 
 // "-36:05:00" gives "-PT36H05M00S".
@@ -106,7 +103,8 @@ Json CellTable::value(std::int32_t row, std::int32_t column, TextWindow window) 
             return {{"handle", valid_utf8(label.substr(0, brief_text))}};
         }
         auto text = text_json(cell.text, window);
-        return text.is_string() && could_pass_for_date(cell.text) && has_dates_in(column) ? Json{{"text", text}} : text;
+        return text.is_string() && iso_time_of(text.get_ref<const std::string&>(), null_date_) ? Json{{"text", text}}
+                                                                                               : text;
     }
     case codec::CellType::number:
         return exact_number(cell.number);
@@ -182,14 +180,6 @@ Json CellTable::temporal_value(const codec::Cell& cell, codec::Kind kind) const 
     const bool is_duration =
         cell.type == codec::CellType::duration || (cell.type == codec::CellType::time && !is_within_day);
     return is_duration ? iso_duration(text) : text;
-}
-
-bool CellTable::has_dates_in(std::int32_t column) const {
-    const auto [known, is_new] = dated_columns_.try_emplace(column, false);
-    for (std::int32_t row = 0; is_new && !known->second && row < rows_; ++row) {
-        known->second = at(row, column).type >= codec::CellType::date;
-    }
-    return known->second;
 }
 
 } // namespace pyforcalc::chat

@@ -21,7 +21,7 @@ public:
     [[nodiscard]] codec::Cell at(std::int32_t row, std::int32_t column) const;
 
     // null, a number, a boolean, a string (text, or ISO 8601), {error}, {handle}, or {text} for text that is cut or
-    // could pass for one of its column's dates.
+    // would be written back as a date or time.
     [[nodiscard]] Json value(std::int32_t row, std::int32_t column, TextWindow window = {}) const;
     [[nodiscard]] Json row_values(std::int32_t row, std::int32_t width, TextWindow window = {}) const;
 
@@ -33,7 +33,6 @@ public:
 
 private:
     [[nodiscard]] Json temporal_value(const codec::Cell& cell, codec::Kind kind) const;
-    [[nodiscard]] bool has_dates_in(std::int32_t column) const;
 
     codec::Result result_;
     std::int32_t null_date_;
@@ -41,7 +40,6 @@ private:
     std::int32_t columns_;
     // By row and column. The codec takes these errors, Calc's own, for #VALUE!.
     std::map<std::pair<std::int32_t, std::int32_t>, std::int32_t> calc_errors_;
-    mutable std::map<std::int32_t, bool> dated_columns_;
 };
 
 } // namespace pyforcalc::chat

@@ -1,0 +1,52 @@
+#include "calc/entry/python_entry.hpp"
+
+#include "calc/entry/formula_parser.hpp"
+#include "calc/formula_text.hpp"
+#include "calc/strings.hpp"
+
+#include <algorithm>
+
+namespace pyforcalc::calc {
+namespace {
+
+// Parsing divides the string.
+std::u16string python_formula(const Document& document, std::u16string_view code, const std::vector<Block>& ranges) {
+    auto formula = u"=ORG.PYFORCALC.ADDIN.PY(" + as_string(code);
+    for (const auto& range : ranges) {
+        const auto name = as<css::beans::XPropertySet>(document.range(range))->getPropertyValue("AbsoluteName");
+        formula.append(u";ORG.PYFORCALC.ADDIN.RANGE(").append(view_of(name.get<OUString>())).append(u")");
+    }
+    return formula + u')';
+}
+
+} // namespace
+
+BlockEntry python_entry(const Document& document, const Position& position, std::u16string_view code,
+                        const std::vector<Block>& ranges) {
+    for (const auto& range : ranges) {
+        if (range.contains(position)) {
+            throw EntryRefused("the formula would lie inside its own argument " + document.name_of(range));
+        }
+    }
+    BlockEntry entry{.block = {.first = position}};
+    if (const auto present = document.formula_at(position); present && present->block.first == position) {
+        entry.block = present->block;
+    }
+    check_editable(document, entry.block);
+
+    Sequence<Any> row(entry.block.columns);
+    std::fill_n(row.getArray(), row.getLength(), Any(OUString()));
+    entry.contents.realloc(entry.block.rows);
+    std::fill_n(entry.contents.getArray(), entry.block.rows, row);
+    try {
+        entry.contents.getArray()[0].getArray()[0] <<=
+            FormulaParser(document, Reach::workbook).parse(python_formula(document, code, ranges), position).tokens;
+    } catch (const std::invalid_argument& error) {
+        throw EntryRefused(std::string("the code doesn't fit in a formula: ") + error.what());
+    }
+    entry.kinds.resize(static_cast<std::size_t>(entry.block.rows) * entry.block.columns, EntryKind::blank);
+    entry.kinds.front() = EntryKind::formula;
+    return entry;
+}
+
+} // namespace pyforcalc::calc

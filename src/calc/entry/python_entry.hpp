@@ -1,0 +1,12 @@
+#pragma once
+
+#include "calc/entry/block_entry.hpp"
+
+namespace pyforcalc::calc {
+
+// For enter_as_one_step: a formula that runs `code` with these ranges, typed, as its arguments. It takes the place of
+// the formula, spill or array that starts at `position`. Changes nothing. Throws EntryRefused.
+BlockEntry python_entry(const Document& document, const Position& position, std::u16string_view code,
+                        const std::vector<Block>& ranges);
+
+} // namespace pyforcalc::calc

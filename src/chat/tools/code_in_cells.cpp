@@ -1,0 +1,87 @@
+#include "chat/tools/code_in_cells.hpp"
+
+#include "calc/formula_text.hpp"
+#include "calc/import/names.hpp"
+#include "calc/strings.hpp"
+
+#include <com/sun/star/container/XIndexAccess.hpp>
+#include <com/sun/star/sheet/ConditionEntryType.hpp>
+#include <com/sun/star/sheet/XConditionEntry.hpp>
+#include <com/sun/star/sheet/XConditionalFormats.hpp>
+#include <com/sun/star/sheet/XNamedRange.hpp>
+#include <com/sun/star/sheet/XSheetCellRanges.hpp>
+#include <com/sun/star/sheet/XSheetCondition.hpp>
+#include <com/sun/star/sheet/XUniqueCellFormatRangesSupplier.hpp>
+
+#include <algorithm>
+
+namespace pyforcalc::chat {
+namespace {
+
+bool computes_its_code(const rtl::OUString& formula) {
+    const auto text = calc::view_of(formula);
+    const auto calls = calc::FormulaText::parse(calc::with_own_names(text, calc::foreign_calls(text))).calls;
+    return std::ranges::any_of(calls, [](const auto& call) { return !calc::literal_of(call.code_argument); });
+}
+
+template <typename List, typename Test>
+bool holds_for_any_item(const List& list, const Test& test) {
+    const auto indexed = calc::as<css::container::XIndexAccess>(list);
+    for (sal_Int32 index = 0, count = indexed->getCount(); index < count; ++index) {
+        if (test(indexed->getByIndex(index))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool a_name_computes_code(const calc::Reference<css::beans::XPropertySet>& owner) {
+    return holds_for_any_item(owner->getPropertyValue("NamedRanges"), [](const calc::Any& name) {
+        return computes_its_code(calc::as<css::sheet::XNamedRange>(name)->getContent());
+    });
+}
+
+bool condition_computes_code(const calc::Any& item) {
+    const calc::Reference<css::sheet::XConditionEntry> entry(item, css::uno::UNO_QUERY);
+    if (!entry.is() || entry->getType() != css::sheet::ConditionEntryType::CONDITION) {
+        return false;
+    }
+    const auto properties = calc::as<css::beans::XPropertySet>(entry);
+    return computes_its_code(properties->getPropertyValue("Formula1").get<rtl::OUString>()) ||
+           computes_its_code(properties->getPropertyValue("Formula2").get<rtl::OUString>());
+}
+
+bool a_format_computes_code(const calc::Reference<css::beans::XPropertySet>& sheet) {
+    const auto formats =
+        calc::as<css::sheet::XConditionalFormats>(sheet->getPropertyValue("ConditionalFormats"))->getConditionalFormats();
+    return std::ranges::any_of(calc::items(formats),
+                               [](const auto& format) { return holds_for_any_item(format, condition_computes_code); });
+}
+
+bool a_validity_rule_computes_code(const calc::Reference<css::sheet::XSpreadsheet>& sheet) {
+    const auto groups = calc::as<css::sheet::XUniqueCellFormatRangesSupplier>(sheet)->getUniqueCellFormatRanges();
+    return holds_for_any_item(groups, [&](const calc::Any& group) {
+        // Asking the whole group would merge the attributes of all its areas.
+        const auto area = calc::as<css::sheet::XSheetCellRanges>(group)->getRangeAddresses()[0];
+        const auto cell = calc::as<css::beans::XPropertySet>(sheet->getCellByPosition(area.StartColumn, area.StartRow));
+        const auto rule = calc::as<css::sheet::XSheetCondition>(cell->getPropertyValue("Validation"));
+        return computes_its_code(rule->getFormula1()) || computes_its_code(rule->getFormula2());
+    });
+}
+
+} // namespace
+
+bool takes_code_from_cells(const calc::Document& document) {
+    for (std::int32_t index = 0, count = document.sheet_count(); index < count; ++index) {
+        const auto sheet = document.sheet(index);
+        const auto properties = calc::as<css::beans::XPropertySet>(sheet);
+        if (a_name_computes_code(properties) || a_format_computes_code(properties) ||
+            a_validity_rule_computes_code(sheet)) {
+            return true;
+        }
+    }
+    return a_name_computes_code(document.model()) ||
+           std::ranges::any_of(document.python_formulas(), computes_its_code, &calc::Formula::text);
+}
+
+} // namespace pyforcalc::chat
