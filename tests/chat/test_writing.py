@@ -1,6 +1,7 @@
 """write_range, set_python_cell and save_workbook. test_sandbox.py covers what they do to trust."""
 
 import re
+import subprocess
 import zipfile
 import zlib
 
@@ -62,6 +63,15 @@ def test_what_read_range_gives_can_be_written_back(book, chat):
     book.document.UndoManager.undo()
     book.document.UndoManager.redo()
     assert book.values("I1:J1") == [[DIV0, NA]]
+
+
+def test_the_locale_changes_nothing(user, serve, tmp_path):
+    subprocess.run(["localedef", "-i", "de_DE", "-f", "UTF-8", tmp_path / "de_DE.UTF-8"], check=True)
+    user.env.update(LANG="de_DE.UTF-8", LC_ALL="de_DE.UTF-8", LOCPATH=str(tmp_path))
+    chat = serve(user.book([[None]]))
+    values = ["1,5", "1.5", "WAHR", "1.2.2024", "2024-02-29", True, 1.5]
+    formulas = [formula("=SUM(1.5,G1)"), formula('=PY("data * 2",G1)')]
+    assert chat.call("write_range", range="A1", values=[values + formulas])["result"]["values"] == [[*values, 3, 3]]
 
 
 def test_a_format_of_the_right_type_stays(book, chat):
