@@ -66,7 +66,7 @@ endif
 
 # BUILD may be any folder, so delete by name.
 BUILD_OUTPUTS := $(VARIANTS) bench units include python pycache pytest mypy ruff bin/pyforcalc lib/pyforcalc types.idl \
-    types.rdb pyforcalc.oxt pyforcalc-dev.oxt package-sources system-packages basics.csv generated fuzz proofs verify
+    types.rdb pyforcalc.oxt pyforcalc-dev.oxt package-sources system-packages basics.csv generated fuzz mcp-clients proofs verify
 clean: ## Delete what the build made
 	$(if $(wildcard $(SYSTEM_PACKAGES)),rm -rf $(addprefix $(BUILD)/,$(BUILD_OUTPUTS)))
 	$(Q)rmdir $(BUILD)/bin $(BUILD)/lib $(BUILD) 2>/dev/null || true

@@ -7,6 +7,9 @@ import subprocess
 import tempfile
 import threading
 
+from cli_support import wait_until
+
+TOOLS = ["describe_workbook", "read_range", "find", "run_python", "write_range", "set_python_cell", "save_workbook"]
 PATIENCE_SECONDS = 120
 VERSION_KEY = "io.modelcontextprotocol/protocolVersion"
 META = {VERSION_KEY: "2026-07-28", "io.modelcontextprotocol/clientCapabilities": {}}
@@ -14,6 +17,16 @@ META = {VERSION_KEY: "2026-07-28", "io.modelcontextprotocol/clientCapabilities":
 
 def text_of(result):
     return "\n".join(part["text"] for part in result["content"] if part["type"] == "text")
+
+
+def endless_code(marker):
+    """Trusted code that says which process runs it, and never ends."""
+    return f"import os, time; os.symlink(str(os.getpid()), {str(marker)!r}); time.sleep(1e6)"
+
+
+def started_python(marker):
+    wait_until(marker.is_symlink)
+    return int(marker.readlink().name)
 
 
 def _refuse_constant(name):

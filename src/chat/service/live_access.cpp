@@ -11,6 +11,7 @@
 #include <com/sun/star/frame/theGlobalEventBroadcaster.hpp>
 #include <com/sun/star/util/XChangesNotifier.hpp>
 
+#include <fstream>
 #include <mutex>
 #include <thread>
 
@@ -70,6 +71,7 @@ private:
         }).detach();
         keeps_open_ = std::move(keeps_open);
         held_by_threads_ = stop;
+        std::ofstream(socket_.parent_path().parent_path() / "mcp.json") << client_configuration(context_) << '\n';
     }
 
     void close() {

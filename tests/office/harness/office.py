@@ -134,6 +134,13 @@ class Office:
             self.desktop.terminate()
         return self.process.wait(timeout=60)
 
+    def start_again(self):
+        """Starts on the same profile, after `quit`."""
+        self._books, self._warm_book = [], None
+        self._launch()
+        self.context = wait_until(self._connect, "the office to accept a connection", seconds=120)
+        self.desktop = self.service("com.sun.star.frame.Desktop")
+
     def stop(self):
         self.kill()
         shutil.rmtree(self.home, ignore_errors=True)
