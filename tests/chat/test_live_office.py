@@ -7,6 +7,7 @@ import socket
 import stat
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
 import pytest
@@ -38,7 +39,11 @@ def running_office(tmp_path_factory, module_user):
 def office(running_office):
     running_office.set("Chat/Enabled", True)
     running_office.set("Limits/TimeoutSeconds", 3600.0)
+    # A call into a frozen office never returns; killing the office makes it raise.
+    watchdog = threading.Timer(240, running_office.kill)
+    watchdog.start()
     yield running_office
+    watchdog.cancel()
     running_office.reset()
 
 

@@ -61,9 +61,6 @@ std::vector<ToolEntry> read_tool_catalog(const std::filesystem::path& package) {
     for (const char* name :
          {"describe_workbook", "read_range", "find", "run_python", "write_range", "set_python_cell", "save_workbook"}) {
         const auto file = office_protocol::tool_file(package, name);
-        if (!std::filesystem::exists(file)) {
-            continue;
-        }
         auto description = nlohmann::ordered_json::parse(std::ifstream(file), nullptr, false);
         if (!description.is_object()) {
             throw std::runtime_error(file.string() + " is missing or damaged. Install Python for Calc again.");
