@@ -181,6 +181,21 @@ def test_a_large_write_recalculates_once(desk, chat, tmp_path):
     assert (book.value("F1"), (tmp_path / "calls").read_text()) == (2000, "x")
 
 
+def test_arrays_beside_the_written_rows_follow_and_the_rows_are_fitted(book, chat):
+    book.fill("A1", [[1], [2], [3]])
+    book.enter_array("C1:C3", "=A1:A3*2")
+    book.enter("D1", py("data * 3", "A1:A3"))
+    book.settle()
+    rows = [book.sheet.Rows.getByIndex(row) for row in range(5)]
+    rows[4].Height = 1000
+    fitted, sized = rows[3].Height, rows[4].Height
+    chat.call("write_range", range="A2", values=[[20], [30], ["a\nb\nc"], ["a\nb\nc\nd"]], overwrite=True)
+    assert book.values("C1:D3") == [[2, 3], [40, 60], [60, 90]]
+    assert rows[3].Height > fitted and rows[4].Height == sized
+    book.document.UndoManager.undo()
+    assert book.values("C1:D3") == [[2, 3], [4, 6], [6, 9]]
+
+
 def test_formulas_are_computed_with_autocalculate_off(book, chat):
     book.document.enableAutomaticCalculation(False)
     reply = chat.call("write_range", range="A1", values=[[2, formula("=A1*2")]])

@@ -158,13 +158,27 @@ private:
     FormatAreas other_formats_;
 };
 
+// Fitting a row's height reads its cells. With AutoCalculate off, an array's cell that is read before the first one
+// takes the old value, and keeps it. So the heights must wait too.
 void without_autocalculate(const Document& document, const std::function<void()>& work) {
+    const OUString fits_heights("IsAdjustHeightEnabled");
+    const AtExit resume_fitting([&, before = document.model()->getPropertyValue(fits_heights)] {
+        document.model()->setPropertyValue(fits_heights, before);
+    });
+    document.model()->setPropertyValue(fits_heights, Any(false));
     const auto calculation = as<css::sheet::XCalculatable>(document.model());
     const AtExit restore([&, was_automatic = calculation->isAutomaticCalculationEnabled()] {
         calculation->enableAutomaticCalculation(was_automatic);
     });
     calculation->enableAutomaticCalculation(0);
     work();
+}
+
+// Clearing nothing fits the rows, except those that the user has sized or hidden.
+void fit_row_heights(const Document& document, const Block& block) {
+    document.with_autocalculate([&] {
+        document.without_undo([&] { as<css::sheet::XSheetOperation>(document.range(block))->clearContents(0); });
+    });
 }
 
 } // namespace
@@ -206,6 +220,7 @@ void enter_as_one_step(const Reference<XComponentContext>& context, Workbook& wo
             put_plain_rows(document, entry, commented);
             put_other_cells(document, entry, commented);
         });
+        fit_row_heights(document, entry.block);
         if (!calculates_automatically(document)) {
             document.with_autocalculate([&] { document.compute_outdated(entry.block); });
         }
