@@ -12,14 +12,14 @@ from pathlib import Path
 
 import pytest
 from chat_support import endless_code, started_python, text_of
-from harness import OXT, Office, create_profile, is_running, wait_until
+from harness import Office, is_running, wait_until
 
 OFF = "Chat/Enabled"  # the refusal names the setting
 
 
 @pytest.fixture(scope="module")
-def running_office(tmp_path_factory, module_user):
-    office = Office(create_profile(tmp_path_factory.mktemp("live") / "profile", OXT["dev"]))
+def running_office(long_lived_desk, module_user):
+    office = Office(long_lived_desk.office.profile)
     try:
         office.folder = office.home / "profile/user/pyforcalc"
         office.open()
