@@ -179,6 +179,10 @@ def test_a_large_write_recalculates_once(desk, chat, tmp_path):
     rows = [[row, f"0{row}", "2024-02-29", formula(f"=A{row}*2")] for row in range(1, 2001)]
     assert chat.call("write_range", range="A1", values=rows)["result"]["tail"][-1][3] == 4000
     assert (book.value("F1"), (tmp_path / "calls").read_text()) == (2000, "x")
+    book.document.UndoManager.undo()
+    assert book.values("A1:D2000") == [[""] * 4] * 2000
+    book.document.UndoManager.redo()
+    assert book.values("D1:D2000") == [[row * 2] for row in range(1, 2001)]
 
 
 def test_arrays_beside_the_written_rows_follow_and_the_rows_are_fitted(book, chat):

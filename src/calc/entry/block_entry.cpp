@@ -20,6 +20,7 @@
 #include <com/sun/star/util/XMergeable.hpp>
 #include <cppuhelper/implbase1.hxx>
 
+#include <algorithm>
 #include <set>
 
 namespace pyforcalc::calc {
@@ -94,17 +95,27 @@ Position cell_in(const Block& block, std::int32_t row, std::int32_t column) {
     return {.sheet = block.first.sheet, .row = block.first.row + row, .column = block.first.column + column};
 }
 
-// setDataArray deletes comments, so it gets only the rows between those that have one.
-void put_plain_rows(const Document& document, const BlockEntry& entry, std::set<std::int32_t> ends) {
-    ends.insert(entry.block.rows);
-    for (std::int32_t start = 0; const auto end : ends) {
-        if (start < end) {
-            const Block rows{
-                .first = cell_in(entry.block, start, 0), .rows = end - start, .columns = entry.block.columns};
-            as<css::sheet::XCellRangeData>(document.range(rows))
-                ->setDataArray(AnyRows(&entry.contents[start], rows.rows));
+bool has_formula_in_row(const BlockEntry& entry, std::int32_t row) {
+    const auto columns = static_cast<std::size_t>(entry.block.columns);
+    return std::ranges::count(std::span(entry.kinds).subspan(row * columns, columns), EntryKind::formula) > 0;
+}
+
+// setDataArray deletes comments, so it gets only the rows between those that have one. Each formula costs Calc as much
+// as the run of like formulas above it is long, so they go in bands, from the bottom up.
+void put_plain_rows(const Document& document, const BlockEntry& entry, const std::set<std::int32_t>& commented) {
+    constexpr std::int32_t formulas_in_band = 250;
+    for (auto end = entry.block.rows; end > 0;) {
+        auto start = end;
+        for (std::int32_t count = 0; start > 0 && !commented.contains(start - 1) && count < formulas_in_band; --start) {
+            count += has_formula_in_row(entry, start - 1) ? 1 : 0;
         }
-        start = end + 1;
+        if (start < end) {
+            const Block band{
+                .first = cell_in(entry.block, start, 0), .rows = end - start, .columns = entry.block.columns};
+            as<css::sheet::XCellRangeData>(document.range(band))
+                ->setDataArray(AnyRows(&entry.contents[start], band.rows));
+        }
+        end = std::min(start, end - 1);
     }
 }
 
