@@ -148,7 +148,7 @@ def test_calcs_own_ways_out_are_refused(desk, tmp_path):
     for formula in (f"=[{other}]Sheet1!A1", f"='[{other}]Sheet1'!A1", "=MACRO(1)"):
         assert "Nothing was written" in chat.failure("write_range", range="B1", values=[[{"formula": formula}]])
     assert book.range("B1").Formula == "" and not book.document.ExternalDocLinks.hasElements()
-    chat.call("write_range", range="B1", values=[[{"formula": '="WEBSERVICE(\'a\'#b)"'}]])
+    chat.call("write_range", range="B1", values=[[{"formula": "=\"WEBSERVICE('a'#b)\""}]])
 
 
 def test_with_trust_nothing_is_taken_away(desk, tmp_path, probe):
