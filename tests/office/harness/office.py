@@ -71,15 +71,16 @@ def create_profile(target, *oxts):
 
 
 class Office:
-    """A headless office on a copy of `profile`. Its workers run in Debian's Python until a test says otherwise."""
+    """An office on a copy of `profile`. Its workers run in Debian's Python until a test says otherwise."""
 
-    def __init__(self, profile, env=None, wrapper=(), has_extension=True):
+    def __init__(self, profile, env=None, wrapper=(), has_extension=True, is_headless=True):
         self.profile = profile
         # The space and the umlaut must survive every conversion between URLs and paths.
         self.home = Path(tempfile.mkdtemp(prefix="pyforcalc öffice "))
         shutil.copytree(profile, self.home / "profile", symlinks=True)
         self._env = {**_private_environment(self.home), **(env or {})}
         self._wrapper = wrapper
+        self._options = ["--headless"] if is_headless else []
         self._pipe = f"pyforcalc-test-{uuid.uuid4().hex}"
         self._original_settings = {}
         self._books = []
@@ -89,14 +90,14 @@ class Office:
             self.context = wait_until(self._connect, "the office to accept a connection", seconds=120)
             self.desktop = self.service("com.sun.star.frame.Desktop")
             if has_extension:
-                self._write_setting("Python/Interpreter", interpreter("debian"))
+                self.keep_setting("Python/Interpreter", interpreter("debian"))
         except BaseException:
             self.stop()
             raise
 
     def _launch(self):
         # Without the launcher script, so that this process is the office itself.
-        command = [OFFICE_PROGRAMS / "soffice.bin", "--headless", "--norestore", "--nologo", "--nodefault"]
+        command = [OFFICE_PROGRAMS / "soffice.bin", *self._options, "--norestore", "--nologo", "--nodefault"]
         command += [_profile_option(self.home), f"--accept=pipe,name={self._pipe};urp;"]
         with open(self.home / "log", "ab") as log:
             self.process = subprocess.Popen(
@@ -161,7 +162,7 @@ class Office:
         access = "com.sun.star.configuration.ConfigurationUpdateAccess"
         return provider.createInstanceWithArguments(access, properties(nodepath=node)), name
 
-    def _write_setting(self, path, value):
+    def keep_setting(self, path, value):
         node, name = self._setting_node(path)
         if isinstance(value, tuple):
             uno.invoke(node, "setPropertyValue", (name, uno.Any("[]string", value)))
@@ -177,7 +178,7 @@ class Office:
         """Changes one of our settings ("Limits/CellsIn"), or any by its full path, until `reset`."""
         if path not in self._original_settings:
             self._original_settings[path] = self.setting(path)
-        self._write_setting(path, value)
+        self.keep_setting(path, value)
 
     def _load(self, url, **options):
         return Book(
@@ -217,4 +218,4 @@ class Office:
         if self._warm_book:
             self._warm_book.clear()
         while self._original_settings:
-            self._write_setting(*self._original_settings.popitem())
+            self.keep_setting(*self._original_settings.popitem())

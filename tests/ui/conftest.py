@@ -1,0 +1,88 @@
+"""One office with the release package for all the tests. PYFORCALC_TEST_UI_PACKAGE=dev takes the other."""
+
+import os
+import sys
+import threading
+from pathlib import Path
+
+import pytest
+
+sys.path.append(str(Path(__file__).resolve().parents[1] / "office"))
+
+pytest.register_assert_rewrite("window")
+
+from harness import OXT, Office, create_profile  # noqa: E402
+from screen import Screen  # noqa: E402
+from window import Window  # noqa: E402
+
+HANG_SECONDS = 240
+MISC = "/org.openoffice.Office.Common/Misc/"
+
+
+@pytest.fixture(scope="session")
+def screen(tmp_path_factory):
+    screen = Screen(tmp_path_factory.mktemp("screen"))
+    yield screen
+    screen.stop()
+
+
+@pytest.fixture(scope="session")
+def start_office(screen, tmp_path_factory):
+    """Starts an office on the screen. GTK_THEME="Adwaita:dark" makes it dark."""
+    package = OXT[os.environ.get("PYFORCALC_TEST_UI_PACKAGE", "release")]
+    profile = create_profile(tmp_path_factory.mktemp("ui") / "profile", package)
+    started = []
+
+    def start(**env):
+        desktop = {"DISPLAY": screen.display, "SAL_USE_VCLPLUGIN": "gtk3", "NO_AT_BRIDGE": "1"}
+        started.append(office := Office(profile, {**desktop, **env}, is_headless=False))
+        office.keep_setting(MISC + "ShowTipOfTheDay", False)
+        office.keep_setting("/org.openoffice.Setup/Product/ooSetupLastVersion", "99.9")  # or an infobar greets us
+        office.warm_book()  # closing the last document would end the office
+        return office
+
+    yield start
+    for office in started:
+        office.stop()
+
+
+@pytest.fixture(scope="session")
+def offices():
+    return []
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_runtest_makereport(item, call):
+    yield
+    item.has_failed = getattr(item, "has_failed", False) or call.excinfo is not None
+
+
+@pytest.fixture
+def office(request, offices, start_office, screen):
+    if not offices or not offices[-1].is_running():
+        offices.append(start_office())
+    office = offices[-1]
+    watch = threading.Timer(HANG_SECONDS, office.kill)
+    watch.start()
+    yield office
+    try:
+        assert office.is_running(), f"the office crashed or hung:\n{office.log()}"
+        if request.node.has_failed:
+            # A dialog may be left open, and would fail the next test too.
+            screen.save_picture(f"failed-{request.node.originalname}")
+            office.kill()
+        else:
+            office.reset()
+    finally:
+        watch.cancel()
+
+
+@pytest.fixture
+def window(office, screen):
+    """A new workbook in a window that has the keyboard, with A1 selected."""
+    return Window(office, screen, office.open(Hidden=False))
+
+
+@pytest.fixture
+def book(window):
+    return window.book

@@ -1,0 +1,74 @@
+"""A private X server with a window manager, and its keyboard and mouse."""
+
+import os
+import subprocess
+import time
+
+from harness import BUILD
+from PIL import ImageGrab
+
+WIDTH, HEIGHT = 1400, 900
+
+
+class Screen:
+    def __init__(self, home):
+        reader, writer = os.pipe()
+        quiet = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        server = [
+            "Xvfb",
+            "-displayfd",
+            str(writer),
+            "-screen",
+            "0",
+            f"{WIDTH}x{HEIGHT}x24",
+            "-nolisten",
+            "tcp",
+            "-noreset",
+        ]
+        self._processes = [subprocess.Popen(server, pass_fds=[writer], **quiet)]
+        os.close(writer)
+        with os.fdopen(reader) as numbers:
+            number = numbers.readline().strip()
+        assert number, "Xvfb didn't start"
+        self._last_click = None
+        self.display = f":{number}"
+        self._env = {"PATH": os.environ["PATH"], "DISPLAY": self.display, "HOME": str(home), "LANG": "C.UTF-8"}
+        self._processes.append(subprocess.Popen(["openbox", "--sm-disable"], env=self._env, **quiet))
+
+    def stop(self):
+        for process in reversed(self._processes):
+            process.terminate()
+            process.wait()
+
+    def xdotool(self, *words, check=True):
+        done = subprocess.run(["xdotool", *map(str, words)], env=self._env, capture_output=True, text=True, timeout=60)
+        assert done.returncode == 0 or not check, done.stderr
+        return done.stdout.strip()
+
+    def press(self, *keys):
+        """Keys by their X names: "F2", "Return", "ctrl+alt+shift+p"."""
+        self.xdotool("key", *keys)
+
+    def type(self, text):
+        self.xdotool("type", "--", text.replace("\n", "\r"))  # a line feed would be another key than Return
+
+    def click(self, point, button=1, times=1):
+        if point == self._last_click:
+            time.sleep(0.6)  # or the two would be a double click
+        self._last_click = point
+        self.xdotool("mousemove", *point, "click", "--repeat", times, "--delay", 40, button)
+
+    def drag(self, start, end):
+        middle = [(one + other) // 2 for one, other in zip(start, end)]
+        pause = ["sleep", 0.1]  # or the toolkit merges the moves
+        moves = ["mousemove", *middle, *pause, "mousemove", *end, *pause]
+        self.xdotool("mousemove", *start, "mousedown", 1, *pause, *moves, "mouseup", 1)
+
+    def title(self):
+        """Of the window that has the keyboard."""
+        return self.xdotool("getactivewindow", "getwindowname", check=False)
+
+    def save_picture(self, name):
+        """Into build/screens."""
+        (BUILD / "screens").mkdir(exist_ok=True)
+        ImageGrab.grab(xdisplay=self.display).save(BUILD / "screens" / f"{name}.png")

@@ -1,0 +1,100 @@
+"""A workbook in a real window. Controls are found as a screen reader finds them, and worked by keys and mouse."""
+
+import contextlib
+import uuid
+
+import uno
+from harness import wait_until
+from screen import HEIGHT
+
+GONE = (uno.getClass("com.sun.star.uno.RuntimeException"), uno.getClass("com.sun.star.lang.IndexOutOfBoundsException"))
+
+
+def role(name):
+    return uno.getConstantByName(f"com.sun.star.accessibility.AccessibleRole.{name}")
+
+
+def walk(accessible):
+    """Every accessible context from this one down, but for a sheet's cells and a menu's items."""
+    with contextlib.suppress(*GONE):
+        context = accessible.getAccessibleContext()
+        yield context
+        if context.getAccessibleRole() not in (role("TABLE"), role("MENU_BAR"), role("DOCUMENT_SPREADSHEET")):
+            for index in range(context.getAccessibleChildCount()):
+                if child := context.getAccessibleChild(index):
+                    yield from walk(child)
+
+
+class Window:
+    def __init__(self, office, screen, book):
+        self.office, self.screen, self.book = office, screen, book
+        self.controller = book.document.CurrentController
+        self.toolkit = office.service("com.sun.star.awt.Toolkit")
+        self.title = f"book-{uuid.uuid4().hex[:4]}"
+        self.controller.Frame.setTitle(self.title)
+        self.controller.Frame.ContainerWindow.IsMaximized = True
+        wait_until(lambda: self.controller.Frame.ContainerWindow.PosSize.Width > 1300, "the window to fill the screen")
+        self.await_title(self.title)
+        self.select("B2")  # shows that the layout has come to rest
+        self.select("A1")
+
+    def middle(self, context):
+        """Where a control is on the screen."""
+        corner, size = context.getLocationOnScreen(), context.getSize()
+        shift = 0
+        while context.getAccessibleRole() != role("DIALOG") and (parent := context.getAccessibleParent()):
+            context = parent.getAccessibleContext()
+        if context.getAccessibleRole() != role("DIALOG"):
+            # The office counts GTK's menu bar only at times, but our window ends where the screen does.
+            shift = HEIGHT - context.getSize().Height - context.getLocationOnScreen().Y
+        return corner.X + size.Width // 2, corner.Y + size.Height // 2 + shift
+
+    def await_title(self, text):
+        """Waits until a window with this in its title has the keyboard."""
+        wait_until(lambda: text in self.screen.title(), f"a window called {text}")
+
+    def tops(self):
+        return [self.toolkit.getTopWindow(index) for index in range(self.toolkit.getTopWindowCount())]
+
+    def find(self, name, kind=None):
+        """The visible control with this accessible name and role ("PUSH_BUTTON"), or None."""
+        for top in reversed(self.tops()):
+            with contextlib.suppress(*GONE):
+                for context in walk(top) if top and top.isVisible() else ():
+                    if context.getAccessibleName() == name and (not kind or context.getAccessibleRole() == role(kind)):
+                        return context
+        return None
+
+    def control(self, name, kind=None):
+        return wait_until(lambda: self.find(name, kind), f"a control called {name}")
+
+    def click(self, name, kind=None):
+        self.screen.click(self.middle(self.control(name, kind)))
+
+    def cell_point(self, address):
+        """Where a visible cell is on the screen."""
+        cell = self.book.range(address).RangeAddress
+        frame = self.controller.Frame
+        grid = next(c for c in walk(frame.ComponentWindow) if c.getAccessibleRole() == role("DOCUMENT_SPREADSHEET"))
+        table = grid.getAccessibleChild(0).getAccessibleContext()
+        return self.middle(table.getAccessibleCellAt(cell.StartRow, cell.StartColumn).getAccessibleContext())
+
+    def selection(self):
+        return self.controller.Selection.AbsoluteName.replace("$", "").partition(".")[2]
+
+    def select(self, address):
+        """Clicks a cell."""
+        for attempts_left in reversed(range(12)):
+            # A bar that comes or goes moves the cells.
+            self.screen.click(self.cell_point(address))
+            try:
+                wait_until(lambda: self.selection() == address, f"{address} to be selected", seconds=3)
+                return
+            except AssertionError:
+                if not attempts_left:
+                    raise
+
+    def await_values(self, address, rows):
+        with contextlib.suppress(AssertionError):
+            wait_until(lambda: self.book.values(address) == rows, "the cells")
+        assert self.book.values(address) == rows
