@@ -1,0 +1,97 @@
+// The commands org.pyforcalc:NAME, which menus, keys and infobars run.
+
+#include "calc/component.hpp"
+#include "calc/workbook.hpp"
+#include "ui/view.hpp"
+
+#include <com/sun/star/frame/XDispatchProvider.hpp>
+#include <com/sun/star/lang/XInitialization.hpp>
+#include <cppuhelper/implbase1.hxx>
+
+#include <algorithm>
+#include <array>
+
+namespace pyforcalc::ui {
+namespace {
+
+struct Command {
+    const char* name;
+    void (*run)(const View&);
+};
+
+constexpr std::array commands{
+    Command{.name = "Reset", .run = [](const View& view) { view.workbook()->reset(); }},
+};
+
+class CommandDispatch : public cppu::WeakImplHelper1<css::frame::XDispatch> {
+public:
+    CommandDispatch(View view, const Command& command) : view_(std::move(view)), command_(command) {}
+
+    void SAL_CALL dispatch(const css::util::URL& /*url*/,
+                           const Sequence<css::beans::PropertyValue>& /*arguments*/) override {
+        if (const auto error = error_of([&] { command_.run(view_); })) {
+            contain([&] { view_.warn(*error); });
+        }
+    }
+
+    void SAL_CALL addStatusListener(const Reference<css::frame::XStatusListener>& listener,
+                                    const css::util::URL& url) override {
+        contain([&] {
+            css::frame::FeatureStateEvent state;
+            state.FeatureURL = url;
+            state.IsEnabled = 1;
+            listener->statusChanged(state);
+        });
+    }
+
+    void SAL_CALL removeStatusListener(const Reference<css::frame::XStatusListener>& /*listener*/,
+                                       const css::util::URL& /*url*/) override {}
+
+private:
+    View view_;
+    Command command_;
+};
+
+class Commands
+    : public cppu::ImplInheritanceHelper1<calc::Component<css::frame::XDispatchProvider>, css::lang::XInitialization> {
+public:
+    explicit Commands(const Reference<XComponentContext>& context)
+        : ImplInheritanceHelper1(OUString("org.pyforcalc.Commands")), view_{.context = context, .frame = {}} {}
+
+    void SAL_CALL initialize(const Sequence<Any>& arguments) override {
+        if (arguments.hasElements()) {
+            arguments[0] >>= view_.frame;
+        }
+    }
+
+    Reference<css::frame::XDispatch> SAL_CALL queryDispatch(const css::util::URL& url, const OUString& /*target*/,
+                                                            sal_Int32 /*flags*/) override {
+        const auto* command =
+            std::ranges::find_if(commands, [&](const Command& known) { return url.Path.equalsAscii(known.name); });
+        Reference<css::frame::XDispatch> dispatch;
+        if (command != commands.end() && view_.frame.is()) {
+            contain([&] { dispatch = new CommandDispatch(view_, *command); });
+        }
+        return dispatch;
+    }
+
+    Sequence<Reference<css::frame::XDispatch>>
+        SAL_CALL queryDispatches(const Sequence<css::frame::DispatchDescriptor>& requests) override {
+        Sequence<Reference<css::frame::XDispatch>> found(requests.getLength());
+        std::ranges::transform(items(requests), found.getArray(), [&](const auto& request) {
+            return queryDispatch(request.FeatureURL, request.FrameName, request.SearchFlags);
+        });
+        return found;
+    }
+
+private:
+    View view_;
+};
+
+} // namespace
+} // namespace pyforcalc::ui
+
+extern "C" SAL_DLLPUBLIC_EXPORT css::uno::XInterface* pyforcalc_commands(css::uno::XComponentContext* context,
+                                                                         const css::uno::Sequence<css::uno::Any>&) {
+    return pyforcalc::calc::construct<pyforcalc::ui::Commands>(context);
+}
