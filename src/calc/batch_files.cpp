@@ -136,11 +136,11 @@ bool was_read_as_text(const Reference<XInterface>& document) {
 }
 
 [[noreturn]] void refuse_store(const std::string& error) {
-        // Only the error code is of use; the rest names the draft and the office's source files.
-        const auto start = std::min(error.rfind("Error Area:"), error.size());
-        const std::string code = error.substr(start, error.find(')', start) - start);
-        throw std::runtime_error("LibreOffice couldn't save it (" + (code.empty() ? error : code) +
-                                 "). Check that the disk and TMPDIR have room");
+    // Only the error code is of use; the rest names the draft and the office's source files.
+    const auto start = std::min(error.rfind("Error Area:"), error.size());
+    const std::string code = error.substr(start, error.find(')', start) - start);
+    throw std::runtime_error("LibreOffice couldn't save it (" + (code.empty() ? error : code) +
+                             "). Check that the disk and TMPDIR have room");
 }
 
 } // namespace
@@ -196,7 +196,8 @@ void store_in_place(const Reference<XComponentContext>& context, const Reference
                     const WarningHandler& warn) {
     const rtl::Reference<AbsentUser> user(new AbsentUser(context));
     user->replaces_changed_file = true;
-    if (const auto error = error_of([&] { as<css::frame::XStorable2>(document)->storeSelf(media_descriptor(user, {})); })) {
+    if (const auto error =
+            error_of([&] { as<css::frame::XStorable2>(document)->storeSelf(media_descriptor(user, {})); })) {
         refuse_store(*error);
     }
     std::ranges::for_each(user->warnings, warn);

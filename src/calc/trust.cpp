@@ -9,7 +9,8 @@
 
 namespace pyforcalc::calc {
 
-DocumentTrust::DocumentTrust(const Reference<XComponentContext>& context, TrustPolicy& policy, const Reference<XInterface>& document)
+DocumentTrust::DocumentTrust(const Reference<XComponentContext>& context, TrustPolicy& policy,
+                             const Reference<XInterface>& document)
     : context_(context), policy_(policy), document_(document), file_(file_behind(document)) {}
 
 const kernel::Access& DocumentTrust::access() {

@@ -9,7 +9,8 @@ namespace pyforcalc::calc {
 class DocumentTrust {
 public:
     // `document` is null for a call that comes from none.
-    DocumentTrust(const Reference<XComponentContext>& context, TrustPolicy& policy, const Reference<XInterface>& document);
+    DocumentTrust(const Reference<XComponentContext>& context, TrustPolicy& policy,
+                  const Reference<XInterface>& document);
 
     // As of now. Cheap enough for every call of a formula.
     const kernel::Access& access();

@@ -48,7 +48,8 @@ bool TrustPolicy::trusts(const kernel::FileVersion& file, bool is_marked) const 
 void TrustPolicy::follow_save(const kernel::FileVersion& before, const kernel::FileVersion& after, bool is_marked) {
     refresh();
     // Within the trusted locations there is no entry, so that withdrawing a location withdraws all its trust.
-    const bool leaves_location = is_in_trusted_place(before.path, is_marked) && !is_in_trusted_place(after.path, is_marked);
+    const bool leaves_location =
+        is_in_trusted_place(before.path, is_marked) && !is_in_trusted_place(after.path, is_marked);
     if (!leaves_location && !store_.holds(before)) {
         return;
     }
@@ -84,10 +85,10 @@ bool TrustPolicy::is_in_trusted_place(const std::filesystem::path& real, bool is
 
 bool TrustPolicy::is_in_trusted_location(const std::filesystem::path& real) const {
     return std::ranges::any_of(locations_, [&](const std::filesystem::path& location) {
-               std::error_code error;
-               const auto folder = std::filesystem::canonical(location, error);
-               return !error && std::ranges::mismatch(folder, real).in1 == folder.end();
-           });
+        std::error_code error;
+        const auto folder = std::filesystem::canonical(location, error);
+        return !error && std::ranges::mismatch(folder, real).in1 == folder.end();
+    });
 }
 
 } // namespace pyforcalc::calc

@@ -21,8 +21,8 @@ enum class EntryKind : std::uint8_t { blank, text, formula, number, logical, dat
 // New contents for every cell of a block.
 struct BlockEntry {
     Block block;
-    AnyRows contents{};              // a number, text, or a formula's tokens; empty text leaves the cell empty
-    std::vector<EntryKind> kinds{};  // by row
+    AnyRows contents{};             // a number, text, or a formula's tokens; empty text leaves the cell empty
+    std::vector<EntryKind> kinds{}; // by row
     std::vector<std::pair<Position, codec::CellError>> errors{}; // which `contents` can't hold
 };
 

@@ -116,10 +116,10 @@ void FormulaParser::learn_codes() {
             learn(index, to_utf8(entries[index].Name), entries[index].Token);
         }
     };
-    const std::map<sal_Int32, Role> specials{
-        {special::PUSH, Role::value},      {special::EXTERNAL, Role::add_in}, {special::NAME, Role::operand},
-        {special::MISSING, Role::operand}, {special::DB_AREA, Role::operand}, {special::SPACES, Role::space},
-        {special::WHITESPACE, Role::space}, {special::MACRO, Role::function}};
+    const std::map<sal_Int32, Role> specials{{special::PUSH, Role::value},       {special::EXTERNAL, Role::add_in},
+                                             {special::NAME, Role::operand},     {special::MISSING, Role::operand},
+                                             {special::DB_AREA, Role::operand},  {special::SPACES, Role::space},
+                                             {special::WHITESPACE, Role::space}, {special::MACRO, Role::function}};
     each(group::SPECIAL, [&](sal_Int32 index, const std::string&, const auto& token) {
         roles_[token.OpCode] = specials.contains(index) ? specials.at(index) : Role::unknown;
         if (index == special::MACRO) {
@@ -156,8 +156,9 @@ ParsedFormula FormulaParser::parse(std::u16string_view formula, const Position& 
     if (spelled.names_other_file && reach_ == Reach::workbook) {
         refuse_way_out("a reference to another file");
     }
-    ParsedFormula parsed{.tokens = parser_->parseFormula(
-                             from_utf16(spelled.text), {static_cast<sal_Int16>(position.sheet), position.column, position.row})};
+    ParsedFormula parsed{
+        .tokens = parser_->parseFormula(from_utf16(spelled.text),
+                                        {static_cast<sal_Int16>(position.sheet), position.column, position.row})};
     if (parsed.tokens.getLength() > most_tokens) {
         throw std::invalid_argument("it has more parts than Calc allows in one formula. Shorten or divide it");
     }

@@ -25,7 +25,21 @@ public:
     // Throws std::invalid_argument, with just the cause.
     [[nodiscard]] ParsedFormula parse(std::u16string_view formula, const Position& position) const;
 
-    enum class Role : std::uint8_t { function, add_in, value, operand, space, prefix, sign, infix, postfix, open, close, separator, unknown };
+    enum class Role : std::uint8_t {
+        function,
+        add_in,
+        value,
+        operand,
+        space,
+        prefix,
+        sign,
+        infix,
+        postfix,
+        open,
+        close,
+        separator,
+        unknown
+    };
 
 private:
     void learn_codes();
@@ -36,8 +50,8 @@ private:
     const Document& document_;
     Reach reach_;
     Reference<css::sheet::XFormulaParser> parser_;
-    std::map<sal_Int32, Role> roles_;                     // by operation code; any other is a function
-    std::map<sal_Int32, std::string> ways_out_;           // likewise
+    std::map<sal_Int32, Role> roles_;                      // by operation code; any other is a function
+    std::map<sal_Int32, std::string> ways_out_;            // likewise
     std::map<OUString, css::sheet::FormulaToken> add_ins_; // by the name that files hold, in lower case
 };
 

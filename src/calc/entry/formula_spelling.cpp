@@ -16,7 +16,8 @@ bool is_in_word(char16_t letter) {
 }
 
 bool is_word(std::u16string_view text, std::u16string_view lower_case) {
-    return std::ranges::equal(text, lower_case, [](char16_t found, char16_t wanted) { return (found | u' ') == wanted; });
+    return std::ranges::equal(text, lower_case,
+                              [](char16_t found, char16_t wanted) { return (found | u' ') == wanted; });
 }
 
 class Speller {

@@ -52,8 +52,8 @@ bool condition_computes_code(const calc::Any& item) {
 }
 
 bool a_format_computes_code(const calc::Reference<css::beans::XPropertySet>& sheet) {
-    const auto formats =
-        calc::as<css::sheet::XConditionalFormats>(sheet->getPropertyValue("ConditionalFormats"))->getConditionalFormats();
+    const auto formats = calc::as<css::sheet::XConditionalFormats>(sheet->getPropertyValue("ConditionalFormats"))
+                             ->getConditionalFormats();
     return std::ranges::any_of(calc::items(formats),
                                [](const auto& format) { return holds_for_any_item(format, condition_computes_code); });
 }

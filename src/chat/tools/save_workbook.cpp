@@ -95,7 +95,8 @@ private:
                                      "another folder or format");
         }
         if (document_.sheet_count() > 1) {
-            add_note(reply_, "A CSV file holds one sheet, here " + sheet_name(document_, sheet) + ". `sheet` chooses another.");
+            add_note(reply_,
+                     "A CSV file holds one sheet, here " + sheet_name(document_, sheet) + ". `sheet` chooses another.");
         }
     }
 

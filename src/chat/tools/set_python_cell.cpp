@@ -49,8 +49,8 @@ ToolReply set_python_cell(const ToolCall& call) {
 
         ToolReply reply{.value = {{"cell", document.name_of({.first = position})}}};
         if (const auto failure = failure_at(call, position)) {
-            reply.error = "The formula is in " + failure->address + ", but it fails: " +
-                          shortened(failure->message, reply_characters / 8) +
+            reply.error = "The formula is in " + failure->address +
+                          ", but it fails: " + shortened(failure->message, reply_characters / 8) +
                           "\nTo correct it, call again with overwrite: true.";
             if (!failure->traceback.empty()) {
                 reply.value["traceback"] = shortened(failure->traceback, reply_characters / 4);

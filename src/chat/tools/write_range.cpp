@@ -51,7 +51,8 @@ void report_failed_formulas(const ToolCall& call, const WrittenCells& cells, Jso
     for (const auto& position : failed) {
         const auto name = document.name_of({.first = position});
         Json entry{{"cell", name}, {"error", CellTable::read(call, {.first = position}).value(0, 0).at("error")}};
-        if (const auto found = std::ranges::find(failures, name, &calc::CellFailure::address); found != failures.end()) {
+        if (const auto found = std::ranges::find(failures, name, &calc::CellFailure::address);
+            found != failures.end()) {
             entry["cause"] = shortened(found->message, brief_text);
         }
         reply["formula_errors"].push_back(std::move(entry));

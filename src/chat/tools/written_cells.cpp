@@ -103,7 +103,8 @@ private:
 
     calc::EntryKind put_formula(const std::string& formula, const calc::Position& position, calc::Any& content) {
         if (!parser_) {
-            parser_.emplace(call_.workbook.document(), call_.is_trusted ? calc::Reach::anywhere : calc::Reach::workbook);
+            parser_.emplace(call_.workbook.document(),
+                            call_.is_trusted ? calc::Reach::anywhere : calc::Reach::workbook);
         }
         const auto parsed = parser_->parse(calc::view_of(calc::from_utf8(formula)), position);
         content <<= parsed.tokens;
@@ -133,7 +134,7 @@ WrittenCells WrittenCells::of(const ToolCall& call, const calc::Block& block, co
                     converter.convert(rows.at(row).at(column), position, contents.getArray()[column]));
             } catch (const std::invalid_argument& error) {
                 throw calc::EntryRefused("for " + call.workbook.document().name_of({.first = position}) + ", " +
-                                            error.what());
+                                         error.what());
             }
         }
     }
