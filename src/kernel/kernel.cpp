@@ -88,7 +88,9 @@ void Kernel::forgive_old_faults(platform::Deadline now) {
 Outcome Kernel::run_within_limits(const codec::Call& call, const Meanwhile& meanwhile) {
     std::string earlier_output;
     auto obstacle = prepare(call, earlier_output);
+    const auto start = platform::Clock::now();
     auto reply = obstacle ? codec::Reply{.result = std::move(*obstacle)} : run_prepared(call, meanwhile);
+    const Seconds duration = obstacle ? Seconds{} : platform::Clock::now() - start;
     reply.output.insert(0, earlier_output);
     check_result(reply.result, limits_);
     cut_to_limit(reply.output, limits_);
@@ -101,7 +103,7 @@ Outcome Kernel::run_within_limits(const codec::Call& call, const Meanwhile& mean
             failure->message += ". Python is held to " + describe_memory_limit(limits_.memory_bytes);
         }
     }
-    return {.result = std::move(reply.result), .output = std::move(reply.output)};
+    return {.result = std::move(reply.result), .output = std::move(reply.output), .duration = duration};
 }
 
 void Kernel::use_scripts(codec::Scripts scripts) {

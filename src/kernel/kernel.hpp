@@ -16,6 +16,7 @@ namespace pyforcalc::kernel {
 struct Outcome {
     codec::Result result;
     std::string output{}; // what the code printed
+    Seconds duration{};   // of the call itself, without starting Python
 
     static Outcome of_failure(std::string message) { return {.result = codec::Failure{.message = std::move(message)}}; }
 };
