@@ -46,6 +46,14 @@ void Workbook::settle() {
     }
 }
 
+void Workbook::settle_unless_slow() {
+    settle();
+}
+
+bool Workbook::is_calculating() const {
+    return settler_->is_busy();
+}
+
 void Workbook::adopt_saved_results() {
     settler_->distrust_results();
     settle();

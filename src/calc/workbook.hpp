@@ -34,6 +34,10 @@ public:
 
     // Computes what is out of date, and brings spills, formats and pictures in line with it.
     void settle();
+    // For the window: the same, but a slow call goes on in the background, and the rest follows when it ends.
+    void settle_unless_slow();
+    // Whether cells are waiting for the background. settle() and failures() would wait too.
+    [[nodiscard]] bool is_calculating() const;
     // Call once a file is loaded: its saved results came from no call that we saw.
     void adopt_saved_results();
     // Ends the worker, with its namespace and objects, and computes every formula again.
