@@ -94,6 +94,9 @@ kernel::AnsweredCall Evaluator::answer_again(const codec::Call& call) {
     auto answered = unanswered(call);
     answered.outcome = replay_->preset ? replay_->preset(answered.code, answered.key) : nullptr;
     if (answered.outcome) {
+        if (replay_->settles_presets) {
+            sightings_.add(answered, Summary::of(answered.outcome->result));
+        }
         return answered;
     }
     answered.outcome = from_journal(answered.key);

@@ -16,6 +16,8 @@ struct Replay {
     std::function<kernel::OutcomePtr(kernel::CodeId, kernel::CallKey)> preset{};
     // Where to list the calls, in order.
     std::vector<kernel::AnsweredCall>* calls = nullptr;
+    // The settle step is to look at what `preset` gives, as it does at a result that is new.
+    bool settles_presets = false;
 };
 
 // Answers one workbook's Python calls: by running the code or, during a replay, from what it gave before.
