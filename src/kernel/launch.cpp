@@ -15,7 +15,7 @@ namespace {
 constexpr const char* start_code = "import sys; sys.path[0] = sys.argv.pop(); from pyforcalc.main import main; main()";
 
 constexpr const char* how_to_trust =
-    "trust the workbook: `pyforcalc trust add FILE`, or keep it in a trusted location.";
+    "trust the workbook: choose Python > Trust This Workbook, or run `pyforcalc trust add FILE`.";
 
 constexpr Seconds time_to_connect(15);
 

@@ -1,5 +1,6 @@
 // The commands org.pyforcalc:NAME, which menus, keys and infobars run.
 
+#include "ui/settings/commands.hpp"
 #include "calc/component.hpp"
 #include "calc/workbook.hpp"
 #include "ui/view.hpp"
@@ -21,6 +22,8 @@ struct Command {
 
 constexpr std::array commands{
     Command{.name = "Reset", .run = [](const View& view) { view.workbook()->reset(); }},
+    Command{.name = "Settings", .run = open_settings_page},
+    Command{.name = "Trust", .run = change_trust},
 };
 
 class CommandDispatch : public cppu::WeakImplHelper1<css::frame::XDispatch> {

@@ -10,8 +10,8 @@ platform::LineChannel& LiveOffice::open(const platform::Descriptor& /*stop*/) {
     if (!connection) {
         throw std::runtime_error(
             "No LibreOffice is serving chat tools. Ask the user to open the workbook in LibreOffice Calc and to switch "
-            "on Python for Calc's setting Chat/Enabled (Tools > Options > Advanced > Open Expert Configuration, search "
-            "for org.pyforcalc). Then call again. The profile that was tried is " +
+            "on Python for Calc's setting Chat/Enabled (Tools > Options > Python for Calc > Assistant). Then call "
+            "again. The profile that was tried is " +
             user_profile_.string());
     }
     return channel_.emplace(std::move(*connection));

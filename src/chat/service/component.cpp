@@ -4,9 +4,9 @@
 #include "calc/component.hpp"
 
 #include "calc/batch.hpp"
+#include "calc/client_setup.hpp"
 #include "calc/strings.hpp"
 #include "chat/office_protocol.hpp"
-#include "chat/service/client_setup.hpp"
 #include "chat/service/connection.hpp"
 #include "chat/service/live_access.hpp"
 
@@ -44,7 +44,7 @@ public:
     calc::Any SAL_CALL execute(const calc::Sequence<calc::css::beans::NamedValue>& /*arguments*/) override {
         static std::atomic<bool> has_run = false;
         if (!has_run.exchange(true) && !calc::is_private_office()) {
-            calc::contain([&] { link_command(context_); });
+            calc::contain([&] { calc::link_command(context_); });
             calc::contain([&] { follow_chat_setting(context_); });
         }
         return {};

@@ -1,9 +1,9 @@
 #include "chat/service/live_access.hpp"
 
+#include "calc/client_setup.hpp"
 #include "calc/configuration.hpp"
 #include "calc/listeners.hpp"
 #include "chat/office_protocol.hpp"
-#include "chat/service/client_setup.hpp"
 #include "chat/service/connection.hpp"
 #include "platform/local_socket.hpp"
 
@@ -36,7 +36,7 @@ void accept_connections(const calc::Reference<calc::XComponentContext>& context,
 class LiveAccess {
 public:
     explicit LiveAccess(const calc::Reference<calc::XComponentContext>& context)
-        : context_(context), socket_(office_protocol::socket_in(user_profile_of(context))),
+        : context_(context), socket_(office_protocol::socket_in(calc::user_profile_of(context))),
           settings_(calc::open_settings(context, "/org.pyforcalc.Settings/Chat"), calc::css::uno::UNO_QUERY_THROW) {}
 
     void follow_setting() {
@@ -71,7 +71,7 @@ private:
         }).detach();
         keeps_open_ = std::move(keeps_open);
         held_by_threads_ = stop;
-        std::ofstream(socket_.parent_path().parent_path() / "mcp.json") << client_configuration(context_) << '\n';
+        std::ofstream(socket_.parent_path().parent_path() / "mcp.json") << calc::client_configuration(context_) << '\n';
     }
 
     void close() {

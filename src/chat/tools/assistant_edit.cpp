@@ -9,7 +9,8 @@ namespace {
 
 constexpr const char* trust_lost =
     "The workbook is no longer trusted, since this edit could bring in code: all its Python now runs in the sandbox, "
-    "without files or the network. Tell the user, who can review and save it and then run `pyforcalc trust add`.";
+    "without files or the network. Tell the user, who can review it and then choose Python > Trust This Workbook, or "
+    "save it and run `pyforcalc trust add`.";
 
 // True if the workbook was trusted until now.
 bool keep_code_in_sandbox(const ToolCall& call, bool runs_python) {

@@ -103,7 +103,8 @@ private:
     void note_own_file_saved() {
         // A private office has only a copy of the user's list.
         if (const auto& before = trust_->file(); before && policy_.lists(*before)) {
-            add_note(reply_, "The file has changed, so the user must run `pyforcalc trust add` to trust it again.");
+            add_note(reply_, "The file has changed, so the user must choose Python > Trust This Workbook or run "
+                             "`pyforcalc trust add` to trust it again.");
         }
         calc::contain([&] { trust_->note_saved(); });
         calc::as<css::util::XModifiable>(document_.model())->setModified(0);

@@ -5,7 +5,9 @@ from __future__ import annotations
 import errno
 import os
 
-_HOW_TO_TRUST = "To allow it, trust the workbook: `pyforcalc trust add FILE`, or keep it in a trusted location."
+_HOW_TO_TRUST = (
+    "To allow it, trust the workbook: choose Python > Trust This Workbook, or run `pyforcalc trust add FILE`."
+)
 _REFUSALS = (errno.EACCES, errno.EPERM, errno.ENOSYS)
 _NETWORK_MODULES = ("socket", "asyncio")
 _LONGEST_CHAIN = 20
