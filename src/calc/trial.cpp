@@ -17,33 +17,41 @@
 
 namespace pyforcalc::calc {
 
-// The cache is copied, because the office goes on using its own meanwhile.
 Trial::Trial(Office& office, Workbook& workbook, std::u16string code, const std::vector<Block>& ranges, bool is_trusted)
+    : Trial(office, workbook,
+            {.code = std::move(code), .arguments = {ranges.begin(), ranges.end()}, .is_trusted = is_trusted}) {}
+
+// The cache is copied, because the office goes on using its own meanwhile.
+Trial::Trial(Office& office, Workbook& workbook, TrialRequest request)
     : settings_(office.settings()),
       kernel_(office.package(), std::make_shared<kernel::PlacesCache>(*office.python_places())),
-      call_{.code = std::move(code), .null_date = null_date_of(workbook.document().model())} {
+      call_{.code = std::move(request.code), .null_date = null_date_of(workbook.document().model())} {
     auto& policy = Trust::get(office.context()).policy();
     policy.refresh();
     if (policy.are_macros_disabled()) {
         throw kernel::Refusal(macros_disabled_message);
     }
     const auto& document = workbook.document();
-    if (is_trusted) {
+    if (request.is_trusted) {
         const auto file = local_path(as<css::frame::XModel>(document.model())->getURL());
         kernel_.use_access({.is_trusted = true, .folder = file ? file->parent_path() : std::filesystem::path()});
     }
-    kernel_.use_scripts({.initialization = read_scripts(document.model()).initialization, .shared_namespace = false});
+    kernel_.use_scripts({.initialization = request.initialization ? *request.initialization
+                                                                  : read_scripts(document.model()).initialization,
+                         .shared_namespace = false});
 
     std::uint64_t cells = 0;
-    for (const auto& block : ranges) {
-        auto range = read_typed_range(office.context(), document.model(), document.range(block), settings_.limits,
-                                      Circularity::is_an_error);
+    for (const auto& argument : request.arguments) {
+        const auto* block = std::get_if<Block>(&argument);
+        auto range = block != nullptr ? read_typed_range(office.context(), document.model(), document.range(*block),
+                                                         settings_.limits, Circularity::is_an_error)
+                                      : codec::CalcRange{.address = {}, .grid = grid_from(std::get<Any>(argument))};
         const auto lone_text = range.grid.shape().cells() == 1 ? range.grid.at(0).text : std::u16string_view();
         if (const auto* held = workbook.session().held_for(lone_text)) {
             cells += held->cells();
             call_.arguments.emplace_back(copy_handle(*held));
-        } else if (kernel::handle_id_in(lone_text)) {
-            throw kernel::Refusal(document.name_of(block) +
+        } else if (block != nullptr && kernel::handle_id_in(lone_text)) {
+            throw kernel::Refusal(document.name_of(*block) +
                                   " holds a handle that stands for nothing any more; use the cell of its formula");
         } else {
             cells += range.grid.shape().cells();

@@ -19,7 +19,17 @@ struct TrialOutcome {
     std::string figure_fault{}; // why one of those could not be drawn
 };
 
-// Runs code on typed ranges and changes nothing in the workbook. It has a new worker of its own, because even a fresh
+// A typed range, or a plain argument as Calc would pass it.
+using TrialArgument = std::variant<Block, Any>;
+
+struct TrialRequest {
+    std::u16string code;
+    std::vector<TrialArgument> arguments{};
+    bool is_trusted = false;
+    std::optional<std::u16string> initialization{}; // in place of the workbook's script
+};
+
+// Runs code and changes nothing in the workbook. It has a new worker of its own, because even a fresh
 // namespace shares modules, their options and their seeds with earlier code.
 class Trial {
 public:
@@ -28,6 +38,7 @@ public:
     // Takes all that it needs from the workbook, so make it under the office's lock. A block that is one cell with a
     // handle stands for the handle's value. Trusted code runs outside the sandbox. Throws, with a message for the user.
     Trial(Office& office, Workbook& workbook, std::u16string code, const std::vector<Block>& ranges, bool is_trusted);
+    Trial(Office& office, Workbook& workbook, TrialRequest request);
 
     // On any thread, once.
     TrialOutcome run(kernel::IsCancelled is_cancelled);

@@ -3,6 +3,8 @@
 #include "ui/settings/commands.hpp"
 #include "calc/component.hpp"
 #include "calc/workbook.hpp"
+#include "ui/editor/editor.hpp"
+#include "ui/editor/help.hpp"
 #include "ui/view.hpp"
 
 #include <com/sun/star/frame/XDispatchProvider.hpp>
@@ -21,6 +23,9 @@ struct Command {
 };
 
 constexpr std::array commands{
+    Command{.name = "EditCell", .run = edit_cell},
+    Command{.name = "EditScript", .run = edit_script},
+    Command{.name = "Help", .run = show_help},
     Command{.name = "Reset", .run = [](const View& view) { view.workbook()->reset(); }},
     Command{.name = "Settings", .run = open_settings_page},
     Command{.name = "Trust", .run = change_trust},

@@ -1,6 +1,5 @@
 #include "calc/entry/python_entry.hpp"
 
-#include "calc/entry/formula_parser.hpp"
 #include "calc/formula_text.hpp"
 #include "calc/strings.hpp"
 
@@ -28,6 +27,10 @@ BlockEntry python_entry(const Document& document, const Position& position, std:
             throw EntryRefused("the formula would lie inside its own argument " + document.name_of(range));
         }
     }
+    return formula_entry(document, position, python_formula(document, code, ranges), Reach::workbook);
+}
+
+BlockEntry formula_entry(const Document& document, const Position& position, std::u16string_view formula, Reach reach) {
     BlockEntry entry{.block = {.first = position}};
     if (const auto present = document.formula_at(position); present && present->block.first == position) {
         entry.block = present->block;
@@ -39,8 +42,7 @@ BlockEntry python_entry(const Document& document, const Position& position, std:
     entry.contents.realloc(entry.block.rows);
     std::fill_n(entry.contents.getArray(), entry.block.rows, row);
     try {
-        entry.contents.getArray()[0].getArray()[0] <<=
-            FormulaParser(document, Reach::workbook).parse(python_formula(document, code, ranges), position).tokens;
+        entry.contents.getArray()[0].getArray()[0] <<= FormulaParser(document, reach).parse(formula, position).tokens;
     } catch (const std::invalid_argument& error) {
         throw EntryRefused(std::string("the code doesn't fit in a formula: ") + error.what());
     }

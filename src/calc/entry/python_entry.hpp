@@ -1,6 +1,7 @@
 #pragma once
 
 #include "calc/entry/block_entry.hpp"
+#include "calc/entry/formula_parser.hpp"
 
 namespace pyforcalc::calc {
 
@@ -8,5 +9,8 @@ namespace pyforcalc::calc {
 // the formula, spill or array that starts at `position`. Changes nothing. Throws EntryRefused.
 BlockEntry python_entry(const Document& document, const Position& position, std::u16string_view code,
                         const std::vector<Block>& ranges);
+
+// The same for any formula in the API's syntax.
+BlockEntry formula_entry(const Document& document, const Position& position, std::u16string_view formula, Reach reach);
 
 } // namespace pyforcalc::calc

@@ -1,0 +1,85 @@
+#include "ui/editor/argument_list.hpp"
+
+#include <com/sun/star/awt/XListBox.hpp>
+#include <com/sun/star/sheet/XCellRangeAddressable.hpp>
+#include <com/sun/star/sheet/XSheetCellRanges.hpp>
+#include <com/sun/star/view/XSelectionSupplier.hpp>
+
+namespace pyforcalc::ui::editor {
+
+void show_items(const Controls& controls, const OUString& id, const std::vector<OUString>& labels, std::size_t choice) {
+    controls.set(id, "StringItemList", Any(Sequence<OUString>(labels.data(), static_cast<sal_Int32>(labels.size()))));
+    const auto selected = static_cast<sal_Int16>(std::min(choice, labels.size() - 1));
+    controls.set(id, "SelectedItems", Any(Sequence<sal_Int16>(&selected, labels.empty() ? 0 : 1)));
+}
+
+void ArgumentList::show(std::size_t choice) const {
+    show_items(controls_, "arguments", draft_.argument_labels(), choice);
+    show_choice();
+}
+
+void ArgumentList::show_choice() const {
+    const auto index = chosen();
+    controls_.set("replace", "Enabled", Any(index.has_value()));
+    controls_.set("remove", "Enabled", Any(index.has_value()));
+    controls_.set("typed", "Enabled", Any(index && draft_.position() && draft_.can_be_typed(*index)));
+    controls_.set("typed", "State", Any(static_cast<sal_Int16>(index && draft_.is_typed(*index))));
+}
+
+void ArgumentList::add() const {
+    const auto error = error_of([&] {
+        for (const auto& block : selected_blocks()) {
+            draft_.add_argument(block);
+        }
+    });
+    show(std::numeric_limits<std::size_t>::max());
+    if (error) {
+        throw std::runtime_error(*error);
+    }
+}
+
+void ArgumentList::replace() const {
+    const auto blocks = selected_blocks();
+    if (blocks.size() != 1) {
+        throw std::runtime_error("an argument is one range. Select just one in the sheet");
+    }
+    if (const auto index = chosen()) {
+        draft_.replace_argument(*index, blocks.front());
+        show();
+    }
+}
+
+void ArgumentList::remove() const {
+    if (const auto index = chosen()) {
+        draft_.remove_argument(*index);
+        show();
+    }
+}
+
+void ArgumentList::switch_typing() const {
+    if (const auto index = chosen()) {
+        draft_.set_typed(*index, controls_.get("typed", "State").get<sal_Int16>() != 0);
+        show();
+    }
+}
+
+std::optional<std::size_t> ArgumentList::chosen() const {
+    const auto index = controls_.at<css::awt::XListBox>("arguments")->getSelectedItemPos();
+    return index >= 0 ? std::optional<std::size_t>(index) : std::nullopt;
+}
+
+std::vector<calc::Block> ArgumentList::selected_blocks() const {
+    const auto selection = as<css::view::XSelectionSupplier>(view_.frame->getController())->getSelection();
+    std::vector<calc::Block> blocks;
+    if (const Reference<css::sheet::XCellRangeAddressable> one(selection, css::uno::UNO_QUERY); one.is()) {
+        blocks.push_back(calc::Block::of(one->getRangeAddress()));
+    } else if (const Reference<css::sheet::XSheetCellRanges> many(selection, css::uno::UNO_QUERY); many.is()) {
+        const auto addresses = many->getRangeAddresses();
+        std::ranges::transform(items(addresses), std::back_inserter(blocks), calc::Block::of);
+    } else {
+        throw std::runtime_error("no cells are selected in the sheet");
+    }
+    return blocks;
+}
+
+} // namespace pyforcalc::ui::editor

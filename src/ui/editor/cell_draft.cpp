@@ -1,0 +1,287 @@
+#include "ui/editor/cell_draft.hpp"
+
+#include "calc/entry/python_entry.hpp"
+#include "calc/formula_display.hpp"
+#include "calc/formula_text.hpp"
+#include "calc/office.hpp"
+#include "calc/scoped.hpp"
+#include "calc/scripts.hpp"
+#include "kernel/handle_text.hpp"
+#include "ui/editor/argument_values.hpp"
+#include "ui/editor/code_cells.hpp"
+#include "ui/editor/undo_step.hpp"
+
+#include <com/sun/star/document/XUndoManagerSupplier.hpp>
+
+namespace pyforcalc::ui::editor {
+namespace {
+
+constexpr const char* cell_undo_title = "Edit Python in Cell";
+
+calc::Block first_cell_at(const calc::Document& document, const calc::Position& position) {
+    const auto formula = document.formula_at(position);
+    return {.first = formula ? formula->block.first : position};
+}
+
+// The user's own array formula, which keeps its size.
+bool is_fixed_array(const calc::Formula& formula) {
+    return formula.is_array && !calc::is_spill(formula);
+}
+
+// Without the marks of a spill, which the next result gets anew.
+std::vector<CallText> calls_at(const calc::Document& document, const calc::Position& position) {
+    const auto formula = document.formula_at(position);
+    if (!formula || formula->block.first != position) {
+        return {};
+    }
+    const auto text = view_of(formula->text);
+    if (const auto parsed = calc::FormulaText::parse(text); parsed.is_one_call && !is_fixed_array(*formula)) {
+        return CallText::all_in(calc::restyled(text, parsed.calls.back(), false, false));
+    }
+    return CallText::all_in(text);
+}
+
+OUString label_from(std::u16string_view text) {
+    constexpr std::size_t longest = 80;
+    return from_utf16(without_spaces(text).substr(0, longest)).replace('\n', ' ');
+}
+
+Change entering(calc::Formula formula) {
+    return [formula = std::move(formula)](calc::Workbook& workbook) { workbook.document().enter(formula); };
+}
+
+} // namespace
+
+CellDraft::CellDraft(View view, const calc::Position& position, std::size_t call)
+    : view_(std::move(view)), document_(view_.document()), cell_(document_, first_cell_at(document_, position)),
+      call_number_(call) {
+    const auto calls = calls_at(document_, place());
+    if (call >= calls.size()) {
+        return;
+    }
+    is_new_ = false;
+    call_ = calls[call];
+    for (std::size_t index = 0; index < call_.arguments.size(); ++index) {
+        arguments_.push_back({.source = index, .is_typed = inside_typed(call_.arguments[index]).has_value()});
+    }
+    auto code = without_spaces(call_.code).empty() ? u"" : calc::literal_of(call_.code);
+    is_code_literal_ = code.has_value();
+    if (const auto block = code ? std::nullopt : block_meant_by(document_, call_.code, place())) {
+        code = code_in(document_, *block);
+        if (code) {
+            code_cells_.emplace(document_, *block);
+        }
+    }
+    code_ = code ? *code : calc::as_written(call_.code);
+}
+
+std::optional<calc::Position> CellDraft::position() const {
+    const auto block = cell_.now();
+    return block ? std::optional(block->first) : std::nullopt;
+}
+
+calc::Position CellDraft::place() const {
+    if (const auto found = position()) {
+        return *found;
+    }
+    throw std::runtime_error("the cell was deleted. Copy the code, and paste it into another cell's editor");
+}
+
+std::string CellDraft::title() const {
+    return "Python in " + (position() ? document_.name_of({.first = place()}) : "a deleted cell");
+}
+
+bool CellDraft::catch_up() {
+    if (!position()) {
+        return false;
+    }
+    if (is_new_) {
+        return document_.cell(place())->getType() == css::table::CellContentType_EMPTY;
+    }
+    const auto calls = calls_at(document_, place());
+    if (call_number_ >= calls.size()) {
+        return false;
+    }
+    const auto& present = calls[call_number_];
+    const bool has_same_code = code_cells_ ? block_meant_by(document_, present.code, place()) == code_cells()
+                                           : calc::literal_of(present.code) == calc::literal_of(call_.code);
+    const auto is_typed = [](const auto& argument) { return inside_typed(argument).has_value(); };
+    if (!has_same_code || !std::ranges::equal(present.arguments, call_.arguments, {}, is_typed, is_typed)) {
+        return false;
+    }
+    call_ = present;
+    return true;
+}
+
+std::vector<OUString> CellDraft::call_labels() const {
+    std::vector<OUString> labels;
+    for (const auto& call : calls_at(document_, place())) {
+        labels.push_back(OUString::number(static_cast<sal_Int64>(labels.size() + 1)) + ": " +
+                         label_from(calc::literal_of(call.code).value_or(calc::as_written(call.code))));
+    }
+    return labels;
+}
+
+std::u16string CellDraft::text_of(const Argument& argument) const {
+    if (const auto* index = std::get_if<std::size_t>(&argument.source)) {
+        return with_typing(call_.arguments.at(*index), argument.is_typed);
+    }
+    const auto block = std::get<LiveBlock>(argument.source).now();
+    return block ? with_typing(reference_to(document_, *block, position().value_or(block->first)), argument.is_typed)
+                 : u"#REF!";
+}
+
+std::vector<OUString> CellDraft::argument_labels() const {
+    std::vector<OUString> labels;
+    for (const auto& argument : arguments_) {
+        const auto name = arguments_.size() == 1 ? "data" : "data[" + std::to_string(labels.size()) + "]";
+        labels.push_back(from_utf8(name + " = ") + label_from(calc::as_written(text_of(argument))));
+    }
+    return labels;
+}
+
+bool CellDraft::can_be_typed(std::size_t index) const {
+    const auto& argument = arguments_.at(index);
+    const auto* original = std::get_if<std::size_t>(&argument.source);
+    return original == nullptr || inside_typed(call_.arguments.at(*original)) ||
+           block_meant_by(document_, call_.arguments.at(*original), place());
+}
+
+void CellDraft::set_typed(std::size_t index, bool is_typed) {
+    arguments_.at(index).is_typed = is_typed;
+    are_arguments_changed_ = true;
+}
+
+LiveBlock CellDraft::picked(const calc::Block& block) const {
+    if (block.contains(place())) {
+        throw std::runtime_error("the selection holds the formula's own cell. Select other cells in the sheet first");
+    }
+    return {document_, block};
+}
+
+void CellDraft::add_argument(const calc::Block& block) {
+    // A handle in a cell passes only as a plain argument.
+    const auto formula = block == calc::Block{.first = block.first} ? document_.formula_at(block.first) : std::nullopt;
+    OUString text;
+    const bool is_handle = formula && (document_.value_at(block.first) >>= text) && kernel::handle_id_in(view_of(text));
+    arguments_.push_back({.source = picked(block), .is_typed = !is_handle});
+    are_arguments_changed_ = true;
+}
+
+void CellDraft::replace_argument(std::size_t index, const calc::Block& block) {
+    arguments_.at(index).source = picked(block);
+    are_arguments_changed_ = true;
+}
+
+void CellDraft::remove_argument(std::size_t index) {
+    arguments_.erase(arguments_.begin() + static_cast<std::ptrdiff_t>(index));
+    are_arguments_changed_ = true;
+}
+
+CallText CellDraft::edited_call(const std::u16string& code) const {
+    auto call = call_;
+    if (is_code_literal_ && code != code_) {
+        call.code = calc::literal_for(code);
+    }
+    call.arguments.clear();
+    for (const auto& argument : arguments_) {
+        call.arguments.push_back(text_of(argument));
+        if (call.arguments.back().ends_with(u"#REF!") || call.arguments.back().ends_with(u"#REF!)")) {
+            throw std::runtime_error("the cells of argument " + std::to_string(call.arguments.size()) +
+                                     " were deleted. Replace or remove it");
+        }
+    }
+    return call;
+}
+
+Rehearsal CellDraft::rehearse(const std::u16string& code) {
+    catch_up();
+    auto call = edited_call(code);
+    while (!call.arguments.empty() && without_spaces(call.arguments.back()).empty()) {
+        call.arguments.pop_back();
+    }
+    const auto present = document_.formula_at(place());
+    ArgumentValues values(document_, place(), present && present->is_array,
+                          calc::Office::get(view_.context)->settings().limits);
+    Rehearsal rehearsal{.request = {.code = is_code_computed() ? calc::code_from(values.plain(call.code)) : code}};
+    auto& arguments = rehearsal.request.arguments;
+    for (const auto& argument : call.arguments) {
+        if (const auto error = error_of([&] { arguments.push_back(values.of(argument)); })) {
+            throw std::runtime_error("argument " + std::to_string(arguments.size() + 1) + ": " + *error);
+        }
+    }
+    if (values.has_used_spare_cells()) {
+        rehearsal.notes +=
+            "Expressions were computed in another column, so one that depends on its own column may differ.\n";
+    }
+    if (calc::read_scripts(document_.model()).shared_namespace) {
+        rehearsal.notes += "A preview has the initialization script's names, but not those of other cells.\n";
+    }
+    return rehearsal;
+}
+
+std::optional<std::string> CellDraft::question_before_writing(bool writes_formula, bool writes_code_cells) {
+    const auto name = document_.name_of({.first = place()});
+    const bool is_as_opened = catch_up();
+    if (writes_code_cells && code_in(document_, *code_cells()) != code_) {
+        return "The code in " + document_.name_of(*code_cells()) +
+               (writes_formula && !is_as_opened ? " and the formula in " + name + " have" : " has") +
+               " changed since the editor opened. Replace it?";
+    }
+    if (writes_formula && !is_as_opened) {
+        return name + (is_new_ ? " holds something else." : " has changed since the editor opened.") + " Replace it?";
+    }
+    return std::nullopt;
+}
+
+bool CellDraft::save(const std::u16string& code, const Confirm& confirm) {
+    if (!is_code_computed() && without_spaces(code).empty()) {
+        throw std::runtime_error("there is no code");
+    }
+    const bool writes_code_cells = code_cells_ && code != code_;
+    const bool writes_formula = are_arguments_changed_ || (is_code_literal_ && code != code_);
+    if (code_cells_ && !code_cells()) {
+        throw std::runtime_error("the cells that held the code were deleted. Copy it, and open the editor again");
+    }
+    if (const auto question = question_before_writing(writes_formula, writes_code_cells);
+        question && !confirm(*question)) {
+        return false;
+    }
+    if (!writes_code_cells) {
+        if (writes_formula) {
+            write_formula(edited_call(code));
+        }
+        return true;
+    }
+    const auto entry = code_entry(document_, code_cells().value(), code);
+    const auto enter_code = [&] {
+        calc::enter_as_one_step(view_.context, *view_.workbook(), entry, from_utf8(cell_undo_title),
+                                [] { return false; });
+    };
+    if (!writes_formula) {
+        enter_code();
+        return true;
+    }
+    const auto undo = as<css::document::XUndoManagerSupplier>(document_.model())->getUndoManager();
+    undo->enterUndoContext(from_utf8(cell_undo_title));
+    const calc::AtExit leave([&] { undo->leaveUndoContext(); });
+    write_formula(edited_call(code));
+    enter_code();
+    return true;
+}
+
+void CellDraft::write_formula(const CallText& call) const {
+    const auto workbook = view_.workbook();
+    const auto title = from_utf8(cell_undo_title);
+    const auto entry = calc::formula_entry(document_, place(), call.formula(), calc::Reach::anywhere);
+    const auto present = document_.formula_at(place());
+    if (!is_new_ && present && is_fixed_array(*present)) {
+        const calc::Formula edited{.block = present->block, .text = from_utf16(call.formula()), .is_array = true};
+        change_undoably(*workbook, title, entering(edited), entering(*present));
+        workbook->settle();
+    } else {
+        calc::enter_as_one_step(view_.context, *workbook, entry, title, [] { return false; });
+    }
+}
+
+} // namespace pyforcalc::ui::editor

@@ -1,0 +1,52 @@
+#include "ui/editor/dialog.hpp"
+
+#include "ui/controls.hpp"
+
+#include <com/sun/star/awt/DialogProvider2.hpp>
+#include <com/sun/star/awt/Toolkit.hpp>
+#include <com/sun/star/awt/XTopWindow.hpp>
+#include <cppuhelper/implbase1.hxx>
+
+namespace pyforcalc::ui::editor {
+namespace {
+
+class WindowWatcher : public cppu::WeakImplHelper1<css::awt::XTopWindowListener> {
+public:
+    explicit WindowWatcher(WindowReactions reactions) : reactions_(std::move(reactions)) {}
+
+    void SAL_CALL windowClosing(const css::lang::EventObject& /*event*/) override { contain(reactions_.to_closing); }
+    void SAL_CALL windowActivated(const css::lang::EventObject& /*event*/) override {
+        contain(reactions_.to_activation);
+    }
+    void SAL_CALL windowOpened(const css::lang::EventObject& /*event*/) override {}
+    void SAL_CALL windowClosed(const css::lang::EventObject& /*event*/) override {}
+    void SAL_CALL windowMinimized(const css::lang::EventObject& /*event*/) override {}
+    void SAL_CALL windowNormalized(const css::lang::EventObject& /*event*/) override {}
+    void SAL_CALL windowDeactivated(const css::lang::EventObject& /*event*/) override {}
+    void SAL_CALL disposing(const css::lang::EventObject& /*event*/) override {}
+
+private:
+    WindowReactions reactions_;
+};
+
+} // namespace
+
+Reference<css::awt::XDialog> load_dialog(const View& view, const OUString& name) {
+    const css::beans::NamedValue parent("ParentWindow",
+                                        Any(as<css::awt::XWindowPeer>(view.frame->getContainerWindow())));
+    return as<css::awt::XDialog>(
+        css::awt::DialogProvider2::create(view.context)->createDialogWithArguments(dialog_url(name), {&parent, 1}));
+}
+
+sal_Int16 message_over(const View& view, const Reference<css::awt::XDialog>& dialog, css::awt::MessageBoxType type,
+                       sal_Int32 buttons, const std::string& text) {
+    return css::awt::Toolkit::create(view.context)
+        ->createMessageBox(as<css::awt::XControl>(dialog)->getPeer(), type, buttons, "Python for Calc", from_utf8(text))
+        ->execute();
+}
+
+void watch_window(const Reference<css::awt::XDialog>& dialog, WindowReactions reactions) {
+    as<css::awt::XTopWindow>(dialog)->addTopWindowListener(new WindowWatcher(std::move(reactions)));
+}
+
+} // namespace pyforcalc::ui::editor

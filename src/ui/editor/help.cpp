@@ -1,0 +1,30 @@
+#include "ui/editor/help.hpp"
+
+#include "calc/office.hpp"
+#include "calc/scoped.hpp"
+#include "ui/controls.hpp"
+#include "ui/editor/dialog.hpp"
+
+#include <com/sun/star/lang/XComponent.hpp>
+
+#include <fstream>
+#include <sstream>
+
+namespace pyforcalc::ui {
+
+void show_help(const View& view) {
+    const auto path = calc::Office::get(view.context)->package() / "help.txt";
+    std::ostringstream page;
+    if (!(page << std::ifstream(path).rdbuf())) {
+        throw std::runtime_error("Can't read " + path.string() + ". Install the extension again.");
+    }
+    const auto dialog = editor::load_dialog(view, "help");
+    const calc::AtExit dispose([&] { as<css::lang::XComponent>(dialog)->dispose(); });
+    const Controls controls(dialog);
+    controls.use_monospace("page");
+    controls.set("page", "Text", Any(from_utf8(page.str())));
+    controls.at<css::awt::XWindow>("close")->setFocus();
+    dialog->execute();
+}
+
+} // namespace pyforcalc::ui

@@ -1,0 +1,78 @@
+#include "ui/editor/layout.hpp"
+
+#include "ui/controls.hpp"
+
+#include <com/sun/star/awt/PosSize.hpp>
+#include <com/sun/star/awt/XUnitConversion.hpp>
+#include <com/sun/star/util/MeasureUnit.hpp>
+
+#include <algorithm>
+
+namespace pyforcalc::ui::editor {
+
+// In the units of dialog files, which follow the font's size.
+void lay_out(const Reference<css::awt::XDialog>& dialog, const Parts& parts) {
+    constexpr int margin = 6;
+    constexpr int gap = 4;
+    constexpr int label = 10;
+    constexpr int button = 14;
+    constexpr int wide = 58;
+    constexpr int list = 2 * button + gap;
+    const Controls controls(dialog);
+    const auto hundred =
+        as<css::awt::XUnitConversion>(dialog)->convertSizeToPixel({100, 100}, css::util::MeasureUnit::APPFONT);
+    const auto pixels = as<css::awt::XWindow>(dialog)->getPosSize();
+    const int width = std::max(pixels.Width * 100 / hundred.Width, 260) - 2 * margin;
+    const int height = std::max(pixels.Height * 100 / hundred.Height, 180);
+    const auto put = [&](const char* name, int left, int top, int across, int down, bool shows = true) {
+        const auto id = OUString::createFromAscii(name);
+        controls.place(id, {(margin + left) * hundred.Width / 100, top * hundred.Height / 100,
+                            across * hundred.Width / 100, down * hundred.Height / 100});
+        controls.at<css::awt::XWindow>(id)->setVisible(static_cast<sal_Bool>(shows));
+    };
+
+    const int bottom = height - margin - button;
+    const int middle = parts.is_for_cell ? label + list : label;
+    const int flexible = bottom - (gap + button) - 2 * label - middle - 3 * gap - 2;
+    const int code = flexible * (parts.has_picture ? 45 : 60) / 100;
+    const int call = parts.has_calls ? width / 2 : 0;
+    put("code_label", 0, gap, width - call, button - 2);
+    put("call_label", width - call, gap, 20, button - 2, parts.has_calls);
+    put("call", width - width / 2 + 24, gap, width / 2 - 24, button - 2, parts.has_calls);
+    int top = gap + button;
+    put("code", 0, top, width, code);
+    top += code + 2;
+    put("keys", 0, top, width - 40, label);
+    put("cursor", width - 40, top, 40, label);
+    top += label + gap;
+
+    const int side = width - 2 * wide - gap;
+    put("shared", 0, top, width, label, !parts.is_for_cell);
+    put("arguments_label", 0, top, width, label, parts.is_for_cell);
+    put("arguments", 0, top + label, side - gap, list, parts.is_for_cell);
+    put("add", side, top + label, wide, button, parts.is_for_cell);
+    put("replace", width - wide, top + label, wide, button, parts.is_for_cell);
+    put("remove", side, top + label + button + gap, wide, button, parts.is_for_cell);
+    put("typed", width - wide, top + label + button + gap, wide, button, parts.is_for_cell);
+    top += middle + gap;
+
+    const int text = parts.has_picture ? width * 2 / 5 : width;
+    put("preview_label", 0, top, width, label);
+    put("preview", 0, top + label, text, flexible - code);
+    put("picture", width * 2 / 5 + gap, top + label, width * 3 / 5 - gap, flexible - code, parts.has_picture);
+    put("run", 0, bottom, wide, button);
+    put("stop", wide + gap, bottom, wide, button);
+    put("save", side, bottom, wide, button);
+    put("cancel", width - wide, bottom, wide, button);
+}
+
+void place_beside_cells(const Reference<css::awt::XDialog>& dialog, const View& view) {
+    constexpr int sidebar_tabs = 60;
+    const auto window = as<css::awt::XWindow>(dialog);
+    const auto outer = view.frame->getContainerWindow()->getPosSize();
+    const auto own = window->getPosSize();
+    window->setPosSize(std::max(outer.Width - own.Width - sidebar_tabs, 0),
+                       std::max((outer.Height - own.Height) * 2 / 3, 0), 0, 0, css::awt::PosSize::POS);
+}
+
+} // namespace pyforcalc::ui::editor

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "ui/view.hpp"
+
+#include <com/sun/star/awt/XDialog.hpp>
+
+namespace pyforcalc::ui::editor {
+
+// Which of the editor's optional parts show.
+struct Parts {
+    bool is_for_cell = true; // else for the script
+    bool has_calls = false;
+    bool has_picture = false;
+};
+
+// Fits the controls to the dialog's size.
+void lay_out(const Reference<css::awt::XDialog>& dialog, const Parts& parts);
+
+// At the right of the view's window, which leaves the first columns free for picking.
+void place_beside_cells(const Reference<css::awt::XDialog>& dialog, const View& view);
+
+} // namespace pyforcalc::ui::editor

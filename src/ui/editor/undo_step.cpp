@@ -1,0 +1,41 @@
+#include "ui/editor/undo_step.hpp"
+
+#include <com/sun/star/document/XUndoManagerSupplier.hpp>
+#include <cppuhelper/implbase1.hxx>
+
+namespace pyforcalc::ui::editor {
+namespace {
+
+class UndoStep : public cppu::WeakImplHelper1<css::document::XUndoAction> {
+public:
+    UndoStep(calc::Workbook& workbook, OUString title, Change make, Change take_back)
+        : workbook_(workbook.weak_from_this()), title_(std::move(title)), make_(std::move(make)),
+          take_back_(std::move(take_back)) {}
+
+    OUString SAL_CALL getTitle() override { return title_; }
+    void SAL_CALL undo() override { apply(take_back_); }
+    void SAL_CALL redo() override { apply(make_); }
+
+private:
+    void apply(const Change& change) const {
+        if (const auto workbook = workbook_.lock()) {
+            contain([&] { change(*workbook); });
+        }
+    }
+
+    std::weak_ptr<calc::Workbook> workbook_;
+    OUString title_;
+    Change make_;
+    Change take_back_;
+};
+
+} // namespace
+
+void change_undoably(calc::Workbook& workbook, const OUString& title, const Change& make, const Change& take_back) {
+    make(workbook);
+    as<css::document::XUndoManagerSupplier>(workbook.document().model())
+        ->getUndoManager()
+        ->addUndoAction(new UndoStep(workbook, title, make, take_back));
+}
+
+} // namespace pyforcalc::ui::editor

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "calc/workbook.hpp"
+#include "ui/uno.hpp"
+
+namespace pyforcalc::ui::editor {
+
+using Change = std::function<void(calc::Workbook&)>;
+
+// Makes a change that Calc can't undo or redo by itself, and lists it under Edit > Undo.
+void change_undoably(calc::Workbook& workbook, const OUString& title, const Change& make, const Change& take_back);
+
+} // namespace pyforcalc::ui::editor
