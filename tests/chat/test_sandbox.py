@@ -168,7 +168,7 @@ def test_a_private_office_keeps_to_the_same_rules(desk, user, serve, tmp_path, p
     chat = serve(path)
     assert "no longer trusted" in chat.call("set_python_cell", cell="A1", code=probe.code)["note"]
     chat.call("save_workbook")
-    assert "note" not in chat.call("set_python_cell", cell="A2", code=probe.code + " * 2")
+    assert "trusted" not in chat.call("set_python_cell", cell="A2", code=probe.code + " * 2")["note"]
     assert not is_trusted(desk.office.open(path)) and not probe.has_escaped()
 
 

@@ -107,9 +107,8 @@ ToolRest ToolRun::begin_on_main_thread() {
         throw std::runtime_error("The user started this server with --read-only");
     }
 
-    auto& arguments = request_.at("arguments");
+    const auto& arguments = request_.at("arguments");
     const auto wanted = arguments.value("workbook", "");
-    arguments.erase("workbook");
     const auto model = choose_workbook(context_, wanted);
     const auto last = request_.at("last_workbook").get<std::string>();
     if (writes && wanted.empty() && !last.empty() && last != full_name_of(model)) {

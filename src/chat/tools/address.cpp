@@ -26,13 +26,17 @@ calc::Block block_of_cells(const Cells& cells) {
     return calc::Block::of(calc::as<css::sheet::XCellRangeAddressable>(cells)->getRangeAddress());
 }
 
+std::string sheet_in_address(const calc::Document& document, std::int32_t sheet) {
+    const auto cell = document.name_of({.first = {.sheet = sheet}});
+    return cell.substr(0, cell.rfind('.'));
+}
+
 [[noreturn]] void refuse_address(const calc::Document& document, std::string_view address, const std::string& reason) {
     constexpr std::int32_t most_listed = 100;
     std::string message = "The address \"" + shortened(address, 200) + "\" " + reason + ". The sheets are: ";
     const auto count = document.sheet_count();
     for (std::int32_t sheet = 0; sheet < std::min(count, most_listed); ++sheet) {
-        const auto cell = document.name_of({.first = {.sheet = sheet}});
-        message += (sheet > 0 ? ", " : "") + shortened(cell.substr(0, cell.rfind('.')), 100);
+        message += (sheet > 0 ? ", " : "") + shortened(sheet_in_address(document, sheet), 100);
     }
     throw std::invalid_argument(message + (count > most_listed ? ", and more that describe_workbook lists" : ""));
 }
@@ -70,8 +74,17 @@ std::optional<calc::Block> block_by_name(const calc::Document& document, std::st
         }
     }
     if (!named.hasValue()) {
-        const auto sheet = sheet_written_as(document, address);
-        return sheet ? std::optional(whole_sheet(document, *sheet)) : std::nullopt;
+        if (const auto sheet = sheet_written_as(document, address)) {
+            return whole_sheet(document, *sheet);
+        }
+        for (std::int32_t sheet = 0; sheet < document.sheet_count(); ++sheet) {
+            if (name_in(document.sheet(sheet), "NamedRanges", address).hasValue()) {
+                refuse_address(document, address,
+                               "is a name that belongs to another sheet. Put that sheet first, as in " +
+                                   sheet_in_address(document, sheet) + "." + std::string(address));
+            }
+        }
+        return std::nullopt;
     }
     if (const auto block = block_of_name(document, named)) {
         return block;
@@ -104,11 +117,21 @@ std::optional<calc::Block> block_by_corners(const calc::Document& document, cons
 } // namespace
 
 calc::Block block_at(const calc::Document& document, std::string_view address, std::optional<std::int32_t> home_sheet) {
+    // A sheet's name may begin or end with a space.
+    if (const auto sheet = address != bare_address(address) ? sheet_written_as(document, address) : std::nullopt) {
+        return whole_sheet(document, *sheet);
+    }
     address = bare_address(address);
     const auto home = home_sheet ? *home_sheet : active_sheet(document);
     std::string reason = "is no named range or sheet, and not written like Sheet1.A1:B2, 'My sheet'!A1 or A:C";
     const auto text = AddressText::parse(address);
     auto block = text ? block_by_corners(document, *text, home, reason) : std::nullopt;
+    // Sheets are often called Q1 or FY24.
+    if (block && address.find_first_of("$.!") == std::string_view::npos && sheet_written_as(document, address)) {
+        refuse_address(document, address,
+                       "is both a sheet and a cell. Write '" + std::string(address) +
+                           "' with the single quotes for the sheet, or " + document.name_of(*block) + " for the cell");
+    }
     block = block ? block : block_by_name(document, address, home);
     if (!block) {
         refuse_address(document, address, reason);

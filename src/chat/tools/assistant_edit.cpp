@@ -1,5 +1,6 @@
 #include "chat/tools/assistant_edit.hpp"
 
+#include "calc/batch_files.hpp"
 #include "calc/settle/obstacles.hpp"
 #include "calc/trust.hpp"
 #include "chat/tools/code_in_cells.hpp"
@@ -52,6 +53,9 @@ std::vector<std::string> enter_for_assistant(const ToolCall& call, const calc::B
     calc::enter_as_one_step(call.office.context(), call.workbook, entry, "Assistant's edit", call.is_cancelled);
     if (!calc::calculates_automatically(document)) {
         notes.emplace_back("AutoCalculate is off, so formulas that read these cells may show old results.");
+    }
+    if (calc::is_unattended(document.model())) {
+        notes.emplace_back("Not saved yet: the edit is lost unless you call save_workbook.");
     }
     return notes;
 }

@@ -18,7 +18,9 @@ namespace {
 
 constexpr std::int32_t described_columns = 50;
 constexpr std::int32_t described_rows = 1'000;
+constexpr std::int32_t most_title_rows = 10;
 constexpr std::size_t longest_header = 60;
+constexpr const char* script_section = "initialization_script";
 
 bool holds_something(const calc::Document& document, const calc::Position& position) {
     return document.cell(position)->getType() != css::table::CellContentType_EMPTY;
@@ -52,17 +54,38 @@ calc::Block used_cells_of(const calc::Document& document, std::int32_t sheet) {
     return block;
 }
 
+calc::Block top_of(calc::Block block, std::int32_t rows) {
+    block.rows = std::min(block.rows, rows);
+    block.columns = std::min(block.columns, described_columns);
+    return block;
+}
+
+// A title is a row with one cell at most. Rows count as titles only if a header follows them.
+calc::Block below_titles(const ToolCall& call, const calc::Block& used) {
+    const auto top = CellTable::read(call, top_of(used, most_title_rows + 1));
+    for (std::int32_t row = 0; row < top.rows(); ++row) {
+        std::int32_t filled = 0;
+        for (std::int32_t column = 0; column < top.columns(); ++column) {
+            filled += top.value(row, column).is_null() ? 0 : 1;
+        }
+        if (filled > 1) {
+            auto rest = used;
+            rest.first.row += row;
+            rest.rows -= row;
+            return CellTable::read(call, top_of(rest, 2)).has_header() ? rest : used;
+        }
+    }
+    return used;
+}
+
 void describe_columns(Json& entry, const ToolCall& call, const calc::Block& used) {
-    auto sample = used;
-    sample.rows = std::min(used.rows, described_rows);
-    sample.columns = std::min(used.columns, described_columns);
+    const auto sample = top_of(used, described_rows);
     const auto table = CellTable::read(call, sample);
     const bool has_header = table.has_header();
     for (std::int32_t index = 0; index < sample.columns; ++index) {
         Json column{{"column", column_letters(used.first.column + index)}};
-        if (has_header) {
-            column["header"] = table.value(0, index, {.longest = longest_header});
-        }
+        // A first row such as Item, 2023, 2024 may still be a header, which a model can tell.
+        column[has_header ? "header" : "first"] = table.value(0, index, {.longest = longest_header});
         column["type"] = table.column_type(index, has_header ? 1 : 0, sample.rows);
         entry["fields"].push_back(std::move(column));
     }
@@ -91,7 +114,15 @@ Json describe_sheet(const ToolCall& call, std::int32_t index) {
     entry["columns"] = is_empty ? 0 : used.columns;
     if (!is_empty) {
         entry["used_range"] = document.name_of(used);
-        describe_columns(entry, call, used);
+        const auto table = below_titles(call, used);
+        if (table != used) {
+            entry["table_range"] = document.name_of(table);
+        }
+        describe_columns(entry, call, table);
+        if (table != used) {
+            add_note(entry, "The rows above table_range look like titles. `fields` describes table_range: pass that, "
+                            "not the sheet, to Python.");
+        }
     }
     return entry;
 }
@@ -188,10 +219,23 @@ void add_python_cells(Json& reply, const ToolCall& call) {
     });
 }
 
-void add_script(Json& reply, const calc::Document& document) {
+void add_script_page(Json& reply, const ToolCall& call, std::u16string_view script) {
+    const bool is_alone = call.arguments.contains("section");
+    const auto page =
+        text_json(script, {.offset = is_alone ? static_cast<std::size_t>(count_argument(call, "offset")) : 0,
+                           .longest = is_alone ? reply_characters / 2 : 4'000});
+    reply[script_section] = page.is_string() ? page : page.at("text");
+    if (page.contains("next_text_offset")) {
+        reply["next"].push_back(call.arguments);
+        reply["next"].back().update({{"section", script_section}, {"offset", page.at("next_text_offset")}});
+        add_note(reply, "The script goes on; call describe_workbook with the arguments in `next`.");
+    }
+}
+
+void add_script(Json& reply, const ToolCall& call) {
     const auto fault = calc::error_of([&] {
-        if (const auto script = calc::read_scripts(document.model()).initialization; !script.empty()) {
-            reply["initialization_script"] = shortened(valid_utf8(script), 4'000);
+        if (const auto script = calc::read_scripts(call.workbook.document().model()).initialization; !script.empty()) {
+            add_script_page(reply, call, script);
         }
     });
     if (fault) {
@@ -211,8 +255,8 @@ ToolReply describe_workbook(const ToolCall& call) {
     add_section(reply, call, "named_ranges", names.size(),
                 [&](std::size_t index) { return describe_name(document, names[index]); });
     add_python_cells(reply, call);
-    if (!call.arguments.contains("section")) {
-        add_script(reply, document);
+    if (call.arguments.value("section", script_section) == script_section) {
+        add_script(reply, call);
     }
     if (has_cut_text(reply)) {
         add_note(reply, "Long text is cut; read_range on its cell gives it all.");

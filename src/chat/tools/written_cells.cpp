@@ -4,6 +4,7 @@
 #include "calc/error_codes.hpp"
 #include "calc/from_calc.hpp"
 #include "calc/strings.hpp"
+#include "chat/tools/array_use.hpp"
 #include "chat/tools/iso_time.hpp"
 
 #include <algorithm>
@@ -11,6 +12,22 @@
 
 namespace pyforcalc::chat {
 namespace {
+
+// Such as 12.5, 1,200, $5 or 15%. Digits after a leading zero are a code, and meant as text.
+bool looks_like_number(std::string_view text) {
+    const bool is_code = text.size() > 1 && text[0] == '0' && text[1] != '.';
+    text.remove_prefix(text.starts_with('-') ? 1 : 0);
+    return !is_code && text.find_first_not_of("0123456789.,$%") == std::string_view::npos &&
+           text.find_first_of("0123456789") != std::string_view::npos;
+}
+
+// Such as 2024-03-01 10:30, 3/1/2024 or 9:30.
+bool looks_like_time(std::string_view text) {
+    return text.find_first_of("0123456789") == 0 &&
+           text.find_first_not_of("0123456789-/:.+ TZAPM") == std::string_view::npos &&
+           (text.find(':') != std::string_view::npos || std::ranges::count(text, '/') == 2 ||
+            (text.find('-') == 4 && std::ranges::count(text, '-') == 2));
+}
 
 class CellConverter {
 public:
@@ -74,9 +91,10 @@ private:
             cells_.notes.insert("Integers beyond 2^53 were written as text, to keep every digit.");
             return put_text(value.dump(), content);
         }
-        // The JSON parser has rounded an integer of more than 64 bits already.
-        if (std::abs(value.get<double>()) > static_cast<double>(most_exact)) {
-            cells_.notes.insert("Numbers beyond 2^53 keep about 15 digits. To keep every digit, write a string.");
+        // Saving rounds to 15 digits, and the JSON parser has rounded an integer of more than 64 bits already.
+        constexpr double least_of_16_digits = 1e15;
+        if (std::abs(value.get<double>()) >= least_of_16_digits) {
+            cells_.notes.insert("A saved number keeps about 15 digits. To keep every digit, write a string.");
         }
         content <<= value.get<double>();
         return calc::EntryKind::number;
@@ -89,6 +107,12 @@ private:
         }
         if (text.starts_with('=')) {
             cells_.notes.insert(R"(Strings that start with = were written as text. A formula is {"formula": "=..."}.)");
+        } else if (looks_like_number(text)) {
+            cells_.notes.insert("Strings that look like numbers were written as text, which SUM leaves out. For a "
+                                "number, pass a JSON number.");
+        } else if (looks_like_time(text)) {
+            cells_.notes.insert("Strings that look like dates or times were written as text. A date or time must be "
+                                "valid, and exactly like 2024-02-29, 2024-02-29T13:45:00 or 13:45:00.");
         }
         return put_text(text, content);
     }
@@ -108,6 +132,11 @@ private:
         }
         const auto parsed = parser_->parse(calc::view_of(calc::from_utf8(formula)), position);
         content <<= parsed.tokens;
+        if (seems_to_need_array(formula)) {
+            cells_.notes.insert("Check the result: these are no array formulas, and nothing spills. Where one value is "
+                                "expected, as in SUM(A1:A9*B1:B9), Calc takes just one cell of a range. Use "
+                                "SUMPRODUCT, SUMIFS or set_python_cell.");
+        }
         cells_.runs_python |= parsed.runs_python;
         cells_.formulas.push_back(position);
         return calc::EntryKind::formula;
