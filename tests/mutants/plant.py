@@ -46,9 +46,9 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--builds", nargs="+", required=True, help="make targets that must succeed with each fault")
     parser.add_argument("--checks", nargs="+", required=True, help="make targets, of which one must fail")
-    parser.add_argument("--only", default="", help="faults whose name holds this text")
+    parser.add_argument("--only", nargs="+", default=[""], help="faults whose name holds one of these texts")
     options = parser.parse_args()
-    faults = [fault for fault in FAULTS if options.only in fault.name]
+    faults = [fault for fault in FAULTS if any(text in fault.name for text in options.only)]
     caught = 0
     with tempfile.TemporaryDirectory() as folder:
         copy = Path(folder) / "copy"
