@@ -5,6 +5,7 @@
 #include <com/sun/star/awt/DialogProvider2.hpp>
 #include <com/sun/star/awt/Toolkit.hpp>
 #include <com/sun/star/awt/XTopWindow.hpp>
+#include <com/sun/star/awt/XVclWindowPeer.hpp>
 #include <cppuhelper/implbase1.hxx>
 
 namespace pyforcalc::ui::editor {
@@ -36,6 +37,11 @@ Reference<css::awt::XDialog> load_dialog(const View& view, const OUString& name)
                                         Any(as<css::awt::XWindowPeer>(view.frame->getContainerWindow())));
     return as<css::awt::XDialog>(
         css::awt::DialogProvider2::create(view.context)->createDialogWithArguments(dialog_url(name), {&parent, 1}));
+}
+
+void name_for_screen_readers(const Reference<css::awt::XDialog>& dialog, const OUString& id, const OUString& name) {
+    as<css::awt::XVclWindowPeer>(Controls(dialog).at<css::awt::XControl>(id)->getPeer())
+        ->setProperty("AccessibleName", Any(name));
 }
 
 sal_Int16 message_over(const View& view, const Reference<css::awt::XDialog>& dialog, css::awt::MessageBoxType type,

@@ -12,6 +12,8 @@ namespace pyforcalc::ui::editor {
 // oxt/dialogs/NAME.xdl, as a child of the view's window. Dispose of it before that window goes.
 Reference<css::awt::XDialog> load_dialog(const View& view, const OUString& name);
 
+void name_for_screen_readers(const Reference<css::awt::XDialog>& dialog, const OUString& id, const OUString& name);
+
 // Waits for the user, and gives one of MessageBoxResults.
 sal_Int16 message_over(const View& view, const Reference<css::awt::XDialog>& dialog, css::awt::MessageBoxType type,
                        sal_Int32 buttons, const std::string& text);

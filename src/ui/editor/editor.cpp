@@ -116,6 +116,13 @@ private:
                                                           })});
         field_->attach();
         controls_.use_monospace("preview");
+        for (const auto& [id, name] : {std::pair{"code", "Code"},
+                                       {"call", "Call"},
+                                       {"arguments", "Arguments"},
+                                       {"preview", "Preview"},
+                                       {"picture", "Picture"}}) {
+            name_for_screen_readers(dialog_, from_utf8(id), from_utf8(name));
+        }
         controls_.on_press("run", run);
         controls_.on_press("stop", action("Can't stop", [this] { stop_run(); }));
         controls_.on_press("save", save);

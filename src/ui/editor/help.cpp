@@ -22,6 +22,7 @@ void show_help(const View& view) {
     const calc::AtExit dispose([&] { as<css::lang::XComponent>(dialog)->dispose(); });
     const Controls controls(dialog);
     controls.use_monospace("page");
+    editor::name_for_screen_readers(dialog, "page", "Quick reference");
     controls.set("page", "Text", Any(from_utf8(page.str())));
     controls.at<css::awt::XWindow>("close")->setFocus();
     dialog->execute();
