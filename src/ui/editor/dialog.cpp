@@ -39,10 +39,14 @@ Reference<css::awt::XDialog> load_dialog(const View& view, const OUString& name)
         css::awt::DialogProvider2::create(view.context)->createDialogWithArguments(dialog_url(name), {&parent, 1}));
 }
 
+// The interface is deprecated, but a control's model has no such property.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
 void name_for_screen_readers(const Reference<css::awt::XDialog>& dialog, const OUString& id, const OUString& name) {
     as<css::awt::XVclWindowPeer>(Controls(dialog).at<css::awt::XControl>(id)->getPeer())
         ->setProperty("AccessibleName", Any(name));
 }
+#pragma GCC diagnostic pop
 
 sal_Int16 message_over(const View& view, const Reference<css::awt::XDialog>& dialog, css::awt::MessageBoxType type,
                        sal_Int32 buttons, const std::string& text) {

@@ -8,6 +8,7 @@
 #include <com/sun/star/sheet/XCellRangeAddressable.hpp>
 #include <com/sun/star/sheet/XNamedRange.hpp>
 #include <com/sun/star/sheet/XNamedRanges.hpp>
+#include <com/sun/star/sheet/XSheetCellRange.hpp>
 
 namespace pyforcalc::ui::editor {
 namespace {
@@ -16,6 +17,12 @@ namespace reference_flags = css::sheet::ReferenceFlags;
 
 OUString absolute_name_of(const Reference<css::table::XCellRange>& range) {
     return as<css::beans::XPropertySet>(range)->getPropertyValue("AbsoluteName").get<OUString>();
+}
+
+// Renaming the sheet doesn't change it.
+OUString lasting_name_of_sheet(const Reference<css::table::XCellRange>& range) {
+    const auto sheet = as<css::sheet::XSheetCellRange>(range)->getSpreadsheet();
+    return as<css::beans::XPropertySet>(sheet)->getPropertyValue("CodeName").get<OUString>();
 }
 
 std::optional<css::sheet::ComplexReference> lone_reference(const calc::Document& document, std::u16string_view text,
@@ -67,8 +74,15 @@ std::optional<OUString> meaning_of_name(const calc::Document& document, const OU
 
 } // namespace
 
+LiveBlock::LiveBlock(const calc::Document& document, const calc::Block& block)
+    : range_(document.range(block)), sheet_(lasting_name_of_sheet(range_)) {}
+
+// A range whose rows or columns were deleted throws. One whose sheet was deleted passes to the next sheet.
 std::optional<calc::Block> LiveBlock::now() const {
-    if (const auto name = absolute_name_of(range_); name.isEmpty() || name.indexOf("#REF!") >= 0) {
+    bool is_there = false;
+    std::ignore =
+        error_of([&] { is_there = !absolute_name_of(range_).isEmpty() && lasting_name_of_sheet(range_) == sheet_; });
+    if (!is_there) {
         return std::nullopt;
     }
     return calc::Block::of(as<css::sheet::XCellRangeAddressable>(range_)->getRangeAddress());

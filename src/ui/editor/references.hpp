@@ -8,13 +8,14 @@ namespace pyforcalc::ui::editor {
 // Follows its cells while rows, columns and sheets come, go and move.
 class LiveBlock {
 public:
-    LiveBlock(const calc::Document& document, const calc::Block& block) : range_(document.range(block)) {}
+    LiveBlock(const calc::Document& document, const calc::Block& block);
 
     // Nothing once the cells are deleted.
     [[nodiscard]] std::optional<calc::Block> now() const;
 
 private:
     Reference<css::table::XCellRange> range_;
+    OUString sheet_;
 };
 
 // The cells of an argument that is just a reference to one block, or a name for a fixed one.
