@@ -52,7 +52,7 @@ public:
     }
 
     Any SAL_CALL error(const Document& document, const Reference<css::table::XCellRange>& cell) override {
-        return cell_value(document, [&](Workbook& workbook) { return Any(workbook.error_message(cell)); });
+        return cell_value(document, [&](Workbook& workbook) { return workbook.error_message(cell); });
     }
 
     Any SAL_CALL texts(const Document& document) override {

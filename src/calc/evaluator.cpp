@@ -1,6 +1,8 @@
 #include "calc/evaluator.hpp"
 
+#include "calc/background/background.hpp"
 #include "calc/scoped.hpp"
+#include "calc/strings.hpp"
 #include "calc/to_calc.hpp"
 
 namespace pyforcalc::calc {
@@ -15,21 +17,32 @@ kernel::AnsweredCall unanswered(const codec::Call& call) {
 Any Evaluator::evaluate(const Any& code, const Arguments& data, bool keeps_result) {
     kernel::AnsweredCall call;
     if (const auto error = error_of([&] {
-            const auto request = session_.call_from(code, data, keeps_result);
+            auto request = session_.call_from(code, data, keeps_result);
             call = replay_ != nullptr ? answer_again(request) : answer(request);
         })) {
         call = refusal(*error);
     }
     last_ = call.outcome;
+    if (!call.outcome) {
+        return background_.placeholder();
+    }
+    background_.note_answer(call);
     report(call);
     return to_calc(call.outcome->result);
 }
 
 Any Evaluator::range(const Reference<css::table::XCellRange>& reference) {
-    Any handle = to_calc(codec::CellError::value);
-    const auto error = error_of([&] { handle <<= session_.hold_range(reference); });
+    OUString handle;
+    const auto error = error_of([&] { handle = session_.hold_range(reference); });
+    if (!error && background_.may_hold_placeholder(view_of(handle))) {
+        return background_.placeholder();
+    }
     report(error ? refusal(*error) : kernel::AnsweredCall{});
-    return handle;
+    return error ? to_calc(codec::CellError::value) : Any(handle);
+}
+
+bool Evaluator::has_deferred() const {
+    return background_.is_busy();
 }
 
 void Evaluator::report(const kernel::AnsweredCall& call) {
@@ -67,7 +80,7 @@ const codec::Failure* Evaluator::latest_failure(kernel::CodeId code) {
 }
 
 // The bookkeeping costs as much as a small call, so it is done while Python works on the next one.
-kernel::AnsweredCall Evaluator::answer(const codec::Call& call) {
+kernel::AnsweredCall Evaluator::answer(codec::Call& call) {
     kernel::AnsweredCall answered;
     bool has_caught_up = false;
     const auto catch_up = [&] {
@@ -75,7 +88,10 @@ kernel::AnsweredCall Evaluator::answer(const codec::Call& call) {
         answered = unanswered(call);
         has_caught_up = true;
     };
-    auto outcome = std::make_shared<const kernel::Outcome>(session_.run(call, std::cref(catch_up)));
+    auto outcome = background_.answer(call, true, std::cref(catch_up));
+    if (!outcome) {
+        return {};
+    }
     if (!has_caught_up) {
         catch_up();
     }
@@ -90,7 +106,7 @@ void Evaluator::file_last_answer() {
     }
 }
 
-kernel::AnsweredCall Evaluator::answer_again(const codec::Call& call) {
+kernel::AnsweredCall Evaluator::answer_again(codec::Call& call) {
     auto answered = unanswered(call);
     answered.outcome = replay_->preset ? replay_->preset(answered.code, answered.key) : nullptr;
     if (answered.outcome) {
@@ -104,7 +120,10 @@ kernel::AnsweredCall Evaluator::answer_again(const codec::Call& call) {
         return answered;
     }
     if (!answered.outcome) {
-        answered.outcome = std::make_shared<const kernel::Outcome>(session_.run(call));
+        answered.outcome = background_.answer(call, replay_->may_defer);
+        if (!answered.outcome) {
+            return {};
+        }
         journal().record(answered);
     }
     sightings_.add(answered, Summary::of(answered.outcome->result));

@@ -8,6 +8,8 @@
 
 namespace pyforcalc::calc {
 
+class Background;
+
 // How to answer the calls that Calc repeats because of our own edits.
 struct Replay {
     // If our edits change values, an outcome from an earlier round may be one that no cell holds any more.
@@ -18,13 +20,16 @@ struct Replay {
     std::vector<kernel::AnsweredCall>* calls = nullptr;
     // The settle step is to look at what `preset` gives, as it does at a result that is new.
     bool settles_presets = false;
+    // Whether a call that has to run may go to the background.
+    bool may_defer = false;
 };
 
 // Answers one workbook's Python calls: by running the code or, during a replay, from what it gave before.
 class Evaluator {
 public:
     // `on_call` hears of each call that isn't a replay.
-    Evaluator(Session& session, std::function<void()> on_call) : session_(session), on_call_(std::move(on_call)) {}
+    Evaluator(Session& session, Background& background, std::function<void()> on_call)
+        : session_(session), background_(background), on_call_(std::move(on_call)) {}
 
     Any python(const Any& code, const Arguments& data) { return evaluate(code, data, false); }
     Any object(const Any& code, const Arguments& data) { return evaluate(code, data, true); }
@@ -36,6 +41,8 @@ public:
     // Null if the journal has lost it.
     [[nodiscard]] kernel::OutcomePtr latest_outcome(kernel::CallKey key);
     [[nodiscard]] const codec::Failure* latest_failure(kernel::CodeId code);
+    // Whether any cell shows a placeholder for a call in the background.
+    [[nodiscard]] bool has_deferred() const;
     // True once a call has been turned away before its code was known.
     [[nodiscard]] bool has_refused() const { return has_refused_; }
 
@@ -54,8 +61,9 @@ public:
 
 private:
     Any evaluate(const Any& code, const Arguments& data, bool keeps_result);
-    kernel::AnsweredCall answer(const codec::Call& call);
-    kernel::AnsweredCall answer_again(const codec::Call& call);
+    // Both give no outcome if the call went to the background, which then owns it.
+    kernel::AnsweredCall answer(codec::Call& call);
+    kernel::AnsweredCall answer_again(codec::Call& call);
     void file_last_answer();
     kernel::Journal& journal() {
         file_last_answer();
@@ -66,6 +74,7 @@ private:
     void report(const kernel::AnsweredCall& call);
 
     Session& session_;
+    Background& background_;
     std::function<void()> on_call_;
     kernel::Journal journal_;
     Sightings sightings_;

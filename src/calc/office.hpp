@@ -33,6 +33,9 @@ public:
     void pause_python(bool paused) { paused_ = paused; }
     [[nodiscard]] bool is_python_paused() const { return paused_; }
 
+    // While it is set, no call goes to the background: whoever asked expects final values.
+    bool& awaits_python() { return awaits_python_; }
+
     // While it is set, formulas' running code is interrupted and no other is started. Any thread may set it.
     std::atomic<bool>& cancels_python() { return cancels_python_; }
 
@@ -51,6 +54,7 @@ private:
     // By the pointer that Calc passes, which spares each call a query.
     std::map<const css::beans::XPropertySet*, std::shared_ptr<Workbook>> workbooks_;
     std::atomic<bool> cancels_python_ = false;
+    bool awaits_python_ = false;
     bool paused_ = false;
     bool watches_all_ = false;
 };

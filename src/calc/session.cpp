@@ -37,7 +37,7 @@ std::size_t count_handle_makers(const Document& document) {
 Session::Session(Office& office, const Reference<css::beans::XPropertySet>& document)
     : office_(office), document_(document), policy_(Trust::get(office.context()).policy()),
       trust_(Trust::get(office.context()).of(document)), kernel_(office.package(), office.python_places()) {
-    kernel_.cancel_when([&office] { return office.cancels_python().load(); });
+    kernel_.cancel_when([this] { return is_cancelled_ || office_.cancels_python().load(); });
 }
 
 codec::Call Session::call_from(const Any& code, const Arguments& data, bool keeps_result) {
@@ -65,20 +65,33 @@ codec::Call Session::call_from(const Any& code, const Arguments& data, bool keep
     return call;
 }
 
-kernel::Outcome Session::run(const codec::Call& call, const kernel::Meanwhile& meanwhile) {
+template <typename Run>
+std::optional<kernel::Outcome> Session::with_kernel(Run run) {
     if (auto error = error_of([&] {
             follow_trust();
             follow_scripts();
         })) {
         return kernel::Outcome::of_failure(std::move(*error));
     }
-    auto outcome = kernel_.run(call, office_.settings(), meanwhile);
+    auto outcome = run();
+    if (!outcome) {
+        return outcome;
+    }
     limit_recent_handles();
-    auto* failure = std::get_if<codec::Failure>(&outcome.result);
+    auto* failure = std::get_if<codec::Failure>(&outcome->result);
     if (const auto& fault = policy_.store_fault(); failure != nullptr && fault && !is_trusted()) {
         failure->message += " " + *fault;
     }
     return outcome;
+}
+
+std::optional<kernel::Outcome> Session::run_until(platform::Deadline pause, const codec::Call& call,
+                                                  const kernel::Meanwhile& meanwhile) {
+    return with_kernel([&] { return kernel_.run_until(pause, call, office_.settings(), meanwhile); });
+}
+
+std::optional<kernel::Outcome> Session::resume_until(platform::Deadline pause, const codec::Call& call) {
+    return with_kernel([&] { return kernel_.resume_until(pause, call, office_.settings()); });
 }
 
 OUString Session::hold_range(const Reference<css::table::XCellRange>& range) {

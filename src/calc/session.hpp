@@ -23,8 +23,12 @@ public:
 
     // Runs no code. Equal arguments give an equal call. Throws, with a message for the user.
     codec::Call call_from(const Any& code, const Arguments& data, bool keeps_result);
-    // For a call that keeps its result, the outcome is one text cell: the handle.
-    kernel::Outcome run(const codec::Call& call, const kernel::Meanwhile& meanwhile = {});
+    // As in kernel::Kernel. For a call that keeps its result, the outcome is one text cell: the handle.
+    std::optional<kernel::Outcome> run_until(platform::Deadline pause, const codec::Call& call,
+                                             const kernel::Meanwhile& meanwhile = {});
+    std::optional<kernel::Outcome> resume_until(platform::Deadline pause, const codec::Call& call);
+    // While it is set, running code is interrupted and no other is started.
+    bool& is_cancelled() { return is_cancelled_; }
     // Reads the range now, and returns its handle. Throws, with a message for the user.
     OUString hold_range(const Reference<css::table::XCellRange>& range);
 
@@ -46,6 +50,8 @@ public:
     void stop();
 
 private:
+    template <typename Run>
+    std::optional<kernel::Outcome> with_kernel(Run run);
     void follow_trust();
     void follow_scripts();
     void limit_recent_handles();
@@ -59,6 +65,7 @@ private:
     // Set by a listener on the document's properties. Null until the first call.
     std::shared_ptr<std::atomic<bool>> scripts_may_differ_;
     bool saw_stale_handle_ = false;
+    bool is_cancelled_ = false;
 };
 
 } // namespace pyforcalc::calc

@@ -1,5 +1,6 @@
 #include "calc/workbook.hpp"
 
+#include "calc/background/background.hpp"
 #include "calc/listeners.hpp"
 #include "calc/office.hpp"
 #include "calc/scoped.hpp"
@@ -14,15 +15,20 @@
 namespace pyforcalc::calc {
 
 Workbook::Workbook(Office& office, const Reference<css::beans::XPropertySet>& document)
-    : office_(office), document_(document), session_(office, document), evaluator_(session_, [this] { note_call(); }),
+    : office_(office), document_(document), session_(office, document),
+      background_(std::make_unique<Background>(office, document_, session_,
+                                               [this] { poll_alarm_.set(std::chrono::milliseconds(5)); })),
+      evaluator_(session_, *background_, [this] { note_call(); }),
       settler_(std::make_unique<Settler>(office.context(), document_, session_, evaluator_)),
-      alarm_(office.context(), [this] { shared_from_this()->settle_unless_busy(); }) {}
+      alarm_(office.context(), [this] { shared_from_this()->settle_unless_busy(); }),
+      poll_alarm_(office.context(), [this] { shared_from_this()->poll_background(); }) {}
 
 Workbook::~Workbook() = default;
 
 void Workbook::listen() {
     as<css::util::XModifyBroadcaster>(document_.model())->addModifyListener(on_modified([self = weak_from_this()] {
         if (const auto workbook = self.lock()) {
+            workbook->background_->note_edit();
             workbook->settle_soon();
         }
     }));
@@ -34,50 +40,72 @@ void Workbook::listen() {
         }));
 }
 
-OUString Workbook::error_message(const Reference<css::table::XCellRange>& cell) {
+Any Workbook::error_message(const Reference<css::table::XCellRange>& cell) {
     settle_soon();
     const auto block = Block::of(as<css::sheet::XCellRangeAddressable>(cell)->getRangeAddress());
-    return from_utf8(settler_->error_message(block.first));
+    const auto message = settler_->error_message(block.first);
+    if (background_->is_busy() && document_.error_at(block.first) != 0) {
+        return background_->placeholder();
+    }
+    return Any(from_utf8(message));
 }
 
 void Workbook::settle() {
-    if (!office_.is_python_paused()) {
+    const Override awaiting(office_.awaits_python(), true);
+    settle_unless_slow();
+}
+
+void Workbook::settle_unless_slow() {
+    const auto self = shared_from_this();
+    if (office_.awaits_python()) {
+        background_->finish();
+    }
+    if (!office_.is_python_paused() && !is_closed_) {
         settler_->settle();
     }
 }
 
-void Workbook::settle_unless_slow() {
-    settle();
-}
-
 bool Workbook::is_calculating() const {
-    return settler_->is_busy();
+    return background_->is_busy();
 }
 
 void Workbook::adopt_saved_results() {
     settler_->distrust_results();
-    settle();
+    settle_unless_slow();
 }
 
 void Workbook::reset() {
     session_.stop();
+    background_->forget_calls();
     recalculate([](std::size_t) {});
+}
+
+void Workbook::stop() {
+    if (background_->is_busy()) {
+        const Override cancelling(session_.is_cancelled(), true);
+        settle();
+    }
 }
 
 void Workbook::recalculate(const std::function<void(std::size_t calls_done)>& progress) {
     std::size_t calls_done = 0;
     const Override<std::function<void()>> counting(report_call_, [&] { progress(++calls_done); });
     document_.calculate_all();
-    document_.with_autocalculate([&] { settle(); });
+    document_.with_autocalculate([&] { settle_unless_slow(); });
 }
 
 std::vector<CellFailure> Workbook::failures() {
+    const Override awaiting(office_.awaits_python(), true);
+    background_->finish();
     return settler_->failures();
 }
 
 void Workbook::close() {
+    is_closed_ = true;
     alarm_.disable();
+    poll_alarm_.disable();
     session_.stop();
+    background_->close();
 }
 
 void Workbook::note_call() {
@@ -96,9 +124,13 @@ void Workbook::note_event(const OUString& name) {
     const bool writes = name.startsWith("OnSave") || name.startsWith("OnCopyTo");
     if (writes && (name.endsWith("Done") || name.endsWith("Failed"))) {
         is_being_written_ = false;
+        background_->keep_in_foreground(false);
     } else if (writes || name == "OnPrint") {
         is_being_written_ = writes;
-        if (!office_.is_python_paused()) {
+        background_->keep_in_foreground(writes);
+        const Override awaiting(office_.awaits_python(), true);
+        background_->finish();
+        if (!office_.is_python_paused() && !is_closed_) {
             settler_->settle_thoroughly();
         }
     } else if (name == "OnViewCreated") {
@@ -115,7 +147,24 @@ void Workbook::settle_soon() {
 }
 
 // A progress bar lets the main loop run in the middle of loading and saving.
+bool Workbook::is_at_rest() const {
+    return as<css::frame::XModel>(document_.model())->getCurrentController().is() && !is_being_written_ &&
+           !settler_->is_busy();
+}
+
+void Workbook::poll_background() {
+    if (is_at_rest()) {
+        contain([&] { background_->poll(); });
+    }
+    if (background_->is_busy()) {
+        poll_alarm_.set(background_->time_to_next_poll());
+    } else {
+        settle_soon();
+    }
+}
+
 void Workbook::settle_unless_busy() {
+    background_->renew_allowance();
     if (!as<css::frame::XModel>(document_.model())->getCurrentController().is()) {
         return;
     }
@@ -124,7 +173,8 @@ void Workbook::settle_unless_busy() {
         return;
     }
     const auto start = std::chrono::steady_clock::now();
-    settle();
+    settle_unless_slow();
+    background_->renew_allowance();
     last_settle_took_ = std::chrono::ceil<std::chrono::milliseconds>(std::chrono::steady_clock::now() - start);
 }
 

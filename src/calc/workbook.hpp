@@ -11,6 +11,7 @@
 
 namespace pyforcalc::calc {
 
+class Background;
 class Office;
 class Settler;
 
@@ -30,7 +31,7 @@ public:
     [[nodiscard]] const Document& document() const { return document_; }
     Session& session() { return session_; }
     Evaluator& evaluator() { return evaluator_; }
-    OUString error_message(const Reference<css::table::XCellRange>& cell);
+    Any error_message(const Reference<css::table::XCellRange>& cell);
 
     // Computes what is out of date, and brings spills, formats and pictures in line with it.
     void settle();
@@ -42,6 +43,8 @@ public:
     void adopt_saved_results();
     // Ends the worker, with its namespace and objects, and computes every formula again.
     void reset();
+    // Cancels the calls in the background. Their cells fail, until they are calculated again.
+    void stop();
     // Computes every formula again.
     void recalculate(const std::function<void(std::size_t calls_done)>& progress);
     // The cells that show an error because their Python failed, could not be called, or could not spill.
@@ -51,18 +54,23 @@ public:
 private:
     void note_call();
     void note_event(const OUString& name);
+    void poll_background();
+    [[nodiscard]] bool is_at_rest() const;
     void settle_soon();
     void settle_unless_busy();
 
     Office& office_;
     Document document_;
     Session session_;
+    std::unique_ptr<Background> background_;
     Evaluator evaluator_;
     std::unique_ptr<Settler> settler_;
     Alarm alarm_;
+    Alarm poll_alarm_;
     std::function<void()> report_call_;
     std::chrono::milliseconds last_settle_took_{};
     bool is_being_written_ = false;
+    bool is_closed_ = false;
 };
 
 } // namespace pyforcalc::calc

@@ -3,6 +3,7 @@
 #include "calc/component.hpp"
 #include "calc/main_thread.hpp"
 #include "calc/office.hpp"
+#include "calc/scoped.hpp"
 #include "calc/scripts.hpp"
 #include "calc/strings.hpp"
 #include "calc/workbook.hpp"
@@ -84,8 +85,12 @@ private:
 
     // A failure reaches the caller in the one form that UNO allows.
     void with_workbook(const Reference<XInterface>& document, const std::function<void(Workbook&)>& work) {
-        const auto error =
-            error_of([&] { run_on_main_thread(office_->context(), [&] { work(*office_->workbook(document)); }); });
+        const auto error = error_of([&] {
+            run_on_main_thread(office_->context(), [&] {
+                const Override awaiting(office_->awaits_python(), true);
+                work(*office_->workbook(document));
+            });
+        });
         if (error) {
             throw css::uno::RuntimeException(from_utf8(*error), *this);
         }

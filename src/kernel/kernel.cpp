@@ -17,8 +17,11 @@ Kernel::~Kernel() = default;
 // Turns the loss of the worker into a failure, and leaves no worker then.
 template <typename Request>
 codec::Reply Kernel::ask_worker(Seconds timeout, Request request) {
-    const auto start = platform::Clock::now();
+    if (!is_paused()) {
+        request_start_ = platform::Clock::now();
+    }
     try {
+        worker_->pause_at(pause_);
         auto reply = request(*worker_, timeout);
         if (worker_->timed_out()) {
             lost_in_call_ = timeout;
@@ -26,20 +29,48 @@ codec::Reply Kernel::ask_worker(Seconds timeout, Request request) {
         return reply;
     } catch (const WorkerLost& loss) {
         worker_.reset();
-        lost_in_call_ = std::min<Seconds>(platform::Clock::now() - start, timeout);
+        lost_in_call_ = std::min<Seconds>(platform::Clock::now() - request_start_, timeout);
         return {.result = loss.failure()};
     }
 }
 
 Outcome Kernel::run(const codec::Call& call, const Settings& settings, const Meanwhile& meanwhile) {
-    if (is_cancelled_()) {
+    return run_until(platform::Deadline::max(), call, settings, meanwhile).value();
+}
+
+std::optional<Outcome> Kernel::run_until(platform::Deadline pause, const codec::Call& call, const Settings& settings,
+                                         const Meanwhile& meanwhile) {
+    if (is_paused()) {
+        worker_.reset();
+    }
+    pause_ = pause;
+    return advance(call, settings, meanwhile);
+}
+
+std::optional<Outcome> Kernel::resume_until(platform::Deadline pause, const codec::Call& call,
+                                            const Settings& settings) {
+    pause_ = pause;
+    return advance(call, settings, {});
+}
+
+// After a pause it takes the same way again, past the steps that are done, to the request that is open.
+std::optional<Outcome> Kernel::advance(const codec::Call& call, const Settings& settings, const Meanwhile& meanwhile) {
+    if (!is_paused() && is_cancelled_()) {
         return Outcome::of_failure(cancelled_message);
     }
     Outcome outcome;
     try {
-        apply(settings);
+        if (!is_paused()) {
+            script_output_.clear();
+            apply(settings);
+        }
         outcome = run_unless_broken(call, meanwhile);
+    } catch (const StillRunning&) {
+        return std::nullopt;
     } catch (const Refusal& refusal) {
+        if (is_paused()) {
+            worker_.reset();
+        }
         outcome = Outcome::of_failure(refusal.what());
     } catch (const WorkerLost& loss) {
         worker_.reset();
@@ -86,12 +117,10 @@ void Kernel::forgive_old_faults(platform::Deadline now) {
 }
 
 Outcome Kernel::run_within_limits(const codec::Call& call, const Meanwhile& meanwhile) {
-    std::string earlier_output;
-    auto obstacle = prepare(call, earlier_output);
-    const auto start = platform::Clock::now();
+    auto obstacle = prepare(call, script_output_);
     auto reply = obstacle ? codec::Reply{.result = std::move(*obstacle)} : run_prepared(call, meanwhile);
-    const Seconds duration = obstacle ? Seconds{} : platform::Clock::now() - start;
-    reply.output.insert(0, earlier_output);
+    const Seconds duration = obstacle ? Seconds{} : platform::Clock::now() - request_start_;
+    reply.output.insert(0, script_output_);
     check_result(reply.result, limits_);
     cut_to_limit(reply.output, limits_);
     if (auto* failure = std::get_if<codec::Failure>(&reply.result)) {
@@ -134,7 +163,7 @@ void Kernel::forget_faults() {
 void Kernel::release_unwanted() {
     std::erase_if(restore_faults_, [&](const auto& fault) { return fault.first.expired(); });
     try {
-        if (worker_) {
+        if (worker_ && !is_paused()) {
             worker_->release_unless([&](codec::HandleId id) { return handles_.belongs_in_worker(id); },
                                     Seconds(limits_.timeout_seconds));
         }
@@ -223,7 +252,10 @@ std::optional<codec::Failure> Kernel::restore(const HeldPtr& held) {
 }
 
 codec::Reply Kernel::run_prepared(const codec::Call& call, const Meanwhile& meanwhile) {
-    const auto id = call.keeps_result ? random_handle_id() : codec::HandleId{};
+    if (!is_paused()) {
+        result_id_ = call.keeps_result ? random_handle_id() : codec::HandleId{};
+    }
+    const auto id = result_id_;
     const Seconds limit(limits_.timeout_seconds);
     const auto allowed = breaker_.time_allowed(limit);
     auto reply =
@@ -254,6 +286,9 @@ void Kernel::apply(const Settings& settings) {
 }
 
 Worker& Kernel::ready_worker() {
+    if (is_paused()) {
+        return *worker_;
+    }
     // A worker that ended between calls took no code with it, so replacing it hides nothing.
     if (worker_ && !worker_->is_waiting()) {
         worker_.reset();

@@ -36,6 +36,11 @@ public:
     // Every fault of the code, the worker or the settings comes back as a codec::Failure. For a call that keeps its
     // result, the outcome is one text cell: the handle.
     Outcome run(const codec::Call& call, const Settings& settings, const Meanwhile& meanwhile = {});
+    // The same, but gives nothing if Python is still at work at `pause`. Any other call ends a paused one's worker.
+    std::optional<Outcome> run_until(platform::Deadline pause, const codec::Call& call, const Settings& settings,
+                                     const Meanwhile& meanwhile = {});
+    // Goes on with the paused call, under the time limit that it began with; or anew, if its worker was replaced.
+    std::optional<Outcome> resume_until(platform::Deadline pause, const codec::Call& call, const Settings& settings);
     // Other scripts than before take a new worker.
     void use_scripts(codec::Scripts scripts);
     // So does other access. Until this is called, code is sandboxed.
@@ -59,6 +64,8 @@ public:
     void stop();
 
 private:
+    [[nodiscard]] bool is_paused() const { return worker_ && worker_->has_open_request(); }
+    std::optional<Outcome> advance(const codec::Call& call, const Settings& settings, const Meanwhile& meanwhile);
     void start_afresh();
     void forget_faults();
     void apply(const Settings& settings);
@@ -83,6 +90,11 @@ private:
     Access access_;
     IsCancelled is_cancelled_ = [] { return false; };
     Breaker breaker_;
+    platform::Deadline pause_ = platform::Deadline::max();
+    // These last from the start of a call to its end, through its pauses.
+    platform::Deadline request_start_;
+    std::string script_output_;
+    codec::HandleId result_id_;
     platform::Deadline first_fault_;
     std::optional<Seconds> lost_in_call_; // set by a fault
     // Code that we run unasked gets one try, or each cell would wait for it again.

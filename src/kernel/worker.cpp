@@ -8,6 +8,7 @@
 #include <array>
 #include <charconv>
 #include <cstring>
+#include <utility>
 
 namespace pyforcalc::kernel {
 namespace {
@@ -18,6 +19,7 @@ using platform::Transfer;
 constexpr std::chrono::milliseconds time_to_obey_interrupt(1000);
 constexpr std::chrono::milliseconds time_to_report_exit(500);
 constexpr std::chrono::milliseconds time_between_looks(100);
+constexpr std::chrono::milliseconds shortest_look(1);
 constexpr std::size_t longest_preamble = 64 * kilobyte;
 
 std::string in_seconds(Seconds time) {
@@ -72,6 +74,11 @@ private:
     bool is_cancelled_ = false;
 };
 
+struct Worker::OpenRequest {
+    Patience patience;
+    bool is_in_mailbox = false;
+};
+
 Worker::Worker(const platform::Launch& launch, Seconds time_to_start, std::string_view bootstrap)
     : process_(launch), program_(launch.command.at(0)), memory_bytes_(launch.memory_bytes),
       scratch_bytes_(launch.sandbox ? launch.sandbox->scratch_bytes : 0), is_far_(!bootstrap.empty()) {
@@ -87,6 +94,8 @@ Worker::Worker(const platform::Launch& launch, Seconds time_to_start, std::strin
         process_.take_error_output(); // Python's prompt
     }
 }
+
+Worker::~Worker() = default;
 
 void Worker::await_hello(Patience& patience) {
     // An interpreter's start-up files may print before our code can stop them.
@@ -113,17 +122,19 @@ void Worker::configure(const codec::Configuration& configuration, Seconds timeou
 
 codec::Reply Worker::call(const codec::Call& call, codec::HandleId result_id, Seconds timeout,
                           const Meanwhile& meanwhile) {
-    const auto frame = codec::pack_call(next_call_id(), call, policy(), result_id);
-    return call.keeps_result ? request_to_hold(result_id, frame, timeout) : request(frame, timeout, meanwhile);
+    const auto pack = [&] { return codec::pack_call(next_call_id(), call, policy(), result_id); };
+    return call.keeps_result ? request_to_hold(result_id, std::cref(pack), timeout)
+                             : request(std::cref(pack), timeout, meanwhile);
 }
 
 codec::Reply Worker::hold(codec::HandleId id, const codec::HeldRange& range, Seconds timeout) {
-    return request_to_hold(id, codec::pack_hold(next_call_id(), id, range, policy()), timeout);
+    return request_to_hold(id, [&] { return codec::pack_hold(next_call_id(), id, range, policy()); }, timeout);
 }
 
 codec::Reply Worker::run_scripts(const codec::Scripts& scripts, Seconds timeout) {
+    auto reply = request([&] { return codec::pack_scripts(next_call_id(), scripts); }, timeout);
     has_run_scripts_ = true;
-    return request(codec::pack_scripts(next_call_id(), scripts), timeout);
+    return reply;
 }
 
 void Worker::release_unless(const std::function<bool(codec::HandleId)>& is_wanted, Seconds timeout) {
@@ -147,8 +158,8 @@ std::uint32_t Worker::next_call_id() {
     return last_call_id_;
 }
 
-codec::Reply Worker::request_to_hold(codec::HandleId id, const codec::Writer& frame, Seconds timeout) {
-    auto reply = request(frame, timeout);
+codec::Reply Worker::request_to_hold(codec::HandleId id, const Pack& pack, Seconds timeout) {
+    auto reply = request(pack, timeout);
     if (!std::holds_alternative<codec::Failure>(reply.result)) {
         held_.insert(id);
     } else if (timed_out_) {
@@ -159,34 +170,39 @@ codec::Reply Worker::request_to_hold(codec::HandleId id, const codec::Writer& fr
     return reply;
 }
 
-codec::Reply Worker::exchange(const codec::Writer& frame, Patience& patience, const Meanwhile& meanwhile) {
-    const auto call = codec::whole_call_in(frame);
-    const bool is_posted = !call.empty() && process_.try_to_post(call);
-    if (!is_posted) {
-        send(frame, patience);
-    }
-    if (meanwhile) {
-        meanwhile();
-    }
-    if (is_posted && collect(patience)) {
+codec::Reply Worker::await_reply(OpenRequest& open) {
+    if (open.is_in_mailbox && collect(open.patience)) {
         return codec::unpack_reply(codec::payload_of(posted_reply_, codec::FrameType::reply));
     }
+    open.is_in_mailbox = false;
     std::array<std::byte, codec::frame_header_size> header{};
-    receive(header, patience);
-    return codec::unpack_reply(receive_payload(header, codec::FrameType::reply, patience));
+    receive(header, open.patience, true);
+    return codec::unpack_reply(receive_payload(header, codec::FrameType::reply, open.patience));
 }
 
-codec::Reply Worker::request(const codec::Writer& frame, Seconds timeout, const Meanwhile& meanwhile) {
-    Patience patience(timeout);
+codec::Reply Worker::request(const Pack& pack, Seconds timeout, const Meanwhile& meanwhile) {
+    if (!open_request_) {
+        const auto frame = pack();
+        open_request_ = std::make_unique<OpenRequest>(OpenRequest{.patience = Patience(timeout)});
+        const auto call = codec::whole_call_in(frame);
+        open_request_->is_in_mailbox = !call.empty() && process_.try_to_post(call);
+        if (!open_request_->is_in_mailbox) {
+            send(frame, open_request_->patience);
+        }
+        if (meanwhile) {
+            meanwhile();
+        }
+    }
     codec::Reply reply;
     try {
-        reply = exchange(frame, patience, meanwhile);
+        reply = await_reply(*open_request_);
         if (reply.call_id != last_call_id_) {
             codec::refuse("the reply to call " + std::to_string(last_call_id_), reply.call_id);
         }
     } catch (const codec::WireError& error) {
         lose(std::string("Python sent a damaged reply: ") + error.what());
     }
+    const auto patience = std::exchange(open_request_, nullptr)->patience;
     reply.output += process_.take_error_output();
     timed_out_ = patience.has_run_out();
     if (timed_out_) {
@@ -216,13 +232,20 @@ void Worker::send(codec::ByteView bytes, Patience& patience) {
 bool Worker::collect(Patience& patience) {
     static const auto wake = codec::pack_release({}).joined();
     while (true) {
-        const auto look = patience.next_look();
+        const auto look = std::min(patience.next_look(), std::max(pause_, Clock::now() + shortest_look));
         if (process_.collect(posted_reply_, wake, look)) {
             return true;
         }
         if (process_.has_stirred() || Clock::now() < look || !may_wait_on(patience)) {
             return false;
         }
+        pause_if_due();
+    }
+}
+
+void Worker::pause_if_due() const {
+    if (Clock::now() >= pause_) {
+        throw StillRunning();
     }
 }
 
@@ -242,13 +265,19 @@ void Worker::interrupt(Patience& patience) {
     }
 }
 
-void Worker::receive(std::span<std::byte> bytes, Patience& patience) {
+void Worker::receive(std::span<std::byte> bytes, Patience& patience, bool may_pause) {
+    const auto size = bytes.size();
+    const auto can_pause = [&] { return may_pause && bytes.size() == size; };
     while (true) {
-        const auto outcome = process_.receive(bytes, patience.next_look());
+        const auto outcome =
+            process_.receive(bytes, can_pause() ? std::min(patience.next_look(), pause_) : patience.next_look());
         if (outcome == Transfer::done) {
             return;
         }
         if (outcome == Transfer::timed_out && may_wait_on(patience)) {
+            if (can_pause()) {
+                pause_if_due();
+            }
             continue;
         }
         if (outcome == Transfer::closed && !patience.has_run_out()) {

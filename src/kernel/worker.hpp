@@ -7,6 +7,7 @@
 #include <chrono>
 #include <exception>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <random>
 #include <set>
@@ -27,6 +28,9 @@ private:
     std::runtime_error last_words_; // copies without throwing
 };
 
+// The time to pause came before the reply. The request stays open; making it again goes on waiting.
+class StillRunning : public std::exception {};
+
 // Work to do while Python computes. It is called at most once, and not at all if the call is never sent.
 using Meanwhile = std::function<void()>;
 
@@ -40,6 +44,15 @@ class Worker {
 public:
     // A Python at the far end of a command is first sent `bootstrap`, which makes a worker of it.
     Worker(const platform::Launch& launch, Seconds time_to_start, std::string_view bootstrap = {});
+    Worker(const Worker&) = delete;
+    Worker& operator=(const Worker&) = delete;
+    Worker(Worker&&) = delete;
+    Worker& operator=(Worker&&) = delete;
+    ~Worker();
+
+    // From then on, a request whose reply hasn't begun throws StillRunning. Its time-out runs on.
+    void pause_at(platform::Deadline time) { pause_ = time; }
+    [[nodiscard]] bool has_open_request() const { return open_request_ != nullptr; }
 
     // A cancelled request ends as one past its time-out does.
     void cancel_when(IsCancelled is_cancelled) { is_cancelled_ = std::move(is_cancelled); }
@@ -60,19 +73,23 @@ public:
 
 private:
     class Patience;
+    struct OpenRequest;
+    // Not called for a request that is open already.
+    using Pack = std::function<codec::Writer()>;
 
     [[nodiscard]] codec::WirePolicy policy() const;
     std::uint32_t next_call_id();
-    codec::Reply exchange(const codec::Writer& frame, Patience& patience, const Meanwhile& meanwhile);
-    codec::Reply request(const codec::Writer& frame, Seconds timeout, const Meanwhile& meanwhile = {});
-    codec::Reply request_to_hold(codec::HandleId id, const codec::Writer& frame, Seconds timeout);
+    codec::Reply await_reply(OpenRequest& open);
+    codec::Reply request(const Pack& pack, Seconds timeout, const Meanwhile& meanwhile = {});
+    codec::Reply request_to_hold(codec::HandleId id, const Pack& pack, Seconds timeout);
     void await_hello(Patience& patience);
     void send(const codec::Writer& frame, Patience& patience);
     void send(codec::ByteView bytes, Patience& patience);
     bool collect(Patience& patience);
     bool may_wait_on(Patience& patience);
     void interrupt(Patience& patience);
-    void receive(std::span<std::byte> bytes, Patience& patience);
+    void pause_if_due() const;
+    void receive(std::span<std::byte> bytes, Patience& patience, bool may_pause = false);
     codec::Bytes receive_payload(codec::ByteView header, codec::FrameType type, Patience& patience);
     [[nodiscard]] std::string describe_limit(platform::Excess excess) const;
     [[noreturn]] void lose_to_time(const Patience& patience);
@@ -89,6 +106,8 @@ private:
     std::minstd_rand call_ids_{std::random_device{}()};
     codec::Bytes posted_reply_;
     IsCancelled is_cancelled_;
+    std::unique_ptr<OpenRequest> open_request_;
+    platform::Deadline pause_ = platform::Deadline::max();
     std::uint32_t last_call_id_ = 0;
     bool is_far_;
     bool started_ = false;

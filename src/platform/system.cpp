@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 #include <dlfcn.h>
+#include <execinfo.h>
 #include <link.h>
 #include <sys/auxv.h>
 #include <unistd.h>
@@ -44,6 +45,22 @@ std::uint64_t physical_memory_bytes() {
 
 bool is_main_thread() {
     return ::gettid() == ::getpid();
+}
+
+std::vector<std::string> libraries_on_stack() {
+    constexpr int most_frames = 8192;
+    std::vector<void*> frames(most_frames);
+    frames.resize(static_cast<std::size_t>(::backtrace(frames.data(), most_frames)));
+    std::vector<std::string> names;
+    for (const void* frame : frames) {
+        if (Dl_info info{}; ::dladdr(frame, &info) != 0 && info.dli_fname != nullptr) {
+            auto name = std::filesystem::path(info.dli_fname).filename().string();
+            if (names.empty() || names.back() != name) {
+                names.push_back(std::move(name));
+            }
+        }
+    }
+    return names;
 }
 
 std::filesystem::path own_binary() {

@@ -18,6 +18,9 @@ std::uint64_t physical_memory_bytes();
 
 bool is_main_thread();
 
+// The file names of the libraries whose code is on this thread's stack, innermost first, once for each run of frames.
+std::vector<std::string> libraries_on_stack();
+
 // The shared library or program that holds this code.
 std::filesystem::path own_binary();
 

@@ -29,6 +29,7 @@ constexpr std::array commands{
     Command{.name = "Reset", .run = [](const View& view) { view.workbook()->reset(); }},
     Command{.name = "Settings", .run = open_settings_page},
     Command{.name = "Trust", .run = change_trust},
+    Command{.name = "Stop", .run = [](const View& view) { view.workbook()->stop(); }},
 };
 
 class CommandDispatch : public cppu::WeakImplHelper1<css::frame::XDispatch> {

@@ -235,7 +235,7 @@ void enter_as_one_step(const Reference<XComponentContext>& context, Workbook& wo
         if (!calculates_automatically(document)) {
             document.with_autocalculate([&] { document.compute_outdated(entry.block); });
         }
-        workbook.settle();
+        workbook.settle_unless_slow();
         if (is_cancelled()) {
             throw EntryRefused("it was cancelled");
         }

@@ -21,14 +21,23 @@ void Settler::settle() {
     }
     const Override busy(is_busy_, true);
     const AtExit finish([&] {
-        evaluator_.end_round();
+        if (evaluator_.has_deferred()) {
+            interruptions_ = std::max<std::size_t>(interruptions_, 1);
+        } else {
+            interruptions_ = 0;
+            evaluator_.end_round();
+        }
         explainer_.forget_answers();
         settled_.clear();
     });
-    if (const auto changed = outdated_.compute(); calls_ask_for_nothing(changed) || changed_cells_still_fit(changed)) {
+    const auto changed = outdated_.compute();
+    if (evaluator_.has_deferred()) {
+        return;
+    }
+    if (interruptions_ == 0 && (calls_ask_for_nothing(changed) || changed_cells_still_fit(changed))) {
         evaluator_.take_sightings();
     }
-    if (has_work()) {
+    if (!evaluator_.has_deferred() && (has_work() || interruptions_ != 0)) {
         Spiller spiller(document_, evaluator_, blocked_);
         const AtExit record([&] { join_last_undo_step(document_, spiller.take_changes()); });
         run_passes(spiller);
@@ -88,6 +97,12 @@ bool Settler::has_work() {
            explainer_.has_questions() || watched_.has_changed() || !blocked_.worth_another_try(document_).empty();
 }
 
+// Sizes that go round in circles are only found out in a step that runs to its end.
+Replay Settler::after_edits() const {
+    constexpr std::size_t most_interruptions = 6;
+    return {.changes_values = true, .may_defer = interruptions_ < most_interruptions};
+}
+
 void Settler::run_passes(Spiller& spiller) {
     // A chain of spills may take a pass for each link. Past that, sizes are going round in circles.
     constexpr std::size_t spare_passes = 8;
@@ -97,6 +112,10 @@ void Settler::run_passes(Spiller& spiller) {
         const auto cells = run_pass(spiller, pass >= patience);
         if (document_.edits() != edits_before) {
             compute_after_edits(spiller);
+        }
+        if (evaluator_.has_deferred()) {
+            ++interruptions_;
+            return;
         }
         const auto spills = static_cast<std::size_t>(std::ranges::count_if(cells, &PythonCell::is_spill));
         patience = std::max(patience, spare_passes + std::min(spills, longest_chain));
@@ -118,7 +137,7 @@ void Settler::compute_after_edits(Spiller& spiller) {
             evaluator_.replay({.changes_values = true, .preset = refuse},
                               [&, cell = position] { std::ignore = document_.error_at(cell); });
         }
-        evaluator_.replay({.changes_values = true}, [&] { document_.compute_outdated(); });
+        evaluator_.replay(after_edits(), [&] { document_.compute_outdated(); });
     };
     if (std::exchange(finishes_recalculation_, false)) {
         document_.with_autocalculate(compute);
@@ -132,6 +151,9 @@ std::vector<PythonCell> Settler::run_pass(Spiller& spiller, bool gives_up) {
     std::vector<PythonCell> cells;
     for (auto& formula : document_.python_formulas()) {
         cells.push_back(PythonCell::of(document_, std::move(formula)));
+    }
+    if (evaluator_.has_deferred()) {
+        return cells;
     }
     habits_.learn(evaluator_.sightings(), cells);
     Attribution attribution(document_, evaluator_, evaluator_.take_sightings(), cells);
@@ -167,9 +189,11 @@ std::vector<PythonCell> Settler::run_pass(Spiller& spiller, bool gives_up) {
         if (spiller.take_unannounced_formats() && session_.has_handles()) {
             document_.calculate_all();
         }
-        catch_up();
-        explainer_.answer_questions();
-        catch_up();
+        evaluator_.replay(after_edits(), catch_up);
+        if (!evaluator_.has_deferred()) {
+            explainer_.answer_questions();
+            catch_up();
+        }
     });
     contain([&] { update_all_pictures(cells, results); });
 
@@ -244,7 +268,9 @@ void Settler::update_all_pictures(const std::vector<PythonCell>& cells, const Re
     }
     for (const auto& owner : picture_owners(document_, picture_trail_)) {
         const auto cell = std::ranges::lower_bound(cells, owner, {}, &PythonCell::position);
-        if (cell != cells.end() && cell->position() == owner && face_at(document_, owner) == picture_face) {
+        if (cell != cells.end() && cell->position() == owner &&
+            (face_at(document_, owner) == picture_face ||
+             (evaluator_.has_deferred() && document_.error_at(owner) != 0))) {
             picture_cells_.insert(owner);
         } else {
             images.emplace(owner, nullptr);

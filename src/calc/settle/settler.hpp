@@ -17,6 +17,7 @@ public:
     Settler(const Reference<XComponentContext>& context, const Document& document, Session& session,
             Evaluator& evaluator);
 
+    // Leaves off if a call goes to the background: a placeholder is no result.
     void settle();
     // For a save: doesn't rely on Calc having announced every change.
     void settle_thoroughly();
@@ -33,6 +34,7 @@ private:
     [[nodiscard]] bool calls_ask_for_nothing(const std::vector<Block>& changed) const;
     bool changed_cells_still_fit(const std::vector<Block>& changed);
     bool has_work();
+    [[nodiscard]] Replay after_edits() const;
     void run_passes(Spiller& spiller);
     void compute_after_edits(Spiller& spiller);
     std::vector<PythonCell> run_pass(Spiller& spiller, bool gives_up);
@@ -60,6 +62,7 @@ private:
     std::set<std::optional<kernel::CodeId>> known_codes_; // as of the last pass
     // With AutoCalculate off, what reads a resized spill must catch up, unless its formula has only just been typed.
     bool finishes_recalculation_ = false;
+    std::size_t interruptions_ = 0; // by calls that went to the background, since a step last reached its end
     bool distrusts_results_ = false;
     bool is_busy_ = false;
 };

@@ -1,0 +1,39 @@
+#include "calc/background/progress.hpp"
+
+#include "calc/strings.hpp"
+
+#include <com/sun/star/frame/XModel.hpp>
+#include <com/sun/star/task/XStatusIndicatorFactory.hpp>
+
+#include <utility>
+
+namespace pyforcalc::calc {
+
+void Progress::show(const Document& document, const std::string& text, std::int32_t percent) {
+    const auto controller = as<css::frame::XModel>(document.model())->getCurrentController();
+    if (!controller.is() || std::exchange(text_, text) == text) {
+        return;
+    }
+    const bool is_new = !bar_.is();
+    if (is_new) {
+        bar_ = as<css::task::XStatusIndicatorFactory>(controller->getFrame())->createStatusIndicator();
+    }
+    const auto bar = bar_;
+    if (is_new) {
+        bar->start(from_utf8(text), 100);
+    } else {
+        bar->setText(from_utf8(text));
+    }
+    if (bar_.is()) {
+        bar->setValue(percent);
+    }
+}
+
+void Progress::hide() {
+    text_.clear();
+    if (const auto bar = std::exchange(bar_, {}); bar.is()) {
+        bar->end();
+    }
+}
+
+} // namespace pyforcalc::calc
