@@ -278,7 +278,7 @@ void CellDraft::write_formula(const CallText& call) const {
     if (!is_new_ && present && is_fixed_array(*present)) {
         const calc::Formula edited{.block = present->block, .text = from_utf16(call.formula()), .is_array = true};
         change_undoably(*workbook, title, entering(edited), entering(*present));
-        workbook->settle();
+        workbook->settle_unless_slow();
     } else {
         calc::enter_as_one_step(view_.context, *workbook, entry, title, [] { return false; });
     }
