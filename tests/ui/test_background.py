@@ -8,7 +8,7 @@ import threading
 
 import pytest
 import uno
-from harness import NA, VALUE, Book, is_running, py, wait_until
+from harness import NA, VALUE, is_running, py, wait_until
 from window import Window
 
 SCRIPT = """
@@ -211,11 +211,14 @@ def test_a_file_opens_before_its_slow_calls_end(window, office, screen, book, ga
     url = (tmp_path / "copy.ods").as_uri()
     press_for(window, f".uno:Open?URL:string={url}&Referer:string=private:user")
     gates.await_call("load")
-    window.await_title("copy.ods")
-    (document,) = (found for found in office.desktop.Components if url == found.URL)
-    copy = Book(office, document)
-    assert copy.values("A1:A2") == [[NA], [NA]]
+    frame = window.controller.Frame  # the file takes the place of the first
+    wait_until(lambda: frame.Controller and url == frame.Controller.Model.URL, "the file to open")
+    book.document = frame.Controller.Model
+    book.sheet = book.document.Sheets.getByIndex(0)
+    assert book.values("A1:A2") == [[NA], [NA]]
+    import time
+
+    time.sleep(2)
     gates.open("load")
-    wait_until(lambda: copy.values("A1:A2") == [[1], [2]], "the results")
+    wait_until(lambda: book.values("A1:A2") == [[1], [2]], "the results")
     assert gates.log() == ["load"]
-    copy.close()

@@ -129,7 +129,7 @@ Any Background::placeholder() {
     std::ranges::move(last_answers_, std::back_inserter(answers_before_waits_));
     last_answers_.clear();
     if (!wait_) {
-        wait_ = Wait{};
+        wait_ = std::make_unique<Wait>();
     }
     if (!placeholder_.is()) {
         placeholder_ = new Placeholder;
@@ -214,35 +214,32 @@ bool Background::is_recall_due() const {
 
 void Background::recall() {
     const auto start = Clock::now();
-    // Cells whose inputs have changed must ask first, for the recall to tell their old calls from their new.
-    document_.compute_outdated();
-    auto recall = prepare_recall();
-    {
-        const Override recalling(recall_, &recall);
-        const auto placeholder = std::exchange(placeholder_, {});
-        const AtExit tidy([&] {
-            queue_.drop_unwanted();
-            judge(recall);
-            // Each recall computes every waiting cell, and leaves Calc one more listener.
-            const auto now = Clock::now();
-            wait_->next_recall = now + std::max<Clock::duration>(
-                                           {shortest_recall_interval, (now - start) * 5, (now - wait_->start) / 50});
-            if (!is_busy()) {
-                wait_.reset();
-            }
-        });
-        document_.with_autocalculate([&] {
-            placeholder->recall();
-            document_.compute_outdated();
-        });
-    }
+    const bool is_automatic = as<css::sheet::XCalculatable>(document_.model())->isAutomaticCalculationEnabled() != 0;
+    Recall recall;
+    const Override recalling(recall_, &recall);
+    const AtExit tidy([&] {
+        queue_.drop_unwanted();
+        judge(recall);
+        // Each recall computes every waiting cell, and leaves Calc one more listener.
+        const auto now = Clock::now();
+        wait_->next_recall =
+            now + std::max<Clock::duration>({shortest_recall_interval, (now - start) * 5, (now - wait_->start) / 50});
+        if (!is_busy()) {
+            wait_.reset();
+        }
+    });
+    document_.with_autocalculate([&] {
+        // Cells that are out of date must ask first, for the recall to tell their old calls from their new.
+        document_.compute_outdated();
+        recall = prepare_recall(is_automatic);
+        std::exchange(placeholder_, {})->recall();
+        document_.compute_outdated();
+    });
 }
 
-Background::Recall Background::prepare_recall() {
-    if (!wait_->uses) {
-        wait_->uses.emplace(document_);
-    }
-    const auto& uses = wait_->uses.value();
+Background::Recall Background::prepare_recall(bool is_automatic) {
+    auto& known_uses = wait_->uses;
+    const auto& uses = known_uses ? *known_uses : known_uses.emplace(document_);
     Recall recall;
     for (auto& answer : std::exchange(answers_before_waits_, {})) {
         if (uses.has_company(answer.code)) {
@@ -256,7 +253,6 @@ Background::Recall Background::prepare_recall() {
         ++calls_of[entry->code];
     }
     // With AutoCalculate off, or another result on its way, a cell that the formula reads may change as well.
-    const bool is_automatic = as<css::sheet::XCalculatable>(document_.model())->isAutomaticCalculationEnabled() != 0;
     const bool cells_are_steady = is_automatic && queue_.entries().size() == 1;
     const bool all_have_asked = !wait_->was_edited && !queue_.is_full();
     for (const auto& entry : queue_.entries()) {

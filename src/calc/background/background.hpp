@@ -60,7 +60,7 @@ private:
     bool can_defer();
     [[nodiscard]] bool is_recall_due() const;
     void recall();
-    Recall prepare_recall();
+    Recall prepare_recall(bool is_automatic);
     void judge(const Recall& recall);
     void show_progress();
 
@@ -71,7 +71,7 @@ private:
     CallQueue queue_;
     Progress progress_;
     rtl::Reference<Placeholder> placeholder_; // null unless a cell has been given it
-    std::optional<Wait> wait_;
+    std::unique_ptr<Wait> wait_;
     Recall* recall_ = nullptr;
     platform::Clock::duration allowance_; // how much longer calls may hold up the window
     std::optional<bool> is_for_a_person_;

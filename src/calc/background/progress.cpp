@@ -14,16 +14,12 @@ void Progress::show(const Document& document, const std::string& text, std::int3
     if (!controller.is() || std::exchange(text_, text) == text) {
         return;
     }
-    const bool is_new = !bar_.is();
-    if (is_new) {
+    if (!bar_.is()) {
         bar_ = as<css::task::XStatusIndicatorFactory>(controller->getFrame())->createStatusIndicator();
     }
     const auto bar = bar_;
-    if (is_new) {
-        bar->start(from_utf8(text), 100);
-    } else {
-        bar->setText(from_utf8(text));
-    }
+    // Anew each time, because another bar, such as the one for loading, takes ours away when it ends.
+    bar->start(from_utf8(text), 100);
     if (bar_.is()) {
         bar->setValue(percent);
     }
