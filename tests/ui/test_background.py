@@ -216,9 +216,6 @@ def test_a_file_opens_before_its_slow_calls_end(window, office, screen, book, ga
     book.document = frame.Controller.Model
     book.sheet = book.document.Sheets.getByIndex(0)
     assert book.values("A1:A2") == [[NA], [NA]]
-    import time
-
-    time.sleep(2)
     gates.open("load")
     wait_until(lambda: book.values("A1:A2") == [[1], [2]], "the results")
     assert gates.log() == ["load"]
