@@ -100,6 +100,7 @@ private:
         }
         const calc::Override busy(is_busy_, true);
         if (const auto error = error_of(work); error && !is_closed_) {
+            contain([&] { follow_sheet(); });
             message_over(view_, dialog_, css::awt::MessageBoxType_WARNINGBOX, buttons::BUTTONS_OK,
                          failure + (": " + *error) + (error->ends_with('.') ? "" : "."));
         }
