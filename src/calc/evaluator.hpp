@@ -43,6 +43,7 @@ public:
     [[nodiscard]] const codec::Failure* latest_failure(kernel::CodeId code);
     // Whether any cell shows a placeholder for a call in the background.
     [[nodiscard]] bool has_deferred() const;
+    [[nodiscard]] const kernel::Journal& answers() { return journal(); }
     // True once a call has been turned away before its code was known.
     [[nodiscard]] bool has_refused() const { return has_refused_; }
 

@@ -5,6 +5,7 @@
 #include "calc/office.hpp"
 #include "calc/scoped.hpp"
 #include "calc/settle/settler.hpp"
+#include "calc/settle_news.hpp"
 #include "calc/strings.hpp"
 
 #include <com/sun/star/document/XDocumentEventBroadcaster.hpp>
@@ -176,6 +177,7 @@ void Workbook::settle_unless_busy() {
     settle_unless_slow();
     background_->renew_allowance();
     last_settle_took_ = std::chrono::ceil<std::chrono::milliseconds>(std::chrono::steady_clock::now() - start);
+    announce_settled(document_.model());
 }
 
 } // namespace pyforcalc::calc

@@ -65,9 +65,13 @@ std::u16string Handles::add_range(codec::HeldRange range) {
     return text;
 }
 
-std::u16string Handles::add_object(codec::HandleId id, std::u16string_view label, const codec::Call& call) {
+std::u16string Handles::add_object(codec::HandleId id, std::u16string_view label, const codec::Call& call,
+                                   std::u16string_view preview) {
+    constexpr std::size_t longest_preview = 4096;
     auto text = handle_text(label, id);
-    touch(add(id, text, call));
+    auto& entry = add(id, text, call);
+    entry.held->preview = preview.substr(0, longest_preview);
+    touch(entry);
     if (const auto key = key_of(call); last_results_.insert_or_assign(key, text).second) {
         last_results_order_.push_back(key);
     }

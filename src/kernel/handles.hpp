@@ -32,6 +32,7 @@ struct Held {
     std::u16string text;
     Source source;
     std::vector<HeldPtr> inputs; // the call's handles, which may be in no cell any more
+    std::u16string preview;      // of an object, as it was made
 };
 
 // One workbook's handles. Calc doesn't say when a cell drops its value, so a handle is recent until keep_only says
@@ -42,7 +43,8 @@ public:
 
     // Both return the handle's text. An equal range gets an equal handle; every object gets its own.
     std::u16string add_range(codec::HeldRange range);
-    std::u16string add_object(codec::HandleId id, std::u16string_view label, const codec::Call& call);
+    std::u16string add_object(codec::HandleId id, std::u16string_view label, const codec::Call& call,
+                              std::u16string_view preview = {});
     // Makes the handle that this call last gave valid again, for a caller that may answer the call from memory.
     void revive_result_of(const codec::Call& call);
 

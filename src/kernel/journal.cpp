@@ -71,6 +71,24 @@ const codec::Failure* Journal::latest_failure(CodeId code) const {
     return nullptr;
 }
 
+std::vector<const Journal::Entry*> Journal::entries_since(std::uint64_t serial, std::optional<CodeId> code) const {
+    std::vector<const Entry*> entries;
+    const auto add = [&](const History& history) {
+        for (const auto& entry : std::views::reverse(history.oldest_first)) {
+            if (entry.serial < serial) {
+                return;
+            }
+            entries.push_back(&entry);
+        }
+    };
+    if (!code) {
+        std::ranges::for_each(std::views::values(histories_), add);
+    } else if (const auto found = histories_.find(*code); found != histories_.end()) {
+        add(found->second);
+    }
+    return entries;
+}
+
 void Journal::forget(History& history, Entries::iterator entry) {
     bytes_ -= entry->weight;
     history.bytes -= entry->weight;

@@ -45,6 +45,9 @@ public:
     // Both are valid until the next record().
     [[nodiscard]] const Entry* find(CallKey key) const;
     [[nodiscard]] const codec::Failure* latest_failure(CodeId code) const;
+    // The entries from this serial on, of one code or of any. They too are valid until the next record().
+    [[nodiscard]] std::vector<const Entry*> entries_since(std::uint64_t serial, std::optional<CodeId> code) const;
+    [[nodiscard]] std::uint64_t next_serial() const { return next_serial_; }
     [[nodiscard]] bool is_from_this_round(const Entry& entry) const { return entry.serial >= round_start_; }
     [[nodiscard]] std::size_t bytes() const { return bytes_; }
 

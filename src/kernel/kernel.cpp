@@ -265,7 +265,9 @@ codec::Reply Kernel::run_prepared(const codec::Call& call, const Meanwhile& mean
             ". The limit was shortened because earlier cells timed out or crashed in this recalculation";
     }
     if (call.keeps_result && !std::holds_alternative<codec::Failure>(reply.result)) {
-        const auto text = handles_.add_object(id, codec::first_shown(reply.result).text, call);
+        const auto* texts = std::get_if<codec::Grid>(&reply.result);
+        const auto preview = texts != nullptr && texts->shape().cells() > 1 ? texts->at(1).text : u"";
+        const auto text = handles_.add_object(id, codec::first_shown(reply.result).text, call, preview);
         reply.result = codec::Grid::of_one(codec::Cell::of_text(text));
     }
     return reply;

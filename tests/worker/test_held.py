@@ -107,7 +107,21 @@ def test_one_object_under_two_keys_stays_one(bare):
     ],
 )
 def test_labels(science, code, label):
-    assert science.shows(code, keep_as=bytes(16)) == label
+    assert science.shows(code, keep_as=bytes(16))[0][0] == label
+
+
+@pytest.mark.parametrize(
+    ("code", "preview"),
+    [
+        ("pd.DataFrame({'n': [1, 20], 'x': [0.5, 1 / 3]})", "    n         x\n0   1       0.5\n1  20  0.333333"),
+        ("pd.Series(range(11), name='n')", "\n".join(["   n", *(f"{n}  {n}" for n in range(10)), "\u2026"])),
+        ("np.zeros(2)", "float64\n[0. 0.]"),
+        ("list(range(10**5))", "[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, ...]"),
+        ("class Odd:\n __repr__ = lambda self: chr(0xD800)\nOdd()", "?"),
+    ],
+)
+def test_previews(science, code, preview):
+    assert science.shows(code, keep_as=bytes(16))[0][1] == preview
 
 
 def test_a_released_object_is_destroyed(fresh):

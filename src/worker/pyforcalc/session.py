@@ -153,6 +153,7 @@ class Session:
     def _keep(self, payload: bytes) -> Grid:
         from pyforcalc.isolation import private_copy
         from pyforcalc.labels import label_of
+        from pyforcalc.preview import preview_of
 
         null_date, code, arguments, handle = unpack_keep(payload)
         ranges = self._values_of(arguments, null_date)
@@ -161,7 +162,7 @@ class Session:
         label = label_of(value)
         # In a shared namespace, later cells can still reach the value by its name.
         self._held[handle] = private_copy(value) if self._is_shared else value
-        return grid_from_cells(2, 1, 1, [label])
+        return grid_from_cells(2, 1, 2, [label, preview_of(value) or label])
 
     def _hold(self, payload: bytes) -> Grid:
         null_date, argument, handle = unpack_hold(payload)

@@ -1,0 +1,30 @@
+#pragma once
+
+// A call's arguments, read from its formula without computing it.
+
+#include "calc/document.hpp"
+#include "calc/formula_text.hpp"
+
+namespace pyforcalc::calc {
+
+// The code first. Each is a view into `formula`, without the spaces around it.
+std::vector<std::u16string_view> arguments_of(std::u16string_view formula, const CallSite& call);
+
+struct CellReference {
+    Block block;
+    bool is_range = false; // Calc passes A1:A1 otherwise than A1
+};
+
+// Nothing unless the argument is just an address, or a name for a fixed one.
+std::optional<CellReference> reference_in(const Document& document, std::int32_t sheet, std::u16string_view argument);
+
+// What is inside PY.RANGE(...), if that is the whole argument.
+std::optional<CellReference> typed_reference_in(const Document& document, std::int32_t sheet,
+                                                std::u16string_view argument);
+
+std::optional<Position> first_error_in(const Document& document, const Block& block);
+
+// The formula with PY.RANGE around each plain data argument that holds an error.
+Formula with_errors_typed(const Document& document, Formula formula);
+
+} // namespace pyforcalc::calc

@@ -1,0 +1,98 @@
+#include "ui/cell_survey.hpp"
+
+#include "calc/settle/python_cell.hpp"
+
+#include <com/sun/star/sheet/CellFlags.hpp>
+#include <com/sun/star/sheet/XCellRangesQuery.hpp>
+
+#include <algorithm>
+
+namespace pyforcalc::ui {
+
+CellSurvey::CellSurvey(const Reference<XComponentContext>& context, calc::Document document,
+                       std::function<void()> on_done)
+    : document_(std::move(document)), on_done_(std::move(on_done)), alarm_(context, [this] { work(); }) {}
+
+void CellSurvey::start() {
+    stop();
+    is_running_ = true;
+    alarm_.set(std::chrono::milliseconds(50));
+}
+
+void CellSurvey::stop() {
+    findings_ = {};
+    next_sheet_ = 0;
+    columns_.clear();
+    is_running_ = is_done_ = false;
+}
+
+std::optional<std::size_t> CellSurvey::uses_of(kernel::CodeId code) const {
+    const auto count = [&](std::optional<kernel::CodeId> key) {
+        const auto found = findings_.uses.find(key);
+        return found == findings_.uses.end() ? 0 : found->second;
+    };
+    return is_done_ ? std::optional(count(code) + count(std::nullopt)) : std::nullopt;
+}
+
+void CellSurvey::work() {
+    if (!is_running_) {
+        return;
+    }
+    constexpr std::chrono::milliseconds slice(15);
+    for (const auto pause = std::chrono::steady_clock::now() + slice; step();) {
+        if (std::chrono::steady_clock::now() > pause) {
+            alarm_.set(slice);
+            return;
+        }
+    }
+    std::ranges::sort(findings_.failed, {}, &Cell::position);
+    std::ranges::sort(findings_.others, {}, &Cell::position);
+    is_running_ = false;
+    is_done_ = true;
+    on_done_();
+}
+
+bool CellSurvey::step() {
+    if (!columns_.empty()) {
+        visit(calc::Position(columns_.back().first));
+        return true;
+    }
+    if (next_sheet_ >= document_.sheet_count()) {
+        return false;
+    }
+    const auto areas = as<css::sheet::XCellRangesQuery>(document_.sheet(next_sheet_++))
+                           ->queryContentCells(css::sheet::CellFlags::FORMULA)
+                           ->getRangeAddresses();
+    for (const auto& area : items(areas)) {
+        const auto block = calc::Block::of(area);
+        for (auto top = block.first; block.contains(top); ++top.column) {
+            columns_.push_back({.first = top, .rows = block.rows});
+        }
+    }
+    return true;
+}
+
+// Steps over an array in one move, however tall it is.
+void CellSurvey::visit(const calc::Position& position) {
+    auto formula = position.sheet < document_.sheet_count() ? document_.formula_at(position) : std::nullopt;
+    const auto rows = formula ? formula->block.first.row + formula->block.rows - position.row : 1;
+    auto& column = columns_.back();
+    column.first.row += rows;
+    if (column.rows -= rows; column.rows <= 0) {
+        columns_.pop_back();
+    }
+    if (!formula || formula->block.first != position || !calc::calls_python(view_of(formula->text))) {
+        return;
+    }
+    auto cell = calc::PythonCell::of(document_, std::move(*formula), false);
+    if (cell.codes.empty() && !cell.text.makes_handles) {
+        return;
+    }
+    for (const auto& code : cell.codes) {
+        ++findings_.uses[code];
+    }
+    auto& list = document_.error_at(position) != 0 ? findings_.failed : findings_.others;
+    list.push_back({.position = position, .codes = std::move(cell.codes)});
+}
+
+} // namespace pyforcalc::ui

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "calc/alarm.hpp"
+#include "calc/document.hpp"
+#include "kernel/journal.hpp"
+#include "ui/uno.hpp"
+
+#include <map>
+
+namespace pyforcalc::ui {
+
+// Finds a workbook's Python cells, a few milliseconds at a time, so that no number of formulas holds up the window.
+class CellSurvey {
+public:
+    struct Cell {
+        calc::Position position;
+        std::vector<std::optional<kernel::CodeId>> codes; // absent where the code isn't in the formula
+    };
+
+    // In order of sheet, row and column.
+    struct Findings {
+        std::vector<Cell> failed; // show an error
+        std::vector<Cell> others;
+        std::map<std::optional<kernel::CodeId>, std::size_t> uses;
+    };
+
+    CellSurvey(const Reference<XComponentContext>& context, calc::Document document, std::function<void()> on_done);
+
+    // Begins again.
+    void start();
+    void stop();
+    // Null from start() until it is done.
+    [[nodiscard]] const Findings* findings() const { return is_done_ ? &findings_ : nullptr; }
+    // For calc::CallClues.
+    [[nodiscard]] std::optional<std::size_t> uses_of(kernel::CodeId code) const;
+
+private:
+    void work();
+    bool step();
+    void visit(const calc::Position& position);
+
+    calc::Document document_;
+    std::function<void()> on_done_;
+    calc::Alarm alarm_;
+    Findings findings_;
+    std::int32_t next_sheet_ = 0;
+    std::vector<calc::Block> columns_; // of formulas that are still to be read
+    bool is_running_ = false;
+    bool is_done_ = false;
+};
+
+} // namespace pyforcalc::ui

@@ -1,0 +1,143 @@
+#include "ui/infobars/infobars.hpp"
+
+#include "calc/listeners.hpp"
+#include "calc/settle/cell_report.hpp"
+#include "calc/settle_news.hpp"
+#include "calc/workbook.hpp"
+#include "ui/cell_survey.hpp"
+#include "ui/infobars/cause.hpp"
+
+#include <com/sun/star/frame/InfobarType.hpp>
+#include <com/sun/star/frame/XInfobarProvider.hpp>
+
+#include <set>
+
+namespace pyforcalc::ui {
+namespace {
+
+OUString bar_id(const Cause& cause) {
+    return from_utf8("org.pyforcalc." + std::to_string(static_cast<int>(cause.kind)) + cause.package);
+}
+
+void append_bar(css::frame::XInfobarProvider& bars, const Cause& cause) {
+    const auto append = [&](const std::string& title, const std::string& text,
+                            const std::vector<css::beans::StringPair>& buttons) {
+        bars.appendInfobar(bar_id(cause), from_utf8(title), from_utf8(text), css::frame::InfobarType::WARNING,
+                           {buttons.data(), static_cast<sal_Int32>(buttons.size())}, 1);
+    };
+    const css::beans::StringPair settings("Python Settings", "org.pyforcalc:Settings");
+    const css::beans::StringPair help("Python Help", "org.pyforcalc:Help");
+    switch (cause.kind) {
+    case Cause::Kind::sandbox:
+        append("The sandbox blocked Python.", "Trust this workbook only if you know where its code comes from.",
+               {{"Trust This Workbook", "org.pyforcalc:Trust"}});
+        break;
+    case Cause::Kind::python:
+        append("Python is missing or won't start.", "Install it, or choose another in the settings.", {settings, help});
+        break;
+    case Cause::Kind::package:
+        append("Python has no module " + cause.package + ".",
+               "Install its package and reset Python, or choose a Python that has it.", {settings, help});
+        break;
+    }
+}
+
+std::optional<Cause> cause_of(const kernel::Outcome& outcome) {
+    const auto* failure = std::get_if<codec::Failure>(&outcome.result);
+    return failure != nullptr ? Cause::of(failure->message) : std::nullopt;
+}
+
+class Infobars {
+public:
+    explicit Infobars(const View& view)
+        : view_(view), bars_(as<css::frame::XInfobarProvider>(view.frame->getController())),
+          survey_(view.context, view.document(), [this] { show_only(present_causes()); }),
+          settling_(calc::follow_settling(view.document().model(), [this] { note_settled(); })) {}
+
+private:
+    // The sheets are read only while some code is suspected.
+    void note_settled() {
+        const auto workbook = view_.workbook();
+        const auto& journal = workbook->evaluator().answers();
+        for (const auto* entry : journal.entries_since(std::exchange(seen_, journal.next_serial()), std::nullopt)) {
+            if (const auto cause = cause_of(*entry->call.outcome); cause && !closed_.contains(*cause)) {
+                suspects_.insert_or_assign(entry->call.code, *cause);
+            }
+        }
+        if (!suspects_.empty() || !shown_.empty()) {
+            survey_.start();
+        }
+    }
+
+    std::set<Cause> present_causes() {
+        const auto workbook = view_.workbook();
+        std::set<Cause> causes;
+        std::size_t reports_left = 50;
+        for (const auto& cell : survey_.findings()->failed) {
+            const bool is_suspect = std::ranges::any_of(cell.codes, [&](const auto& code) {
+                return !code || (suspects_.contains(*code) && !causes.contains(suspects_.at(*code)));
+            });
+            const auto formula = is_suspect ? workbook->document().formula_at(cell.position) : std::nullopt;
+            if (const auto cause = formula ? cause_in(calc::report_on(*workbook, *formula)) : std::nullopt) {
+                causes.insert(*cause);
+            }
+            if (formula && --reports_left == 0) {
+                break;
+            }
+        }
+        if (workbook->session().is_trusted()) {
+            causes.erase({.kind = Cause::Kind::sandbox});
+        }
+        return causes;
+    }
+
+    // Where a cell's own outcome can't be told, its code's will do.
+    [[nodiscard]] std::optional<Cause> cause_in(const calc::CellReport& report) const {
+        if (report.outcome || report.error_cell || !report.code) {
+            return report.outcome ? cause_of(*report.outcome) : std::nullopt;
+        }
+        const auto suspect = suspects_.find(kernel::id_of_code(*report.code));
+        return suspect == suspects_.end() ? std::nullopt : std::optional(suspect->second);
+    }
+
+    void show_only(const std::set<Cause>& causes) {
+        for (const auto& cause : std::set(shown_)) {
+            if (bars_->hasInfobar(bar_id(cause)) == 0) {
+                closed_.insert(cause);
+                shown_.erase(cause);
+            } else if (!causes.contains(cause)) {
+                bars_->removeInfobar(bar_id(cause));
+                shown_.erase(cause);
+            }
+        }
+        // More would crowd out the sheet.
+        constexpr std::size_t most_bars = 3;
+        for (const auto& cause : causes) {
+            if (!closed_.contains(cause) && shown_.size() < most_bars && shown_.insert(cause).second) {
+                append_bar(*bars_.get(), cause);
+            }
+        }
+        std::erase_if(suspects_, [&](const auto& suspect) {
+            return !causes.contains(suspect.second) || closed_.contains(suspect.second);
+        });
+    }
+
+    View view_;
+    Reference<css::frame::XInfobarProvider> bars_;
+    CellSurvey survey_;
+    std::shared_ptr<void> settling_;
+    std::uint64_t seen_ = 0; // the journal's serial
+    std::map<kernel::CodeId, Cause> suspects_;
+    std::set<Cause> shown_;
+    std::set<Cause> closed_;
+};
+
+} // namespace
+
+void attach_infobars(const View& view) {
+    auto infobars = std::make_shared<Infobars>(view);
+    view.frame->getController()->addEventListener(
+        calc::on_disposing([infobars = std::move(infobars)]() mutable { infobars.reset(); }));
+}
+
+} // namespace pyforcalc::ui

@@ -1,0 +1,127 @@
+#include "ui/sidebar/cell_page.hpp"
+
+#include "calc/error_codes.hpp"
+#include "calc/formula_display.hpp"
+#include "calc/settle/call_arguments.hpp"
+#include "calc/settle/obstacles.hpp"
+#include "calc/workbook.hpp"
+#include "kernel/handle_text.hpp"
+#include "ui/sidebar/result_words.hpp"
+
+#include <com/sun/star/text/XTextRange.hpp>
+
+namespace pyforcalc::ui {
+namespace {
+
+// A text field lays out all of its text at once.
+OUString cut_to(const OUString& text, sal_Int32 longest) {
+    if (text.getLength() <= longest) {
+        return text;
+    }
+    return text.copy(0, longest / 2) + from_utf8(" … ") + text.copy(text.getLength() - longest / 2);
+}
+
+std::string shown_text(const calc::Document& document, const calc::Position& position) {
+    return to_utf8(as<css::text::XTextRange>(document.cell(position))->getString());
+}
+
+// The label of the handle that the cell shows, if it shows one that stands for something.
+std::optional<std::string> add_handle(CellPage& page, const View& view, const calc::Position& position) {
+    OUString text;
+    view.document().value_at(position) >>= text;
+    const auto workbook = kernel::handle_id_in(view_of(text)) ? view.workbook() : nullptr;
+    const auto* held = workbook ? workbook->session().held_for(view_of(text)) : nullptr;
+    if (held == nullptr) {
+        return std::nullopt;
+    }
+    const auto* range = std::get_if<codec::HeldRange>(&held->source);
+    page.preview = range != nullptr ? preview_of(*range) : from_utf16(held->preview);
+    const auto label = held->text.substr(0, held->text.size() - kernel::handle_text({}, {}).size());
+    return "Handle to " + to_utf8(from_utf16(label));
+}
+
+std::string explain_error_cell(CellPage& page, const calc::Document& document, const calc::Formula& formula,
+                               const calc::Position& cell) {
+    auto words = "Calc did not call Python: " + document.name_of({.first = cell}) + " holds " +
+                 shown_text(document, cell) + ", and a plain argument can't carry an error.";
+    if (document.error_at(formula.block.first) == calc::parameter_list_error) {
+        words.insert(0, "Err:504. ");
+    }
+    if (calc::with_errors_typed(document, formula) != formula) {
+        page.remedy = Remedy::use_typed_range;
+        words += " Correct that cell, or pass it through PY.RANGE.";
+    }
+    return words;
+}
+
+std::string explain_no_outcome(CellPage& page, const calc::Document& document, const calc::Formula& formula,
+                               bool is_calculating) {
+    const auto error = document.error_at(formula.block.first);
+    if (error == calc::parameter_list_error) {
+        return "Err:504. Calc did not call Python. Most often an argument holds an error, which only PY.RANGE can "
+               "carry.";
+    }
+    if (is_calculating) {
+        return "Python is still calculating.";
+    }
+    page.remedy = calc::is_frozen(document, formula) ? Remedy::none : Remedy::calculate_again;
+    return "The details of this result aren't at hand. Calculate the cell again to see them.";
+}
+
+std::string explain_outcome(CellPage& page, const calc::CellReport& report, const std::optional<std::string>& handle) {
+    const auto& outcome = *report.outcome;
+    page.output = from_utf8(outcome.output);
+    const auto time = outcome.duration > kernel::Seconds{} ? ", in " + words_for(outcome.duration) : "";
+    if (const auto* failure = std::get_if<codec::Failure>(&outcome.result)) {
+        page.traceback = from_utf8(failure->traceback);
+        return "Failed" + time + "\n" + failure->message;
+    }
+    return handle.value_or(words_for(outcome.result)) + time +
+           (report.obstacle ? "\nIt can't spill: " + *report.obstacle : "");
+}
+
+} // namespace
+
+CellPage page_for(const View& view, const calc::Position& position, const calc::CallClues& clues) {
+    const auto document = view.document();
+    const auto formula = document.formula_at(position);
+    const bool runs_code = formula && !calc::FormulaText::parse(view_of(formula->text)).calls.empty();
+    CellPage page{.heading = from_utf8(document.name_of(runs_code ? formula->block : calc::Block{.first = position}))};
+    const auto handle = add_handle(page, view, position);
+    if (!runs_code) {
+        page.summary = from_utf8(handle.value_or("This cell runs no Python."));
+        return page;
+    }
+    const auto workbook = view.workbook();
+    const auto report = calc::report_on(*workbook, *formula, clues);
+    std::string summary;
+    if (report.error_cell) {
+        summary = explain_error_cell(page, document, *formula, *report.error_cell);
+    } else if (report.outcome) {
+        summary = explain_outcome(page, report, handle);
+    } else {
+        summary = handle ? *handle : explain_no_outcome(page, document, *formula, workbook->is_calculating());
+    }
+    page.summary = cut_to(from_utf8(summary), 400);
+    page.code = from_utf16(report.code ? *report.code : calc::as_written(view_of(formula->text)));
+    for (auto* text : {&page.code, &page.output, &page.traceback}) {
+        *text = cut_to(text->endsWith("\n") ? text->copy(0, text->getLength() - 1) : *text, 20'000);
+    }
+    return page;
+}
+
+OUString list_entry_for(const calc::Document& document, const calc::Position& position) {
+    auto entry = from_utf8(document.name_of({.first = position}));
+    if (document.error_at(position) != 0) {
+        entry += "  " + from_utf8(shown_text(document, position));
+    }
+    if (const auto formula = document.formula_at(position)) {
+        const auto calls = calc::FormulaText::parse(view_of(formula->text)).calls;
+        const auto code = calls.empty() ? std::nullopt : calc::literal_of(calls.back().code_argument);
+        const auto line = from_utf16(code ? *code : calc::as_written(view_of(formula->text))).trim().getToken(0, '\n');
+        entry += "  " + cut_to(line, 60);
+    }
+    return entry;
+}
+
+} // namespace pyforcalc::ui

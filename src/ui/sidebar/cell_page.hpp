@@ -1,0 +1,29 @@
+#pragma once
+
+#include "calc/settle/cell_report.hpp"
+#include "ui/view.hpp"
+
+namespace pyforcalc::ui {
+
+enum class Remedy : std::uint8_t { none, use_typed_range, calculate_again };
+
+// What the panel says about a cell.
+struct CellPage {
+    OUString heading;
+    OUString summary{};
+    OUString code{};
+    OUString preview{};
+    OUString output{};
+    OUString traceback{};
+    Remedy remedy = Remedy::none;
+
+    bool operator==(const CellPage&) const = default;
+};
+
+// Runs no code and edits nothing.
+CellPage page_for(const View& view, const calc::Position& position, const calc::CallClues& clues);
+
+// One line for the list of Python cells.
+OUString list_entry_for(const calc::Document& document, const calc::Position& position);
+
+} // namespace pyforcalc::ui

@@ -1,0 +1,223 @@
+#include "ui/sidebar/panel.hpp"
+
+#include "calc/entry/block_entry.hpp"
+#include "calc/quiet_edit.hpp"
+#include "calc/scoped.hpp"
+#include "calc/settle/call_arguments.hpp"
+#include "calc/settle_news.hpp"
+#include "calc/workbook.hpp"
+#include "ui/sidebar/panel_layout.hpp"
+
+#include <com/sun/star/awt/FontWeight.hpp>
+#include <com/sun/star/awt/XListBox.hpp>
+#include <com/sun/star/document/XUndoManagerSupplier.hpp>
+#include <com/sun/star/frame/XController2.hpp>
+#include <com/sun/star/sheet/XArrayFormulaRange.hpp>
+#include <com/sun/star/ui/XDeck.hpp>
+#include <com/sun/star/ui/XSidebarProvider.hpp>
+#include <cppuhelper/implbase1.hxx>
+
+#include <algorithm>
+
+namespace pyforcalc::ui {
+namespace {
+
+constexpr std::size_t most_listed = 500;
+
+class PanelSelectionListener : public cppu::WeakImplHelper1<css::view::XSelectionChangeListener> {
+public:
+    explicit PanelSelectionListener(std::function<void()> react) : react_(std::move(react)) {}
+    void SAL_CALL selectionChanged(const css::lang::EventObject& /*event*/) override { contain(react_); }
+    void SAL_CALL disposing(const css::lang::EventObject& /*event*/) override {}
+
+private:
+    std::function<void()> react_;
+};
+
+void type_error_arguments(const calc::Document& document, const calc::Formula& formula) {
+    calc::check_editable(document, formula.block);
+    const auto typed = calc::with_errors_typed(document, formula);
+    const auto undo = as<css::document::XUndoManagerSupplier>(document.model())->getUndoManager();
+    undo->enterUndoContext("Use PY.RANGE");
+    const calc::AtExit leave([&] { undo->leaveUndoContext(); });
+    if (typed.is_array) {
+        as<css::sheet::XArrayFormulaRange>(document.range(typed.block))->setArrayFormula(typed.text);
+    } else {
+        document.cell(typed.block.first)->setFormula(typed.text);
+    }
+}
+
+std::string count_in_words(std::size_t all, std::size_t failed) {
+    if (all == 0) {
+        return "None yet";
+    }
+    return std::to_string(all) + " in all" + (failed > 0 ? ", " + std::to_string(failed) + " failed" : "") +
+           (all > most_listed ? "; the first " + std::to_string(most_listed) + " are listed" : "");
+}
+
+} // namespace
+
+Panel::Panel(View view, const Reference<css::awt::XWindow>& window)
+    : view_(std::move(view)), window_(window), controls_(window),
+      selection_(as<css::view::XSelectionSupplier>(view_.frame->getController())),
+      alarm_(view_.context, [this] { shared_from_this()->refresh(); }),
+      survey_(view_.context, view_.document(), [this] { note_selection(); }) {
+    for (const auto* id : {"code", "preview", "output", "traceback"}) {
+        controls_.use_monospace(from_utf8(id));
+    }
+    for (const auto* id : {"heading", "cells_label"}) {
+        controls_.set(from_utf8(id), "FontWeight", Any(css::awt::FontWeight::BOLD));
+    }
+    fill_panel(controls_, page_);
+}
+
+Panel::~Panel() {
+    contain([&] { sleep(); });
+}
+
+std::function<void()> Panel::calling(void (Panel::*method)()) {
+    return [weak = weak_from_this(), method] {
+        if (const auto self = weak.lock()) {
+            (*self.*method)();
+        }
+    };
+}
+
+void Panel::listen() {
+    selection_listener_ = new PanelSelectionListener(calling(&Panel::note_selection));
+    controls_.on_resize(calling(&Panel::lay_out));
+    controls_.on_choice("cells", calling(&Panel::go_to_choice));
+    controls_.on_press("edit", calling(&Panel::edit));
+    controls_.on_press("use_range", calling(&Panel::apply_remedy));
+    controls_.on_press("calculate", calling(&Panel::apply_remedy));
+    wake();
+}
+
+void Panel::wake() {
+    if (!settling_) {
+        settling_ = calc::follow_settling(view_.document().model(), calling(&Panel::note_settled));
+        selection_->addSelectionChangeListener(selection_listener_);
+        note_settled();
+    }
+}
+
+void Panel::sleep() {
+    survey_.stop();
+    if (std::exchange(settling_, nullptr)) {
+        selection_->removeSelectionChangeListener(selection_listener_);
+    }
+}
+
+bool Panel::is_in_sight() const {
+    const auto sidebar = as<css::frame::XController2>(selection_)->getSidebar();
+    return sidebar->isVisible() != 0 &&
+           as<css::ui::XDeck>(sidebar->getDecks()->getByName("PythonForCalcDeck"))->isActive() != 0;
+}
+
+void Panel::note_selection() {
+    alarm_.set(std::chrono::milliseconds(40));
+}
+
+void Panel::note_settled() {
+    is_list_stale_ = true;
+    survey_.start();
+    note_selection();
+}
+
+void Panel::refresh() {
+    if (!settling_ || view_.frame->getController() != selection_ || !is_in_sight()) {
+        sleep();
+        return;
+    }
+    const auto document = view_.document();
+    auto position = view_.active_cell();
+    if (const auto formula = document.formula_at(position)) {
+        position = formula->block.first;
+    }
+    if (std::exchange(position_, position) != position) {
+        entered_at_.reset();
+    }
+    auto page = page_for(view_, view_.active_cell(),
+                         {.uses = [&](auto code) { return survey_.uses_of(code); }, .entered_at = entered_at_});
+    if (page != page_) {
+        page_ = std::move(page);
+        fill_panel(controls_, page_);
+        lay_out();
+    }
+    if (is_list_stale_ && survey_.findings() != nullptr) {
+        show_list();
+    }
+    mark_in_list(position);
+}
+
+void Panel::lay_out() {
+    lay_out_panel(controls_, page_, window_->getPosSize());
+}
+
+void Panel::show_list() {
+    const auto& found = *survey_.findings();
+    const auto document = view_.document();
+    std::vector<calc::Position> listed;
+    std::vector<OUString> entries;
+    for (const auto* cells : {&found.failed, &found.others}) {
+        for (const auto& cell : std::span(*cells).first(std::min(cells->size(), most_listed - listed.size()))) {
+            listed.push_back(cell.position);
+            entries.push_back(list_entry_for(document, cell.position));
+        }
+    }
+    listed_ = std::move(listed);
+    is_list_stale_ = false;
+    // The same again would lose the scroll position.
+    if (const Any lines(Sequence<OUString>(entries.data(), static_cast<sal_Int32>(entries.size())));
+        controls_.get("cells", "StringItemList") != lines) {
+        controls_.set("cells", "StringItemList", lines);
+    }
+    const auto count = count_in_words(found.failed.size() + found.others.size(), found.failed.size());
+    controls_.set("count", "Label", Any(from_utf8(count)));
+}
+
+// Through the model, which tells no listener.
+void Panel::mark_in_list(const calc::Position& position) {
+    const auto found = std::ranges::find(listed_, position);
+    const auto index = static_cast<sal_Int16>(found - listed_.begin());
+    controls_.set("cells", "SelectedItems", Any(Sequence<sal_Int16>(&index, found == listed_.end() ? 0 : 1)));
+}
+
+void Panel::go_to_choice() {
+    const auto index = controls_.at<css::awt::XListBox>("cells")->getSelectedItemPos();
+    if (index >= 0 && std::cmp_less(index, listed_.size())) {
+        view_.select({.first = listed_[static_cast<std::size_t>(index)]});
+    }
+}
+
+void Panel::edit() {
+    view_.dispatch("org.pyforcalc:EditCell");
+}
+
+void Panel::apply_remedy() {
+    const auto offered = page_;
+    refresh();
+    const auto formula = view_.document().formula_at(position_);
+    if (!formula || page_.remedy != offered.remedy || page_.heading != offered.heading) {
+        return;
+    }
+    if (page_.remedy == Remedy::calculate_again) {
+        calculate_again(*formula);
+    } else if (const auto error = error_of([&] { type_error_arguments(view_.document(), *formula); })) {
+        view_.warn("The formula wasn't changed: " + *error + ".");
+        return;
+    }
+    // The button is about to go.
+    view_.frame->getComponentWindow()->setFocus();
+}
+
+void Panel::calculate_again(const calc::Formula& formula) {
+    const auto workbook = view_.workbook();
+    const auto& document = workbook->document();
+    entered_at_ = workbook->evaluator().answers().next_serial();
+    const calc::QuietEdit quiet(document);
+    document.enter(formula);
+    document.compute(formula.block.first);
+}
+
+} // namespace pyforcalc::ui

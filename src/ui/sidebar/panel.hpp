@@ -1,0 +1,55 @@
+#pragma once
+
+#include "ui/cell_survey.hpp"
+#include "ui/controls.hpp"
+#include "ui/sidebar/cell_page.hpp"
+
+#include <com/sun/star/view/XSelectionSupplier.hpp>
+
+namespace pyforcalc::ui {
+
+// Keeps the sidebar's controls in line with one window's selection and workbook.
+class Panel : public std::enable_shared_from_this<Panel> {
+public:
+    Panel(View view, const Reference<css::awt::XWindow>& window);
+    Panel(const Panel&) = delete;
+    Panel& operator=(const Panel&) = delete;
+    Panel(Panel&&) = delete;
+    Panel& operator=(Panel&&) = delete;
+    ~Panel();
+
+    void listen();
+    // Call when the panel may have come into sight. Out of sight it goes to sleep, and follows nothing.
+    void wake();
+
+private:
+    std::function<void()> calling(void (Panel::*method)());
+    void sleep();
+    [[nodiscard]] bool is_in_sight() const;
+    void note_selection();
+    void note_settled();
+    void refresh();
+    void lay_out();
+    void show_list();
+    void mark_in_list(const calc::Position& position);
+    void go_to_choice();
+    void edit();
+    void apply_remedy();
+    void calculate_again(const calc::Formula& formula);
+
+    View view_;
+    Reference<css::awt::XWindow> window_;
+    Controls controls_;
+    Reference<css::view::XSelectionSupplier> selection_;
+    Reference<css::view::XSelectionChangeListener> selection_listener_;
+    std::shared_ptr<void> settling_; // null while asleep
+    calc::Alarm alarm_;
+    CellSurvey survey_;
+    CellPage page_;
+    calc::Position position_; // of the page
+    std::optional<std::uint64_t> entered_at_;
+    std::vector<calc::Position> listed_;
+    bool is_list_stale_ = true;
+};
+
+} // namespace pyforcalc::ui

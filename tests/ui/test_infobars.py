@@ -1,0 +1,29 @@
+"""The bars that offer trust and help."""
+
+from harness import py, wait_until
+
+SANDBOX, PYTHON, PACKAGE = (f"org.pyforcalc.{kind}" for kind in range(3))
+
+
+def test_a_bar_comes_and_goes_with_its_cause_and_stays_closed(window, book, office, screen, tmp_path):
+    has = window.controller.hasInfobar
+    (tmp_path / "notes.txt").write_text("mine")
+    blocked = py(f"open({str(tmp_path / 'notes.txt')!r}).read()")
+    book.enter("A1", blocked)
+    book.enter("A2", py("import no_such_package"))
+    wait_until(lambda: has(SANDBOX) and has(PACKAGE + "no_such_package"), "both bars")
+    screen.save_picture("infobars")
+
+    book.enter("A2", py("1"))
+    wait_until(lambda: not has(PACKAGE + "no_such_package"), "the package's bar to go")
+    assert has(SANDBOX)
+
+    window.controller.removeInfobar(SANDBOX)  # as its close button does
+    book.enter("A3", blocked)
+    book.enter("A2", py("import no_such_package"))
+    wait_until(lambda: has(PACKAGE + "no_such_package"), "the package's bar to come back")
+    assert not has(SANDBOX)
+
+    office.set("Python/Interpreter", str(tmp_path / "no-python"))
+    book.recalculate()
+    wait_until(lambda: has(PYTHON) and not has(PACKAGE + "no_such_package"), "the bar for a missing Python alone")

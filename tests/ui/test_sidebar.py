@@ -1,0 +1,114 @@
+"""The sidebar's panel."""
+
+import contextlib
+
+from harness import py, wait_until
+from window import GONE, role, walk
+
+
+class Sidebar:
+    def __init__(self, window):
+        self.window = window
+        self.open("PythonForCalcDeck")
+        self.panel = window.control("Edit\N{HORIZONTAL ELLIPSIS}", "PUSH_BUTTON").getAccessibleParent()
+
+    def open(self, deck):
+        self.window.controller.Sidebar.setVisible(True)
+        wait_until(lambda: self.window.controller.Sidebar.Decks.hasByName(deck), "the deck")
+        self.window.controller.Sidebar.Decks.getByName(deck).activate(True)
+
+    def text(self):
+        with contextlib.suppress(*GONE):
+            return "\n".join(each.getText() for each in walk(self.panel) if hasattr(each, "getText"))
+        return ""
+
+    def await_text(self, *parts):
+        with contextlib.suppress(AssertionError):
+            wait_until(lambda: all(part in self.text() for part in parts), "the panel", seconds=12)
+        text = self.text()
+        assert [part for part in parts if part not in text] == [], text
+        return text
+
+    def look_at(self, address, *parts):
+        self.window.controller.select(self.window.book.range(address))
+        return self.await_text(*parts)
+
+    def click(self, name, kind):
+        """The panel doesn't know its place on the screen, which is beside the sheet and ends level with it."""
+        control, panel = self.window.control(name, kind), self.panel.getAccessibleContext()
+        sheet = self.window.controller.Frame.ComponentWindow.getAccessibleContext()
+        x, y = self.window.middle(sheet)
+        below_top = control.getLocationOnScreen().Y - panel.getLocationOnScreen().Y + control.getSize().Height // 2
+        top = y + sheet.getSize().Height // 2 - panel.getSize().Height
+        self.window.screen.click((x + (sheet.getSize().Width + panel.getSize().Width) // 2, top + below_top))
+
+    def entries(self):
+        return [each.getAccessibleName() for each in walk(self.panel) if each.getAccessibleRole() == role("LIST_ITEM")]
+
+
+def test_each_cell_gets_its_own_report_and_looking_changes_nothing(window, book, screen):
+    book.fill("A1", [["north", 4], ["south", 0], ["east", "many"]])
+    share = "region, count = data[0].value, data[1].value\nprint('sharing in', region)\n120 / count"
+    for row in (1, 2, 3):
+        book.enter(f"C{row}", py(share, f"A{row}", f"B{row}"))
+    book.enter("E1", py("data.values", "A1:B3"))
+    book.enter("A5", '=PY.OBJECT("dict(rows=len(data.values))";PY.RANGE(A1:B3))')
+    book.enter("A6", "=PY.RANGE(A1:B3)")
+    book.enter("A7", py("import random; print('drew', x := random.random()); x", "RAND()"))
+    book.settle()
+    sidebar = Sidebar(window)
+    sidebar.await_text("This cell runs no Python.", "7 in all, 2 failed")
+    assert [entry.split()[0] for entry in sidebar.entries()] == [
+        f"Sheet1.{cell}" for cell in ("C2", "C3", "C1", "E1", "A5", "A6", "A7")
+    ]
+    drawn, steps = book.value("A7"), book.document.UndoManager.AllUndoActionTitles
+    book.document.setModified(False)
+
+    sidebar.click(sidebar.entries()[0], "LIST_ITEM")
+    sidebar.await_text("ZeroDivisionError", "sharing in south", "line 3", "    120 / count")
+    screen.save_picture("sidebar")
+    assert window.selection() == "C2"
+    screen.press("Down")
+    assert "ZeroDivisionError" not in sidebar.await_text("TypeError", "sharing in east")
+    sidebar.look_at("C1", "Number, in ", "sharing in north")
+    sidebar.look_at("F2", "Sheet1.E1:F3", "Array, 3 rows \N{MULTIPLICATION SIGN} 2 columns")
+    sidebar.look_at("A5", "Handle to dict 1, in ", "{'rows': 3}")
+    sidebar.look_at("A6", "south     0")
+    sidebar.look_at("A7", f"drew {drawn}")
+    assert book.value("A7") == drawn
+    assert not book.document.isModified()
+    assert book.document.UndoManager.AllUndoActionTitles == steps
+
+    sidebar.look_at("C2", "ZeroDivisionError")
+    book.enter("B2", "5")
+    sidebar.await_text("Number, in ", "7 in all, 1 failed")
+    sidebar.open("PropertyDeck")
+    book.enter("B3", "6")
+    window.select("C3")
+    sidebar.open("PythonForCalcDeck")
+    assert "failed" not in sidebar.await_text("7 in all\n", "sharing in east", "Number, in ")
+
+
+def test_remedies_and_a_long_list(window, book, screen):
+    book.enter("A1", "1")
+    book.enter("A2", "=1/0")
+    book.enter("B1", py("len(data.values)", "A1:A2"))
+    before = book.range("B1").Formula
+    for row in (1, 2):
+        book.enter(f"C{row}", py("raise ValueError(data.value * 11)", f"A1+{row}"))
+    sidebar = Sidebar(window)
+    sidebar.look_at("B1", "Err:504", "Sheet1.A2 holds #DIV/0!")
+    screen.save_picture("sidebar-504")
+    sidebar.click("Use PY.RANGE", "PUSH_BUTTON")
+    window.await_values("B1", [[2]])
+    sidebar.await_text("Number, in ")
+    book.document.UndoManager.undo()
+    assert book.range("B1").Formula == before
+
+    # Only Calc can work these arguments out, and the two failures look alike.
+    assert "ValueError:" not in sidebar.look_at("C1", "Calculate the cell again")
+    sidebar.click("Calculate Again", "PUSH_BUTTON")
+    sidebar.await_text("ValueError: 22")
+
+    book.range("E1:E600").setFormulaArray(((py("7"),),) * 600)
+    sidebar.await_text("603 in all, 3 failed; the first 500 are listed")
