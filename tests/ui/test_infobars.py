@@ -5,14 +5,13 @@ from harness import py, wait_until
 SANDBOX, PYTHON, PACKAGE = (f"org.pyforcalc.{kind}" for kind in range(3))
 
 
-def test_a_bar_comes_and_goes_with_its_cause_and_stays_closed(window, book, office, screen, tmp_path):
+def test_a_bar_comes_and_goes_with_its_cause_and_stays_closed(window, book, office, tmp_path):
     has = window.controller.hasInfobar
     (tmp_path / "notes.txt").write_text("mine")
     blocked = py(f"open({str(tmp_path / 'notes.txt')!r}).read()")
     book.enter("A1", blocked)
     book.enter("A2", py("import no_such_package"))
     wait_until(lambda: has(SANDBOX) and has(PACKAGE + "no_such_package"), "both bars")
-    screen.save_picture("infobars")
 
     book.enter("A2", py("1"))
     wait_until(lambda: not has(PACKAGE + "no_such_package"), "the package's bar to go")

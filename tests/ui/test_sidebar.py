@@ -2,7 +2,9 @@
 
 import contextlib
 
+import pytest
 from harness import py, wait_until
+from screen import WIDTH
 from window import GONE, role, walk
 
 
@@ -15,16 +17,18 @@ class Sidebar:
     def open(self, deck):
         self.window.controller.Sidebar.setVisible(True)
         wait_until(lambda: self.window.controller.Sidebar.Decks.hasByName(deck), "the deck")
-        self.window.controller.Sidebar.Decks.getByName(deck).activate(True)
+        self.window.controller.Sidebar.Decks.getByName(deck).activate(True)  # closes one that is open
 
     def text(self):
         with contextlib.suppress(*GONE):
-            return "\n".join(each.getText() for each in walk(self.panel) if hasattr(each, "getText"))
+            panel = self.panel.getAccessibleContext()
+            controls = map(panel.getAccessibleChild, range(panel.getAccessibleChildCount()))
+            return "\n".join(each.getText() for each in controls if hasattr(each, "getText"))
         return ""
 
     def await_text(self, *parts):
         with contextlib.suppress(AssertionError):
-            wait_until(lambda: all(part in self.text() for part in parts), "the panel", seconds=12)
+            wait_until(lambda: all(part in self.text() for part in parts), "the panel")
         text = self.text()
         assert [part for part in parts if part not in text] == [], text
         return text
@@ -34,19 +38,28 @@ class Sidebar:
         return self.await_text(*parts)
 
     def click(self, name, kind):
-        """The panel doesn't know its place on the screen, which is beside the sheet and ends level with it."""
+        """The panel doesn't know its place on the screen, which is on the right and ends level with the sheet."""
         control, panel = self.window.control(name, kind), self.panel.getAccessibleContext()
         sheet = self.window.controller.Frame.ComponentWindow.getAccessibleContext()
-        x, y = self.window.middle(sheet)
+        _, y = self.window.middle(sheet)
         below_top = control.getLocationOnScreen().Y - panel.getLocationOnScreen().Y + control.getSize().Height // 2
         top = y + sheet.getSize().Height // 2 - panel.getSize().Height
-        self.window.screen.click((x + (sheet.getSize().Width + panel.getSize().Width) // 2, top + below_top))
+        self.window.screen.click((WIDTH - panel.getSize().Width // 2, top + below_top))
 
     def entries(self):
         return [each.getAccessibleName() for each in walk(self.panel) if each.getAccessibleRole() == role("LIST_ITEM")]
 
 
-def test_each_cell_gets_its_own_report_and_looking_changes_nothing(window, book, screen):
+@pytest.fixture
+def sidebar(window):
+    sidebar = Sidebar(window)
+    yield sidebar
+    # The next window would open with this one's deck.
+    sidebar.open("PropertyDeck")
+    sidebar.open("PropertyDeck")
+
+
+def test_each_cell_gets_its_own_report_and_looking_changes_nothing(window, book, screen, sidebar):
     book.fill("A1", [["north", 4], ["south", 0], ["east", "many"]])
     share = "region, count = data[0].value, data[1].value\nprint('sharing in', region)\n120 / count"
     for row in (1, 2, 3):
@@ -56,7 +69,6 @@ def test_each_cell_gets_its_own_report_and_looking_changes_nothing(window, book,
     book.enter("A6", "=PY.RANGE(A1:B3)")
     book.enter("A7", py("import random; print('drew', x := random.random()); x", "RAND()"))
     book.settle()
-    sidebar = Sidebar(window)
     sidebar.await_text("This cell runs no Python.", "7 in all, 2 failed")
     assert [entry.split()[0] for entry in sidebar.entries()] == [
         f"Sheet1.{cell}" for cell in ("C2", "C3", "C1", "E1", "A5", "A6", "A7")
@@ -66,7 +78,6 @@ def test_each_cell_gets_its_own_report_and_looking_changes_nothing(window, book,
 
     sidebar.click(sidebar.entries()[0], "LIST_ITEM")
     sidebar.await_text("ZeroDivisionError", "sharing in south", "line 3", "    120 / count")
-    screen.save_picture("sidebar")
     assert window.selection() == "C2"
     screen.press("Down")
     assert "ZeroDivisionError" not in sidebar.await_text("TypeError", "sharing in east")
@@ -89,19 +100,17 @@ def test_each_cell_gets_its_own_report_and_looking_changes_nothing(window, book,
     assert "failed" not in sidebar.await_text("7 in all\n", "sharing in east", "Number, in ")
 
 
-def test_remedies_and_a_long_list(window, book, screen):
+def test_remedies_and_a_long_list(book, sidebar):
     book.enter("A1", "1")
     book.enter("A2", "=1/0")
     book.enter("B1", py("len(data.values)", "A1:A2"))
     before = book.range("B1").Formula
     for row in (1, 2):
         book.enter(f"C{row}", py("raise ValueError(data.value * 11)", f"A1+{row}"))
-    sidebar = Sidebar(window)
     sidebar.look_at("B1", "Err:504", "Sheet1.A2 holds #DIV/0!")
-    screen.save_picture("sidebar-504")
     sidebar.click("Use PY.RANGE", "PUSH_BUTTON")
-    window.await_values("B1", [[2]])
     sidebar.await_text("Number, in ")
+    assert book.value("B1") == 2
     book.document.UndoManager.undo()
     assert book.range("B1").Formula == before
 

@@ -7,6 +7,7 @@
 #include "ui/cell_survey.hpp"
 #include "ui/infobars/cause.hpp"
 
+#include <com/sun/star/awt/XWindow2.hpp>
 #include <com/sun/star/frame/InfobarType.hpp>
 #include <com/sun/star/frame/XInfobarProvider.hpp>
 
@@ -57,6 +58,9 @@ public:
 private:
     // The sheets are read only while some code is suspected.
     void note_settled() {
+        if (as<css::awt::XWindow2>(view_.frame->getContainerWindow())->isVisible() == 0) {
+            return;
+        }
         const auto workbook = view_.workbook();
         const auto& journal = workbook->evaluator().answers();
         for (const auto* entry : journal.entries_since(std::exchange(seen_, journal.next_serial()), std::nullopt)) {
