@@ -30,7 +30,8 @@ constexpr const char* trial_workbook = R"xml(<?xml version="1.0" encoding="UTF-8
 
 class Doctor {
 public:
-    explicit Doctor(const platform::StopSignals& signals) : signals_(signals) {}
+    Doctor(const platform::StopSignals& signals, std::optional<std::string> interpreter)
+        : signals_(signals), interpreter_(std::move(interpreter)) {}
 
     Status examine() {
         section("LibreOffice", &Doctor::check_office);
@@ -128,7 +129,8 @@ private:
         if (const auto obstacle = platform::sandbox_obstacle()) {
             problem("the code of untrusted workbooks won't run, because " + *obstacle +
                     "\nFix: start such a kernel; in a container, allow the landlock and seccomp system calls."
-                    "\nUntil then, use `pyforcalc trust add FILE` for the workbooks that you trust.");
+                    "\nUntil then, use Python > Trust This Workbook or `pyforcalc trust add FILE` for the workbooks "
+                    "that you trust.");
         } else {
             finding("ok", "untrusted workbooks run under Landlock version " +
                               std::to_string(platform::landlock_version()) + " and seccomp");
@@ -143,8 +145,8 @@ private:
     }
 
     void check_python() {
-        const auto interpreter =
-            kernel::choose_interpreter(office_ ? UserSettings::read(office_->user_profile()).interpreter : "");
+        const auto saved = office_ ? UserSettings::read(office_->user_profile()).interpreter : "";
+        const auto interpreter = kernel::choose_interpreter(interpreter_.value_or(saved));
         program_ = interpreter.command.front();
         const std::string reason = "\nWhy this one: " + interpreter.reason + ".";
         if (interpreter.is_command()) {
@@ -187,7 +189,8 @@ private:
     }
 
     void check_formula() {
-        PrivateOffice office(*office_, signals_.descriptor(), {});
+        PrivateOffice office(*office_, signals_.descriptor(),
+                             {.on_progress = {}, .on_note = {}, .interpreter = interpreter_});
         // Only an office knows what an administrator has set.
         if (office.ask({{"do", "security"}}).at("macros_disabled").get<bool>()) {
             throw std::runtime_error(
@@ -210,6 +213,7 @@ private:
     }
 
     const platform::StopSignals& signals_;
+    std::optional<std::string> interpreter_;
     int problems_ = 0;
     std::optional<Installation> office_;
     std::string program_;
@@ -218,8 +222,8 @@ private:
 
 } // namespace
 
-Status doctor(const platform::StopSignals& signals) {
-    return Doctor(signals).examine();
+Status doctor(const platform::StopSignals& signals, const std::optional<std::string>& interpreter) {
+    return Doctor(signals, interpreter).examine();
 }
 
 } // namespace pyforcalc::cli

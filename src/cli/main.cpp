@@ -16,7 +16,7 @@ namespace options = boost::program_options;
 constexpr const char* usage = R"(Usage: pyforcalc run BOOK -o OUT [--sheet NAME] [--trust]
        pyforcalc mcp [BOOK] [--read-only] [--trust]
        pyforcalc trust add BOOK... | remove BOOK... | list
-       pyforcalc doctor
+       pyforcalc doctor [--interpreter PYTHON]
 
 Commands:
   run      Recalculate BOOK, Python formulas included, in a private LibreOffice,
@@ -32,6 +32,8 @@ Options:
       --sheet NAME   The sheet for a .csv file (default: the first)
       --trust        Run the code outside the sandbox this once, in BOOK's folder
       --read-only    Give the assistant no tool that writes
+      --interpreter PYTHON
+                     Have doctor try this in place of the Interpreter setting
   -h, --help         Show this help
       --version      Show the version
       --             Take what follows as names, even if they start with a dash
@@ -57,6 +59,7 @@ options::variables_map parse_arguments(const std::vector<std::string>& arguments
     options::options_description known;
     known.add_options()("help,h", "")("version", "")("trust", "")("read-only", "");
     known.add_options()("output,o", options::value<std::string>())("sheet", options::value<std::string>());
+    known.add_options()("interpreter", options::value<std::string>());
     known.add_options()("word", options::value<std::vector<std::string>>()->default_value({}, ""));
     options::positional_options_description positional;
     positional.add("word", -1);
@@ -132,6 +135,9 @@ Status dispatch(const std::vector<std::string>& arguments, const platform::StopS
         std::cerr << usage;
         return Status::bad_input;
     }
+    if (given.contains("interpreter") && words.front() != "doctor") {
+        refuse_usage("--interpreter is for doctor; the other commands follow PYFORCALC_PYTHON and the setting");
+    }
     if (words.front() == "run") {
         return run(run_arguments(words, given), signals);
     }
@@ -144,10 +150,11 @@ Status dispatch(const std::vector<std::string>& arguments, const platform::StopS
     if (words.front() != "doctor") {
         refuse_usage("there is no command \"" + words.front() + "\"; the commands are run, mcp, trust and doctor");
     }
-    if (arguments.size() > 1) {
-        refuse_usage("doctor takes no arguments");
+    const bool names_interpreter = given.contains("interpreter");
+    if (words.size() > 1 || given.size() > (names_interpreter ? 2U : 1U)) {
+        refuse_usage("doctor takes no arguments but --interpreter PYTHON");
     }
-    return doctor(signals);
+    return doctor(signals, names_interpreter ? std::optional(given["interpreter"].as<std::string>()) : std::nullopt);
 }
 
 } // namespace

@@ -69,7 +69,7 @@ PrivateOffice::PrivateOffice(const Installation& installation, const platform::D
     const auto no_memory_limit = std::to_string(std::numeric_limits<std::uint64_t>::max());
     command.insert(command.end(), {no_memory_limit, installation.office_program(), "--headless", "--norestore",
                                    "--nodefault", "--nologo"});
-    std::ranges::move(create_private_profile(folder() / "profile", installation, extension),
+    std::ranges::move(create_private_profile(folder() / "profile", installation, extension, options_.interpreter),
                       std::back_inserter(command));
     command.push_back(std::string("-env:") + calc::batch_protocol::channel_variable + "=" +
                       std::to_string(channel_descriptor));

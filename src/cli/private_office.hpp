@@ -33,6 +33,7 @@ public:
         // Another folder that the office writes in, so it must last until the office is gone.
         const platform::ScratchFolder* output_folder = nullptr;
         const char* service = calc::batch_protocol::service;
+        std::optional<std::string> interpreter{}; // in place of the user's setting
     };
 
     PrivateOffice(const Installation& installation, const platform::Descriptor& stop_request, Options options);

@@ -66,11 +66,16 @@ std::string configuration_layers(const Installation& office, const fs::path& ind
 // The two index files are those that unopkg would write. Naming them at the start needs no second process or
 // restart, and works as root.
 std::vector<std::string> create_private_profile(const fs::path& folder, const Installation& office,
-                                                const fs::path& extension) {
+                                                const fs::path& extension,
+                                                const std::optional<std::string>& interpreter) {
     for (const char* name : {"user/extensions", "bundled", "shared"}) {
         fs::create_directories(folder / name);
     }
-    write_text(folder / "user/registrymodifications.xcu", private_settings(UserSettings::read(office.user_profile())));
+    auto settings = UserSettings::read(office.user_profile());
+    if (interpreter) {
+        settings.use_interpreter(*interpreter);
+    }
+    write_text(folder / "user/registrymodifications.xcu", private_settings(settings));
     copy_trust(office.user_profile(), folder / "user");
     // Without this the office takes the profile for an older version's, and restarts.
     write_text(folder / "user/extensions/buildid", office.bootstrap_value("versionrc", "buildid"));

@@ -2,6 +2,7 @@
 
 #include "cli/installation.hpp"
 #include "cli/text.hpp"
+#include "kernel/trust_lapse.hpp"
 #include "kernel/trust_store.hpp"
 
 #include <algorithm>
@@ -25,15 +26,6 @@ kernel::FileVersion version_to_trust(const std::string& book) {
         return version;
     } catch (const std::runtime_error& error) {
         throw BadInput("cannot trust " + book + ": " + error.what());
-    }
-}
-
-// Empty while the entry holds.
-std::string cause_of_lapse(const kernel::FileVersion& entry) {
-    try {
-        return kernel::FileVersion::of(entry.path) == entry ? "" : "the file has changed";
-    } catch (const std::runtime_error& error) {
-        return error.what();
     }
 }
 
@@ -78,7 +70,7 @@ Status list_trust() {
         throw std::runtime_error(*fault);
     }
     for (const auto& [path, digest] : store.entries()) {
-        const auto cause = cause_of_lapse({.path = path, .digest = digest});
+        const auto cause = kernel::cause_of_lapse({.path = path, .digest = digest});
         const auto line =
             cause.empty() ? "trusted  " + path.string() : "lapsed   " + path.string() + " (" + cause + ")";
         std::cout << printable(boost::replace_all_copy(line, "\n", "\\x0A")) << '\n';

@@ -76,4 +76,18 @@ UserSettings UserSettings::read(const std::filesystem::path& user_profile) {
     return settings;
 }
 
+// Of two items for one setting, the office takes the later.
+void UserSettings::use_interpreter(const std::string& choice) {
+    pugi::xml_document document;
+    auto item = document.append_child("item");
+    item.append_attribute("oor:path") = "/org.pyforcalc.Settings/Python";
+    auto setting = item.append_child("prop");
+    setting.append_attribute("oor:name") = "Interpreter";
+    setting.append_child("value").text() = choice.c_str();
+    std::ostringstream printed;
+    item.print(printed, "", pugi::format_raw);
+    items += printed.str();
+    interpreter = choice;
+}
+
 } // namespace pyforcalc::cli

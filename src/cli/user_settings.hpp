@@ -13,6 +13,8 @@ struct UserSettings {
 
     // Throws std::runtime_error if they exist but can't be read: defaults might mean another Python.
     static UserSettings read(const std::filesystem::path& user_profile);
+    // Changes this copy alone.
+    void use_interpreter(const std::string& choice);
 };
 
 } // namespace pyforcalc::cli

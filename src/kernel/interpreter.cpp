@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 #include <optional>
+#include <set>
 #include <sstream>
 #include <string_view>
 
@@ -150,28 +151,36 @@ std::optional<fs::path> candidate_at(const fs::path& file, const InterpreterSear
     return is_pyenv_shim(file) ? pyenv_target(file, search.pyenv_version) : file;
 }
 
+std::vector<fs::path> places_to_look(const InterpreterSearch& search) {
+    std::vector<fs::path> files;
+    for (const auto& names : program_names_by_preference()) {
+        for (const auto& folder : search.folders) {
+            for (const auto& name : names) {
+                files.push_back(folder / name);
+            }
+        }
+    }
+    return files;
+}
+
 Interpreter search_for_python(const InterpreterSearch& search) {
     std::optional<fs::path> without_numpy;
     std::optional<fs::path> unidentified;
     std::string too_old;
-    for (const auto& names : program_names_by_preference()) {
-        for (const auto& folder : search.folders) {
-            for (const auto& name : names) {
-                const auto program = candidate_at(folder / name, search);
-                if (!program) {
-                    continue;
-                }
-                const auto version = python_version(*program);
-                if (!version) {
-                    unidentified = unidentified.value_or(*program);
-                } else if (*version < oldest_python) {
-                    too_old = " (" + program->string() + " is " + version->text() + ")";
-                } else if (has_numpy(*program, search.home)) {
-                    return {{program->string()}, "it is the first Python found that has numpy"};
-                } else {
-                    without_numpy = without_numpy.value_or(*program);
-                }
-            }
+    for (const auto& file : places_to_look(search)) {
+        const auto program = candidate_at(file, search);
+        if (!program) {
+            continue;
+        }
+        const auto version = python_version(*program);
+        if (!version) {
+            unidentified = unidentified.value_or(*program);
+        } else if (*version < oldest_python) {
+            too_old = " (" + program->string() + " is " + version->text() + ")";
+        } else if (has_numpy(*program, search.home)) {
+            return {{program->string()}, "it is the first Python found that has numpy"};
+        } else {
+            without_numpy = without_numpy.value_or(*program);
         }
     }
     if (const auto program = without_numpy ? without_numpy : unidentified) {
@@ -220,6 +229,27 @@ Interpreter choose_interpreter(const std::string& setting, const InterpreterSear
         return use_choice(setting, {std::move(text), "The Interpreter setting", false}, search);
     }
     return search_for_python(search);
+}
+
+std::vector<FoundInterpreter> list_interpreters(const InterpreterSearch& search) {
+    std::vector<FoundInterpreter> found;
+    std::set<std::pair<fs::path, fs::path>> seen;
+    for (const auto& file : places_to_look(search)) {
+        const auto program = candidate_at(file, search);
+        std::error_code ignored;
+        // A venv's Python is a link to another, and differs from it only by its folder.
+        if (!program ||
+            !seen.emplace(fs::canonical(program->parent_path(), ignored), fs::canonical(*program, ignored)).second) {
+            continue;
+        }
+        if (const auto version = python_version(*program); !version) {
+            found.push_back({*program, "version unknown"});
+        } else if (*version >= oldest_python) {
+            found.push_back(
+                {*program, "Python " + version->text() + (has_numpy(*program, search.home) ? ", with numpy" : "")});
+        }
+    }
+    return found;
 }
 
 } // namespace pyforcalc::kernel

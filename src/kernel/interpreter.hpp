@@ -36,4 +36,12 @@ struct InterpreterSearch {
 Interpreter choose_interpreter(const std::string& setting);
 Interpreter choose_interpreter(const std::string& setting, const InterpreterSearch& search);
 
+struct FoundInterpreter {
+    std::string program;
+    std::string description; // "Python 3.12, with numpy"
+};
+
+// Each usable Python that the search comes upon, once, in its order.
+std::vector<FoundInterpreter> list_interpreters(const InterpreterSearch& search);
+
 } // namespace pyforcalc::kernel

@@ -2,6 +2,7 @@
 
 #include "kernel/far_end.hpp"
 #include "kernel/interpreter.hpp"
+#include "kernel/python_environment.hpp"
 #include "kernel/sandbox_plan.hpp"
 #include "platform/scratch.hpp"
 #include "platform/system.hpp"
@@ -20,14 +21,7 @@ constexpr const char* how_to_trust =
 constexpr Seconds time_to_connect(15);
 
 std::vector<std::string> worker_environment() {
-    auto variables = platform::environment();
-    // LibreOffice points these at its own Python once it has loaded it.
-    const bool is_offices_python =
-        platform::environment_variable("PYTHONHOME").value_or("").find("python-core-") != std::string::npos;
-    std::erase_if(variables, [&](const std::string& variable) {
-        return variable.starts_with("PYTHONSAFEPATH=") ||
-               (is_offices_python && (variable.starts_with("PYTHONHOME=") || variable.starts_with("PYTHONPATH=")));
-    });
+    auto variables = environment_for_python();
     // Memory that one call frees is kept for the next, which would otherwise fault in each page of its ranges again.
     variables.insert(variables.end(), {"MALLOC_MMAP_THRESHOLD_=16777216", "MALLOC_TRIM_THRESHOLD_=50331648"});
     if (!platform::environment_variable("GLIBC_TUNABLES")) {

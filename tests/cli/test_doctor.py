@@ -113,3 +113,15 @@ def test_a_warning_about_librepy(ordinary_user, venv):
     assert "warning  LibrePy is installed too" in done.stdout
     assert user("remove", "org.extension.librepy", program=OFFICE / "program/unopkg").returncode == 0
     assert "LibrePy" not in user("doctor").stdout
+
+
+def test_an_interpreter_can_be_tried_in_place_of_the_setting(user, venv):
+    del user.env["PYFORCALC_PYTHON"]
+    user.set("/org.pyforcalc.Settings/Python", "Interpreter", "/nowhere/python")
+    odd = venv.rename(venv.with_name("a <venv> & more"))
+    for choice, words in ((odd, f"at {odd}/bin/python3"), ("", "first Python found")):
+        done = user("doctor", "--interpreter", choice)
+        assert done.returncode == 0, done.stdout
+        assert words in done.stdout
+        assert "gave 42" in done.stdout
+    assert user("trust", "list", "--interpreter", odd).returncode == 2

@@ -160,3 +160,9 @@ def test_macros_do_not_run_and_links_are_not_updated(user):
     user.set("/org.openoffice.Office.Common/Security/Scripting", "MacroSecurityLevel", 0)
     [[from_macro, from_link, from_python]] = read_csv(user.compute(book))
     assert (from_macro != "77", from_link != "88", from_python) == (True, True, "1")
+
+
+def test_the_spill_setting_applies(user):
+    user.set("/org.pyforcalc.Settings/Spill", "Enabled", "false")
+    assert user("run", user.book([[py("[4, 5, 6]")]]), "-o", "out.csv").returncode == 0
+    assert read_csv(user.work / "out.csv") == [["4"]]

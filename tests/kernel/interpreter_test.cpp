@@ -68,6 +68,21 @@ protected:
     InterpreterSearch search_;
 };
 
+TEST_F(ChooseInterpreter, ListsEachUsablePythonOnce) {
+    const auto base = install("a", "3.11");
+    add_numpy("a", "3.11");
+    install("old", "3.8");
+    const auto made_from_it = venv("env", base);
+    fs::create_directory_symlink(root_ / "a/bin", root_ / "link");
+    look_in({"old/bin", "env/bin", "a/bin", "link"});
+    const auto found = list_interpreters(search_);
+    ASSERT_EQ(found.size(), 2U);
+    EXPECT_EQ(found[0].program, made_from_it.string());
+    EXPECT_EQ(found[0].description, "Python 3.11");
+    EXPECT_EQ(found[1].program, base.string());
+    EXPECT_EQ(found[1].description, "Python 3.11, with numpy");
+}
+
 TEST_F(ChooseInterpreter, VariableBeatsSettingBeatsSearch) {
     const auto found = install("a", "3.11");
     const auto set = install("b", "3.11");

@@ -213,6 +213,13 @@ def test_a_spilled_nan_gives_way(office, tmp_path, stored_nan):
     assert book.values("A1:A2") == [[1], [NUM]]
 
 
+def test_a_librepy_spill_loses_nothing_while_spills_are_off(office, tmp_path):
+    office.set("Spill/Enabled", False)
+    book = settled(office.open(librepy_file(tmp_path, [[f'={LIBREPY}PY("[1, 2]")'], [2]])))
+    assert book.values("A1:A2") == [[1], [2]]
+    assert "PY(" in book.range("A1:A2").ArrayFormula
+
+
 def test_a_script_at_the_top_of_the_json(office, tmp_path):
     scripts = json.dumps({"INIT": "rate = 3"})
     path = librepy_file(tmp_path, [[f'={LIBREPY}PY("rate")']], WriterAgentDocumentPythonScripts=scripts)

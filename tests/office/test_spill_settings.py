@@ -255,3 +255,44 @@ def test_undo_redo_and_formats_in_german(start_office, tmp_path):
     book.enter("D1", py("5"))
     book.settle()
     assert book.range("D1").String == "5"
+
+
+def test_with_spills_off_a_formula_shows_its_first_value(office, book):
+    book.fill("D2", [["mine"]])
+    book.enter("D1", py("[7, 8]"))
+    assert column(book, "D1:D3") == [REF, "mine"]
+    office.set("Spill/Enabled", False)
+    book.enter("A1", py("[5, 6, 7]"))
+    book.enter("B1", py("[['a', 1], [2, 'b']]"))
+    book.enter("C3", '=B1="a"')
+    book.enter_array("E1:E2", py("[1, 2]"))
+    book.clear("D2")
+    book.settle()
+    assert book.values("A1:E3") == [[5, "a", "", 7, 1], ["", "", "", "", 2], ["", "", 1, "", ""]]
+    assert not book.failures()
+
+    office.set("Spill/Enabled", True)
+    book.recalculate()
+    book.settle()
+    assert book.values("A1:D2") == [[5, "a", 1, 7], [6, 2, "b", 8]]
+
+
+def test_with_spills_off_an_existing_spill_goes_on(office, book, tmp_path):
+    def resized(size):
+        book.fill("A1", [[size]])
+        return column(book, "B1:B6")
+
+    book.enter("B1", up_to("A1"))
+    assert resized(2) == [1, 2]
+    office.set("Spill/Enabled", False)
+    book.fill("B5", [["mine"]])
+    assert resized(5) == [REF, "", "", "", "mine"]
+    book.clear("B5")
+    assert column(book, "B1:B6") == [1, 2, 3, 4, 5]
+    assert resized("text") == [VALUE]
+    assert resized(3) == [1, 2, 3]
+    assert resized(1) == [1]
+    book.save_as(tmp_path / "shrunk.ods")
+    book.close()
+    book = office.open(tmp_path / "shrunk.ods")
+    assert resized(4) == [1, 2, 3, 4]

@@ -6,6 +6,7 @@
 #include "calc/office.hpp"
 #include "calc/quiet_edit.hpp"
 #include "calc/scoped.hpp"
+#include "calc/settle/spill_setting.hpp"
 #include "calc/trust.hpp"
 
 #include <com/sun/star/task/XJob.hpp>
@@ -38,6 +39,9 @@ void repair_workbook(Office& office, Workbook& workbook, const Survey& survey) {
     }
     if (needs_results) {
         clear_librepy_spills(workbook, survey.librepy_origins);
+        if (!are_spills_enabled(office.context())) {
+            mark_librepy_spills(document, survey.librepy_origins);
+        }
     }
 }
 

@@ -130,4 +130,13 @@ void clear_librepy_spills(Workbook& workbook, const std::vector<Formula>& origin
     }
 }
 
+void mark_librepy_spills(const Document& document, const std::vector<Formula>& origins) {
+    for (auto origin : origins) {
+        if (const auto text = FormulaText::parse(view_of(origin.text)); text.is_one_call && !origin.is_array) {
+            origin.text = from_utf16(restyled(view_of(origin.text), text.calls.back(), true, false));
+            contain([&] { document.enter(origin); });
+        }
+    }
+}
+
 } // namespace pyforcalc::calc

@@ -16,4 +16,7 @@ bool has_librepy_spills(const Document& document);
 // LibrePy's list of spilled cells can't tell which of them the user has since changed or moved.
 void clear_librepy_spills(Workbook& workbook, const std::vector<Formula>& origins);
 
+// Gives each formula the spill mark, so that it spills even while spills are off.
+void mark_librepy_spills(const Document& document, const std::vector<Formula>& origins);
+
 } // namespace pyforcalc::calc

@@ -4,6 +4,7 @@
 #include "calc/quiet_edit.hpp"
 #include "calc/scoped.hpp"
 #include "calc/settle/obstacles.hpp"
+#include "calc/settle/spill_setting.hpp"
 #include "calc/strings.hpp"
 
 #include <algorithm>
@@ -38,7 +39,7 @@ void Settler::settle() {
         evaluator_.take_sightings();
     }
     if (!evaluator_.has_deferred() && (has_work() || interruptions_ != 0)) {
-        Spiller spiller(document_, evaluator_, blocked_);
+        Spiller spiller(document_, evaluator_, blocked_, are_spills_enabled(context_));
         const AtExit record([&] { join_last_undo_step(document_, spiller.take_changes()); });
         run_passes(spiller);
     }
@@ -67,7 +68,7 @@ bool Settler::changed_cells_still_fit(const std::vector<Block>& changed) {
     const auto is_in_doubt = [&](const auto& cell) {
         return blocked_.contains(cell.position()) || may_hide_a_change(cell);
     };
-    Spiller spiller(document_, evaluator_, blocked_);
+    Spiller spiller(document_, evaluator_, blocked_, are_spills_enabled(context_));
     if (std::ranges::any_of(cells, is_in_doubt) || !watched_.has_just_the_spills(changed, cells) ||
         !habits_.finds_in_place(document_, evaluator_, spiller, cells)) {
         return false;

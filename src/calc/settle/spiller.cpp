@@ -10,22 +10,28 @@ bool is_error(const Sighting& result) {
     return codec::first_shown(result.call.outcome->result).type == codec::CellType::error;
 }
 
-Formula plain_form(const PythonCell& cell) {
+} // namespace
+
+Formula Spiller::plain_form(const PythonCell& cell) const {
     if (!cell.formula.is_array) {
         return cell.formula;
     }
+    const bool keeps_mark = !spills_are_enabled_ && cell.is_spill();
     return {.block = {.first = cell.position()},
-            .text = from_utf16(restyled(view_of(cell.formula.text), cell.text.calls.back(), false, false))};
+            .text = from_utf16(restyled(view_of(cell.formula.text), cell.text.calls.back(), keeps_mark, false))};
 }
 
-} // namespace
-
-Formula Spiller::formula_for(const PythonCell& cell, const Summary& summary) {
+Formula Spiller::formula_for(const PythonCell& cell, const Summary& summary) const {
+    const auto& call = cell.text.calls.back();
     if (cell.may_spill() && summary.shape.cells() == 1) {
         return plain_form(cell);
     }
-    const auto& call = cell.text.calls.back();
     const bool split = call.is_split || summary.contents.is_mixed();
+    if (cell.may_spill() && !spills_are_enabled_ && !call.has_spill_mark) {
+        // Even the first text of a mixed table compares wrongly unless the call is split.
+        return {.block = cell.formula.block,
+                .text = from_utf16(restyled(view_of(cell.formula.text), call, false, split))};
+    }
     return {.block = cell.may_spill() ? block_for(cell.position(), summary.shape) : cell.formula.block,
             .text = from_utf16(restyled(view_of(cell.formula.text), call, cell.may_spill(), split)),
             .is_array = true};
@@ -37,6 +43,7 @@ bool Spiller::suits(const PythonCell& cell, const Sighting& result) {
 }
 
 void Spiller::fit(PythonCell& cell, const Sighting& result, bool gives_up) {
+    const bool was_blocked = blocked_.contains(cell.position());
     blocked_.remove(cell.position());
     volatile_results_.erase(cell.position());
     const auto wanted = formula_for(cell, result.summary);
@@ -55,8 +62,8 @@ void Spiller::fit(PythonCell& cell, const Sighting& result, bool gives_up) {
     }
     const bool is_volatile = cell.is_volatile_by_itself();
     // PY.RANGE reads types from formats, but only an entry tells Calc to compute it again.
-    const bool needs_entry =
-        wanted != cell.formula || (!plan_formats(cell.formula.block, result).empty() && may_enter_for_a_format());
+    const bool needs_entry = was_blocked || wanted != cell.formula ||
+                             (!plan_formats(cell.formula.block, result).empty() && may_enter_for_a_format());
     if (needs_entry && !is_frozen(document_, cell.formula)) {
         const auto same_result = [&](kernel::CodeId, kernel::CallKey key) {
             return is_volatile || key == result.call.key ? result.call.outcome : nullptr;

@@ -10,8 +10,9 @@ namespace pyforcalc::calc {
 // Gives formulas the size, form and formats that their results call for. Use it under a QuietEdit.
 class Spiller {
 public:
-    Spiller(const Document& document, Evaluator& evaluator, BlockedSpills& blocked)
-        : document_(document), evaluator_(evaluator), blocked_(blocked), formats_(document) {}
+    Spiller(const Document& document, Evaluator& evaluator, BlockedSpills& blocked, bool spills_are_enabled)
+        : document_(document), evaluator_(evaluator), blocked_(blocked), formats_(document),
+          spills_are_enabled_(spills_are_enabled) {}
 
     [[nodiscard]] bool suits(const PythonCell& cell, const Sighting& result);
     // Updates `cell` to match. With `gives_up`, a change of size becomes #REF! instead.
@@ -27,7 +28,8 @@ public:
     std::vector<Change> take_changes() { return std::exchange(changes_, {}); }
 
 private:
-    static Formula formula_for(const PythonCell& cell, const Summary& summary);
+    [[nodiscard]] Formula plain_form(const PythonCell& cell) const;
+    [[nodiscard]] Formula formula_for(const PythonCell& cell, const Summary& summary) const;
     bool may_enter_for_a_format();
     void block(PythonCell& cell, const Sighting& result, const std::string& obstacle, bool is_unsteady);
     void rewrite(PythonCell& cell, const Formula& formula, const Replay& how);
@@ -38,6 +40,7 @@ private:
     Evaluator& evaluator_;
     BlockedSpills& blocked_;
     Formats formats_;
+    bool spills_are_enabled_; // see spill_setting.hpp
     std::vector<Change> changes_;
     std::set<kernel::CallKey> frozen_calls_;
     std::map<Position, kernel::OutcomePtr> volatile_results_;

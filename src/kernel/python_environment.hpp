@@ -1,0 +1,11 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace pyforcalc::kernel {
+
+// Our environment, as NAME=value, without the variables that would mislead the user's Python.
+std::vector<std::string> environment_for_python();
+
+} // namespace pyforcalc::kernel

@@ -1,0 +1,13 @@
+#include "kernel/trust_lapse.hpp"
+
+namespace pyforcalc::kernel {
+
+std::string cause_of_lapse(const FileVersion& entry) {
+    try {
+        return FileVersion::of(entry.path) == entry ? "" : "the file has changed";
+    } catch (const std::runtime_error& error) {
+        return error.what();
+    }
+}
+
+} // namespace pyforcalc::kernel
