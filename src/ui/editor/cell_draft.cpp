@@ -6,6 +6,7 @@
 #include "calc/office.hpp"
 #include "calc/scoped.hpp"
 #include "calc/scripts.hpp"
+#include "calc/settle/spill_setting.hpp"
 #include "kernel/handle_text.hpp"
 #include "ui/editor/argument_values.hpp"
 #include "ui/editor/code_cells.hpp"
@@ -26,6 +27,16 @@ calc::Block first_cell_at(const calc::Document& document, const calc::Position& 
 // The user's own array formula, which keeps its size.
 bool is_fixed_array(const calc::Formula& formula) {
     return formula.is_array && !calc::is_spill(formula);
+}
+
+bool has_spill_mark(const calc::Formula& formula) {
+    const auto text = calc::FormulaText::parse(view_of(formula.text));
+    return text.is_one_call && text.calls.back().has_spill_mark;
+}
+
+std::u16string with_spill_mark(const std::u16string& formula) {
+    const auto text = calc::FormulaText::parse(formula);
+    return text.is_one_call ? calc::restyled(formula, text.calls.back(), true, false) : formula;
 }
 
 // Without the marks of a spill, which the next result gets anew.
@@ -273,8 +284,10 @@ bool CellDraft::save(const std::u16string& code, const Confirm& confirm) {
 void CellDraft::write_formula(const CallText& call) const {
     const auto workbook = view_.workbook();
     const auto title = from_utf8(cell_undo_title);
-    const auto entry = calc::formula_entry(document_, place(), call.formula(), calc::Reach::anywhere);
     const auto present = document_.formula_at(place());
+    const bool needs_mark = !is_new_ && present && has_spill_mark(*present) && !calc::are_spills_enabled(view_.context);
+    const auto text = needs_mark ? with_spill_mark(call.formula()) : call.formula();
+    const auto entry = calc::formula_entry(document_, place(), text, calc::Reach::anywhere);
     if (!is_new_ && present && is_fixed_array(*present)) {
         const calc::Formula edited{.block = present->block, .text = from_utf16(call.formula()), .is_array = true};
         change_undoably(*workbook, title, entering(edited), entering(*present));
