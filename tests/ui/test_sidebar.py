@@ -70,9 +70,8 @@ def test_each_cell_gets_its_own_report_and_looking_changes_nothing(window, book,
     book.enter("A7", py("import random; print('drew', x := random.random()); x", "RAND()"))
     book.settle()
     sidebar.await_text("This cell runs no Python.", "7 in all, 2 failed")
-    assert [entry.split()[0] for entry in sidebar.entries()] == [
-        f"Sheet1.{cell}" for cell in ("C2", "C3", "C1", "E1", "A5", "A6", "A7")
-    ]
+    in_order = [f"Sheet1.{cell}" for cell in ("C2", "C3", "C1", "E1", "A5", "A6", "A7")]
+    wait_until(lambda: [entry.split()[0] for entry in sidebar.entries()] == in_order, "the failures to come first")
     drawn, steps = book.value("A7"), book.document.UndoManager.AllUndoActionTitles
     book.document.setModified(False)
 
