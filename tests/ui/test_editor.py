@@ -1,0 +1,253 @@
+import contextlib
+
+from harness import py, wait_until
+from window import GONE
+
+OPEN = "ctrl+alt+shift+p"
+
+
+def await_keyboard(window, title):
+    """The office learns of the focus a little after the window manager, and drops the keys that come in between."""
+
+    def has_focus():
+        with contextlib.suppress(*GONE):
+            top = window.toolkit.getActiveTopWindow()
+            return top and title in top.getProperty("Title")
+
+    window.await_title(title)
+    wait_until(has_focus, f"the office's focus in {title}")
+
+
+class Editor:
+    """The editor's window, once its code has the keyboard."""
+
+    def __init__(self, window, title, *keys):
+        self.window, self.screen, self.title = window, window.screen, title
+        if keys:
+            self.screen.press(*keys)
+        await_keyboard(window, title)
+        self.dialog = wait_until(lambda: next((top for top in window.tops() if self._is_mine(top)), None), "the editor")
+
+    def _is_mine(self, top):
+        return top and top.isVisible() and getattr(top, "Title", None) == self.title
+
+    def field(self, label):
+        """The control after the label that starts so."""
+        context = self.dialog.AccessibleContext
+        peers = [context.getAccessibleChild(index) for index in range(context.getAccessibleChildCount())]
+        return next(b for a, b in zip(peers, peers[1:]) if a.AccessibleContext.AccessibleName.startswith(label))
+
+    def code(self):
+        return self.field("Code").getText()
+
+    def preview(self):
+        return self.field("Preview").getText()
+
+    def arguments(self):
+        return list(self.field("Arguments").getItems())
+
+    def rewrite(self, typed, expected=None):
+        self.screen.press("ctrl+a")
+        self.screen.type(typed)
+        wait_until(lambda: self.code() == (expected or typed), "the code")
+
+    def await_preview(self, text):
+        wait_until(lambda: text in self.preview(), f"{text} in the preview")
+        return self.preview()
+
+    def run(self, text):
+        self.screen.press("alt+r")
+        return self.await_preview(text)
+
+    def answer(self, key):
+        await_keyboard(self.window, "Python for Calc")
+        self.screen.press(key)
+
+    def await_closing(self):
+        wait_until(lambda: not any(map(self._is_mine, self.window.tops())), "the editor to close")
+        await_keyboard(self.window, self.window.title)
+
+    def save(self):
+        self.screen.press("alt+s")
+        self.await_closing()
+
+
+def edit(window, cell, first=None):
+    window.controller.select(window.book.range(cell))
+    return Editor(window, f"Python in Sheet1.{first or cell}", OPEN)
+
+
+def open_menu(screen, gesture):
+    def windows():
+        return set(screen.xdotool("search", "--onlyvisible", "--name", "", check=False).split())
+
+    before = windows()
+    gesture()
+    wait_until(lambda: windows() - before, "a menu")
+
+
+def formula(book, cell):
+    return book.range(cell).Formula.replace("ORG.PYFORCALC.ADDIN.", "")
+
+
+def test_writing_running_and_saving_a_new_formula(window, screen, book):
+    book.fill("A1", [[1], [2], [3]])
+    editor = edit(window, "C1")
+    code = 'def twice(row):\n    print("saw", row)\n    return row[0] * 2\n[twice(row) for row in dat]'
+    screen.type('def twice(row):\nprint("saw", row)\nreturn row[0] * 2\n')
+    screen.press("shift+Tab", "Tab", "shift+Tab")
+    screen.type("[twice(row) for row in dat]")
+    wait_until(lambda: editor.code() == code, "indented code")
+
+    screen.drag(window.cell_point("A1"), window.cell_point("A3"))
+    wait_until(lambda: window.selection() == "A1:A3", "the selection")
+    window.click("Add Selection", "PUSH_BUTTON")
+    wait_until(lambda: editor.arguments() == ["data = PY.RANGE(A1:A3)"], "the argument")
+    await_keyboard(window, editor.title)
+    assert "line 4" in editor.run("NameError")
+
+    screen.press("alt+c", "ctrl+End", "Left", "a", "ctrl+Return")
+    assert editor.await_preview("Result") == "Result: 3 × 1\n2\n4\n6\n\nOutput:\nsaw [1]\nsaw [2]\nsaw [3]"
+    assert formula(book, "C1") == ""
+    screen.save_picture("editor")
+    editor.save()
+    window.await_values("C1:C4", [[2], [4], [6], [""]])
+
+    editor = edit(window, "C3", first="C1")
+    assert editor.code() == code.replace("dat]", "data]")
+    editor.rewrite("while True: pass")
+    editor.run("Running")
+    screen.press("alt+o")
+    editor.await_preview("Stopped")
+    editor.rewrite("[[7, 8]]")
+    screen.press("ctrl+Tab", "Tab", "Tab", "Tab", "Tab", "space")
+    wait_until(lambda: editor.arguments() == ["data = A1:A3"], "a plain argument")
+    editor.save()
+    window.await_values("C1:D2", [[7, 8], ["", ""]])
+    assert formula(book, "C1") == '{=PY("[[7, 8]]";A1:A3   )}'
+    for key, rows in [("ctrl+z", [[2, ""], [4, ""]]), ("ctrl+y", [[7, 8], ["", ""]])]:
+        screen.press(key)
+        window.await_values("C1:D2", rows)
+
+
+def test_the_rest_of_a_formula_survives(window, screen, book):
+    book.fill("A1", [[1], [2]])
+    book.document.NamedRanges.addNewByName("rate", "$Sheet1.$A$2", book.range("A1").CellAddress, 0)
+    arguments = '$A$1;A$1:$A2;rate;SUM(A1:A2)*2;"a;b)";B9;{1;2|3;4}'
+    book.enter("C1", f'=1+LEN(PY("0";{arguments}))')
+    editor = edit(window, "C1")
+    editor.rewrite("str([r.values for r in data])")
+    seen = "[[[1]], [[1], [2]], [[2]], [[6]], [['a;b)']], [[0]], [[1, 2], [3, 4]]]"
+    assert editor.run("Result").startswith(f"Result: {seen}\n")
+    assert book.range("D1:Z9").queryContentCells(1023).Count == 0
+    book.sheet.Rows.insertByIndex(0, 1)
+    editor.screen.press("alt+s")
+    window.await_values("C1:C2", [[""], [1 + len(seen)]])
+    moved = '$A$2;A$2:$A3;rate;SUM(A2:A3)*2;"a;b)";B10;{1;2|3;4}'
+    assert formula(book, "C2") == f'=1+LEN(PY("str([r.values for r in data])";{moved}))'
+    await_keyboard(window, window.title)
+
+    book.enter_array("E1:E3", '=PY("[1, 2, 3]")')
+    editor = edit(window, "E2", first="E1")
+    editor.rewrite("[4, 5, 6, 7]")
+    editor.save()
+    window.await_values("E1:E4", [[4], [5], [6], [""]])
+    for key, rows in [("ctrl+z", [[1], [2], [3]]), ("ctrl+y", [[4], [5], [6]])]:
+        screen.press(key)
+        window.await_values("E1:E3", rows)
+
+    book.enter("G1", '=PY.OBJECT("1")')
+    editor = edit(window, "G1")
+    code = 'text = """' + 'é\t"x" _x0041_ \n' * 200 + '"""\n{len(text)}'
+    editor.field("Code").setText(code)
+    editor.save()
+    assert formula(book, "G1").startswith("=OBJECT(")
+    assert book.run("data.pop()", "G1") == 200 * 15
+    editor = edit(window, "G1")
+    assert editor.code() == code
+    screen.press("Escape")
+    editor.await_closing()
+
+
+def test_code_in_cells_is_edited_there(window, screen, book):
+    book.fill("A1", [["x = 1"], ["x + 1"], ["keep"]])
+    book.enter("C1", "=PY(A1:A2;5)")
+    editor = edit(window, "C1")
+    assert editor.code() == "x = 1\nx + 1"
+    editor.rewrite("x = 2\ny = 3\nx * y")
+    screen.press("alt+m")
+    wait_until(lambda: editor.arguments() == [], "no argument")
+    editor.save()
+    window.await_values("A1:C3", [["x = 2", "", 6], ["y = 3\nx * y", "", ""], ["keep", "", ""]])
+    assert formula(book, "C1") == "=PY(A1:A2)"
+    screen.press("ctrl+z")
+    window.await_values("A1:C2", [["x = 1", "", 2], ["x + 1", "", ""]])
+    assert formula(book, "C1") == "=PY(A1:A2;5)"
+
+
+def test_nothing_is_lost_without_a_question(window, screen, book):
+    book.enter("A1", py("1"))
+    editor = edit(window, "A1")
+    editor.rewrite("2")
+    book.enter("A1", "mine")
+    screen.press("alt+s")
+    editor.answer("alt+n")
+    await_keyboard(window, editor.title)
+    assert book.value("A1") == "mine"
+    screen.press("Escape")
+    editor.answer("Escape")
+    await_keyboard(window, editor.title)
+    screen.press("alt+s")
+    editor.answer("alt+y")
+    editor.await_closing()
+    window.await_values("A1", [[2]])
+
+    book.enter("A2", py("2"))
+    editor = edit(window, "A1")
+    editor.rewrite("3")
+    book.sheet.Rows.removeByIndex(0, 1)
+    screen.press("alt+s")
+    editor.answer("Return")
+    editor = Editor(window, "Python in a deleted cell")
+    screen.press("Escape")
+    editor.answer("alt+n")
+    editor.await_closing()
+    assert book.value("A1") == 2
+
+    book.document.Sheets.copyByName("Sheet1", "Copy", 1)
+    editor = edit(window, "A1")
+    editor.rewrite("while True: pass")
+    editor.run("Running")
+    book.document.Sheets.removeByName("Sheet1")
+    screen.press("alt+s")
+    editor.answer("Return")
+    await_keyboard(window, "Python in a deleted cell")
+    assert book.document.Sheets.Copy.getCellByPosition(0, 0).Value == 2
+    book.close()
+    wait_until(lambda: not window.find("Add Selection"), "the editor to go with its workbook")
+
+
+def test_the_menu_leads_to_the_script_reset_and_help(window, office, screen, book):
+    book.enter("A1", py("RATE"))
+    open_menu(screen, lambda: screen.press("alt+n"))
+    editor = Editor(window, "Initialization Script", "i")
+    editor.rewrite("RATE = 1 / 0")
+    editor.run("ZeroDivisionError")
+    screen.press("alt+c")
+    editor.rewrite("import os; RATE = os.getpid()")
+    screen.press("alt+n")
+    screen.save_picture("script")
+    editor.save()
+    workbooks = office.service("org.pyforcalc.Workbooks")
+    assert workbooks.getSharedNamespace(book.document)
+    first = wait_until(lambda: isinstance(book.value("A1"), float) and book.value("A1"), "the script's value")
+    screen.press("ctrl+alt+shift+F9")
+    wait_until(lambda: isinstance(value := book.value("A1"), float) and value != first, "a new process")
+    screen.press("ctrl+z")
+    wait_until(lambda: workbooks.getInitializationScript(book.document) == "", "the script to be undone")
+
+    open_menu(screen, lambda: screen.press("alt+n"))
+    screen.press("h")
+    await_keyboard(window, "Python for Calc Help")
+    screen.press("Escape")
+    await_keyboard(window, window.title)
