@@ -191,7 +191,7 @@ void Background::poll() {
 }
 
 std::chrono::milliseconds Background::time_to_next_poll() const {
-    return milliseconds(queue_.has_outcomes() ? 5 : 30);
+    return milliseconds(queue_.has_outcomes() || queue_.unfinished() > 1 ? 3 : 30);
 }
 
 void Background::finish() {

@@ -11,9 +11,11 @@ namespace pyforcalc::calc {
 
 void Progress::show(const Document& document, const std::string& text, std::int32_t percent) {
     const auto controller = as<css::frame::XModel>(document.model())->getCurrentController();
-    if (!controller.is() || std::exchange(text_, text) == text) {
+    const auto now = std::chrono::steady_clock::now();
+    if (!controller.is() || now < next_change_) {
         return;
     }
+    next_change_ = now + std::chrono::seconds(1);
     if (!bar_.is()) {
         bar_ = as<css::task::XStatusIndicatorFactory>(controller->getFrame())->createStatusIndicator();
     }
@@ -26,7 +28,7 @@ void Progress::show(const Document& document, const std::string& text, std::int3
 }
 
 void Progress::hide() {
-    text_.clear();
+    next_change_ = {};
     if (const auto bar = std::exchange(bar_, {}); bar.is()) {
         bar->end();
     }

@@ -4,6 +4,8 @@
 
 #include <com/sun/star/task/XStatusIndicator.hpp>
 
+#include <chrono>
+
 namespace pyforcalc::calc {
 
 // The bar in the window's status line. Changing it lets the main loop run, so anything may happen meanwhile.
@@ -14,7 +16,7 @@ public:
 
 private:
     Reference<css::task::XStatusIndicator> bar_;
-    std::string text_;
+    std::chrono::steady_clock::time_point next_change_; // painting takes Python's time
 };
 
 } // namespace pyforcalc::calc
