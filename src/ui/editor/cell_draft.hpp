@@ -41,6 +41,7 @@ public:
     void remove_argument(std::size_t index);
 
 private:
+    // NOLINTNEXTLINE(bugprone-exception-escape): a move only copies UNO's counted references.
     struct Argument {
         std::variant<std::size_t, LiveBlock> source; // one of call_'s, or picked
         bool is_typed = true;

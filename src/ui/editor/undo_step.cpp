@@ -8,8 +8,8 @@ namespace {
 
 class UndoStep : public cppu::WeakImplHelper1<css::document::XUndoAction> {
 public:
-    UndoStep(calc::Workbook& workbook, OUString title, Change make, Change take_back)
-        : workbook_(workbook.weak_from_this()), title_(std::move(title)), make_(std::move(make)),
+    UndoStep(calc::Workbook& workbook, const OUString& title, Change make, Change take_back)
+        : workbook_(workbook.weak_from_this()), title_(title), make_(std::move(make)),
           take_back_(std::move(take_back)) {}
 
     OUString SAL_CALL getTitle() override { return title_; }
