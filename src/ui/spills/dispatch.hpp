@@ -1,0 +1,12 @@
+#pragma once
+
+#include "ui/view.hpp"
+
+#include <com/sun/star/frame/XDispatch.hpp>
+
+namespace pyforcalc::ui {
+
+// One of Calc's commands, made to work, and to show as enabled, where only a spill is in its way.
+Reference<css::frame::XDispatch> past_spills(const View& view, const Reference<css::frame::XDispatch>& original);
+
+} // namespace pyforcalc::ui

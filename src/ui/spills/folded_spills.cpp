@@ -1,0 +1,147 @@
+#include "ui/spills/folded_spills.hpp"
+
+#include "calc/formula_text.hpp"
+#include "calc/listeners.hpp"
+#include "calc/quiet_edit.hpp"
+#include "calc/scoped.hpp"
+#include "calc/settle/edit_log.hpp"
+#include "calc/settle/obstacles.hpp"
+#include "calc/workbook.hpp"
+
+#include <com/sun/star/document/XUndoManagerSupplier.hpp>
+#include <com/sun/star/util/XModifiable.hpp>
+
+#include <algorithm>
+
+namespace pyforcalc::ui {
+namespace {
+
+// Without its mark, a folded spill keeps its size if the workbook settles meanwhile.
+Formula resize(const calc::Document& document, const Formula& formula, const Block& block, bool has_mark) {
+    const auto call = calc::FormulaText::parse(view_of(formula.text)).calls.back();
+    document.replace(formula, {.block = block,
+                               .text = from_utf16(calc::restyled(view_of(formula.text), call, has_mark, call.is_split)),
+                               .is_array = true});
+    const auto after = document.formula_at(block.first);
+    if (!after || after->block != block) {
+        document.enter(formula);
+        throw std::runtime_error("Calc refused to resize the formula in " + document.name_of(formula.block));
+    }
+    calc::join_last_undo_step(document, {calc::FormulaChange{.before = formula, .after = *after}});
+    return *after;
+}
+
+} // namespace
+
+FoldedSpills::FoldedSpills(const View& view, const OUString& title, std::vector<Formula> spills, bool keeps_readers)
+    : workbook_(view.workbook()), undo_(as<css::document::XUndoManagerSupplier>(document().model())->getUndoManager()),
+      title_(title), spills_(std::move(spills)),
+      listener_(calc::on_modified([edited = was_edited_] { *edited = true; })),
+      was_modified_(as<css::util::XModifiable>(document().model())->isModified() != 0) {
+    // Inside a macro's own Undo step there is no Redo to clear.
+    error_of([&] { undo_->clearRedo(); });
+    undo_->enterUndoContext(title_);
+    is_open_ = true;
+    try {
+        fold(keeps_readers);
+        as<css::util::XModifiable>(document().model())->addModifyListener(listener_);
+    } catch (...) {
+        finish();
+        throw;
+    }
+}
+
+FoldedSpills::~FoldedSpills() {
+    contain([&] { finish(); });
+}
+
+const calc::Document& FoldedSpills::document() const {
+    return workbook_->document();
+}
+
+void FoldedSpills::fold(bool keeps_readers) {
+    const calc::QuietEdit quiet(document());
+    std::vector<kernel::AnsweredCall> calls;
+    workbook_->evaluator().replay({.calls = &calls}, [&] {
+        // Only entering a formula again shows which calls its result came from.
+        for (const auto& spill : spills_) {
+            document().enter(spill);
+            document().compute(spill.block.first);
+        }
+        if (keeps_readers) {
+            document().compute_outdated();
+        }
+    });
+    for (const auto& call : calls) {
+        kept_[call.key] = call.outcome;
+    }
+    with_kept_results([&] {
+        for (const auto& spill : spills_) {
+            folded_.push_back(resize(document(), spill, {.first = spill.block.first}, false));
+            if (!keeps_readers) {
+                document().compute(spill.block.first);
+            }
+        }
+    });
+}
+
+bool FoldedSpills::is_still_folded() const {
+    return std::ranges::all_of(
+        folded_, [&](const Formula& formula) { return document().formula_at(formula.block.first) == formula; });
+}
+
+std::vector<kernel::AnsweredCall> FoldedSpills::with_kept_results(const std::function<void()>& work) const {
+    const auto kept = [&](kernel::CodeId, kernel::CallKey key) {
+        const auto found = kept_.find(key);
+        return found != kept_.end() ? found->second : nullptr;
+    };
+    std::vector<kernel::AnsweredCall> calls;
+    workbook_->evaluator().replay({.changes_values = true, .preset = kept, .calls = &calls, .settles_presets = true},
+                                  work);
+    return calls;
+}
+
+void FoldedSpills::unfold(const Block& block) const {
+    const auto formula = document().formula_at(block.first);
+    if (formula && formula->is_array && calc::FormulaText::parse(view_of(formula->text)).is_one_call) {
+        resize(document(), *formula, calc::find_obstacle(document(), formula->block, block) ? formula->block : block,
+               true);
+    }
+}
+
+void FoldedSpills::unfold_untouched() const {
+    for (std::size_t index = 0; index < folded_.size(); ++index) {
+        if (document().formula_at(folded_[index].block.first) == folded_[index]) {
+            unfold(spills_[index].block);
+        }
+    }
+}
+
+void FoldedSpills::finish() {
+    if (!std::exchange(is_open_, false)) {
+        return;
+    }
+    const auto modifiable = as<css::util::XModifiable>(document().model());
+    modifiable->removeModifyListener(listener_);
+    with_kept_results([&] {
+        {
+            const calc::AtExit leave([&] { undo_->leaveUndoContext(); });
+            if (*was_edited_) {
+                unfold_untouched();
+            }
+        }
+        if (!*was_edited_) {
+            if (!folded_.empty() && undo_->isUndoPossible() != 0 && undo_->getCurrentUndoActionTitle() == title_) {
+                undo_->undo();
+                undo_->clearRedo();
+            }
+            unfold_untouched(); // Undo may be switched off
+            modifiable->setModified(static_cast<sal_Bool>(was_modified_));
+        }
+        for (const auto& spill : spills_) {
+            document().compute_outdated({.first = spill.block.first});
+        }
+    });
+}
+
+} // namespace pyforcalc::ui

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "calc/evaluator.hpp"
+#include "ui/spills/selection.hpp"
+
+#include <com/sun/star/document/XUndoManager.hpp>
+#include <com/sun/star/util/XModifyListener.hpp>
+
+#include <map>
+
+namespace pyforcalc::ui {
+
+// Calc refuses an edit to part of an array. This folds spills into their first cells, so that Calc can make the edit
+// in its own way, and unfolds those that are left. All that happens until `finish` is one Undo step.
+class FoldedSpills {
+public:
+    // With `keeps_readers`, formulas that read the spills keep their results too, if their inputs come back the same.
+    // Nothing may compute them in between.
+    FoldedSpills(const View& view, const OUString& title, std::vector<Formula> spills, bool keeps_readers);
+    FoldedSpills(const FoldedSpills&) = delete;
+    FoldedSpills& operator=(const FoldedSpills&) = delete;
+    FoldedSpills(FoldedSpills&&) = delete;
+    FoldedSpills& operator=(FoldedSpills&&) = delete;
+    ~FoldedSpills();
+
+    [[nodiscard]] const calc::Document& document() const;
+    [[nodiscard]] bool has_seen_an_edit() const { return *was_edited_; }
+    [[nodiscard]] bool is_still_folded() const;
+
+    // Calls that the spills made before are answered as before, and others run. Returns them all, in order.
+    std::vector<kernel::AnsweredCall> with_kept_results(const std::function<void()>& work) const;
+    // Gives the folded formula in the block's first cell that size, or one cell if something is in the way.
+    void unfold(const Block& block) const;
+    // Ends the Undo step. If Calc has made no edit, there is no step, and the spills are as they were.
+    void finish();
+
+private:
+    void fold(bool keeps_readers);
+    void unfold_untouched() const;
+
+    std::shared_ptr<calc::Workbook> workbook_;
+    Reference<css::document::XUndoManager> undo_;
+    OUString title_;
+    std::vector<Formula> spills_;
+    std::vector<Formula> folded_;
+    std::map<kernel::CallKey, kernel::OutcomePtr> kept_;
+    std::shared_ptr<bool> was_edited_ = std::make_shared<bool>(false);
+    Reference<css::util::XModifyListener> listener_;
+    bool was_modified_;
+    bool is_open_ = false;
+};
+
+} // namespace pyforcalc::ui

@@ -1,0 +1,158 @@
+// The job org.pyforcalc.Views, which listens to the commands, keys and clicks of each new Calc window.
+
+#include "calc/component.hpp"
+#include "calc/listeners.hpp"
+#include "ui/spills/dispatch.hpp"
+#include "ui/spills/edits.hpp"
+#include "ui/spills/typing.hpp"
+
+#include <com/sun/star/awt/MouseButton.hpp>
+#include <com/sun/star/awt/XRequestCallback.hpp>
+#include <com/sun/star/awt/XUserInputInterception.hpp>
+#include <com/sun/star/beans/NamedValue.hpp>
+#include <com/sun/star/frame/XDispatchProviderInterception.hpp>
+#include <com/sun/star/frame/XModel2.hpp>
+#include <com/sun/star/sheet/XCellAddressable.hpp>
+#include <com/sun/star/sheet/XEnhancedMouseClickBroadcaster.hpp>
+#include <com/sun/star/task/XJob.hpp>
+#include <cppuhelper/implbase3.hxx>
+#include <rtl/ref.hxx>
+
+#include <algorithm>
+#include <set>
+
+namespace pyforcalc::ui {
+namespace {
+
+class ViewListener : public cppu::WeakImplHelper3<css::frame::XDispatchProviderInterceptor, css::awt::XKeyHandler,
+                                                  css::awt::XEnhancedMouseClickHandler> {
+    using Provider = Reference<css::frame::XDispatchProvider>;
+
+public:
+    explicit ViewListener(const View& view) : view_(view), typing_(std::make_unique<Typing>(view)) {}
+
+    // The frame may go on to show another document.
+    void detach() {
+        typing_.reset();
+        as<css::frame::XDispatchProviderInterception>(view_.frame)->releaseDispatchProviderInterceptor(this);
+    }
+
+    Reference<css::frame::XDispatch> SAL_CALL queryDispatch(const css::util::URL& url, const OUString& target,
+                                                            sal_Int32 flags) override {
+        Reference<css::frame::XDispatch> dispatch;
+        contain([&] {
+            dispatch = next_.is() ? next_->queryDispatch(url, target, flags) : nullptr;
+            if (dispatch.is() && url.Protocol == ".uno:" && may_meet_a_spill(url.Path)) {
+                dispatch = past_spills(view_, dispatch);
+            }
+        });
+        return dispatch;
+    }
+
+    Sequence<Reference<css::frame::XDispatch>>
+        SAL_CALL queryDispatches(const Sequence<css::frame::DispatchDescriptor>& requests) override {
+        Sequence<Reference<css::frame::XDispatch>> found(requests.getLength());
+        std::ranges::transform(items(requests), found.getArray(), [&](const auto& request) {
+            return queryDispatch(request.FeatureURL, request.FrameName, request.SearchFlags);
+        });
+        return found;
+    }
+
+    Provider SAL_CALL getSlaveDispatchProvider() override { return next_; }
+    void SAL_CALL setSlaveDispatchProvider(const Provider& provider) override { next_ = provider; }
+    Provider SAL_CALL getMasterDispatchProvider() override { return previous_; }
+    void SAL_CALL setMasterDispatchProvider(const Provider& provider) override { previous_ = provider; }
+
+    // A key handler says 1 to keep an event from Calc, and a click handler says 0.
+    sal_Bool SAL_CALL keyPressed(const css::awt::KeyEvent& key) override {
+        if (typing_) {
+            contain([&] { typing_->note_key(key); });
+        }
+        return 0;
+    }
+
+    sal_Bool SAL_CALL keyReleased(const css::awt::KeyEvent& /*key*/) override { return 0; }
+
+    sal_Bool SAL_CALL mousePressed(const css::awt::EnhancedMouseEvent& click) override {
+        opens_editor_ = false;
+        contain([&] {
+            opens_editor_ = click.ClickCount == 2 && click.Buttons == css::awt::MouseButton::LEFT &&
+                            Reference<css::sheet::XCellAddressable>(click.Target, css::uno::UNO_QUERY).is() &&
+                            spill_edit_for(view_, "SetInputMode");
+        });
+        return static_cast<sal_Bool>(!opens_editor_);
+    }
+
+    sal_Bool SAL_CALL mouseReleased(const css::awt::EnhancedMouseEvent& /*click*/) override {
+        if (!std::exchange(opens_editor_, false)) {
+            return 1;
+        }
+        contain([&] {
+            create<css::awt::XRequestCallback>(view_.context, "com.sun.star.awt.AsyncCallback")
+                ->addCallback(calc::on_callback([view = view_] { view.dispatch("org.pyforcalc:EditCell"); }), Any());
+        });
+        return 0;
+    }
+
+    void SAL_CALL disposing(const css::lang::EventObject& /*event*/) override {}
+
+private:
+    View view_;
+    std::unique_ptr<Typing> typing_;
+    Provider next_;
+    Provider previous_;
+    bool opens_editor_ = false;
+};
+
+void attach(const Reference<XComponentContext>& context, const Reference<css::frame::XController>& controller) {
+    static auto* const attached = new std::set<const css::frame::XController*>;
+    // A print preview has no such clicks.
+    const Reference<css::sheet::XEnhancedMouseClickBroadcaster> clicks(controller, css::uno::UNO_QUERY);
+    const View view{.context = context, .frame = controller->getFrame()};
+    if (!clicks.is() || !view.frame.is() || !attached->insert(controller.get()).second) {
+        return;
+    }
+    const rtl::Reference listener(new ViewListener(view));
+    controller->addEventListener(calc::on_disposing([listener, key = controller.get()] {
+        attached->erase(key);
+        listener->detach();
+    }));
+    as<css::frame::XDispatchProviderInterception>(view.frame)->registerDispatchProviderInterceptor(listener.get());
+    as<css::awt::XUserInputInterception>(controller)->addKeyHandler(listener.get());
+    clicks->addEnhancedMouseClickHandler(listener.get());
+}
+
+Any value_named(const Sequence<css::beans::NamedValue>& values, const OUString& name) {
+    const auto found = std::ranges::find(items(values), name, &css::beans::NamedValue::Name);
+    return found != items(values).end() ? found->Value : Any();
+}
+
+class ViewsJob : public calc::Component<css::task::XJob> {
+public:
+    explicit ViewsJob(const Reference<XComponentContext>& context)
+        : Component("org.pyforcalc.Views"), context_(context) {}
+
+    // The job learns the document, and not which of its windows is new.
+    Any SAL_CALL execute(const Sequence<css::beans::NamedValue>& arguments) override {
+        contain([&] {
+            Sequence<css::beans::NamedValue> environment;
+            value_named(arguments, "Environment") >>= environment;
+            const auto controllers = as<css::frame::XModel2>(value_named(environment, "Model"))->getControllers();
+            while (controllers->hasMoreElements() != 0) {
+                attach(context_, as<css::frame::XController>(controllers->nextElement()));
+            }
+        });
+        return {};
+    }
+
+private:
+    Reference<XComponentContext> context_;
+};
+
+} // namespace
+} // namespace pyforcalc::ui
+
+extern "C" SAL_DLLPUBLIC_EXPORT css::uno::XInterface* pyforcalc_views(css::uno::XComponentContext* context,
+                                                                      const css::uno::Sequence<css::uno::Any>&) {
+    return pyforcalc::calc::construct<pyforcalc::ui::ViewsJob>(context);
+}

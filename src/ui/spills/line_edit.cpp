@@ -1,0 +1,119 @@
+#include "ui/spills/line_edit.hpp"
+
+#include "calc/scoped.hpp"
+#include "calc/settle/formats.hpp"
+#include "calc/workbook.hpp"
+#include "ui/spills/folded_spills.hpp"
+#include "ui/spills/references.hpp"
+
+#include <com/sun/star/sheet/XCellRangeAddressable.hpp>
+
+#include <algorithm>
+#include <list>
+
+namespace pyforcalc::ui {
+namespace {
+
+struct SplitSpill {
+    Block block;
+    SpillReferences references;
+};
+
+// Calc doesn't say whether it refused, but a range around the lines changes if it didn't.
+bool moves_lines(const calc::Document& document, const Lines& lines, const std::function<void()>& command) {
+    const auto limit = whole_sheet(document, lines.sheet).*lines.size();
+    Block around{.first = {.sheet = lines.sheet}};
+    around.first.*lines.place() = std::max(lines.start - 1, 0);
+    around.*lines.size() = std::min(lines.start + lines.count + 1, limit) - around.first.*lines.place();
+    const auto witness = as<css::sheet::XCellRangeAddressable>(document.range(around));
+    command();
+    return Block::of(witness->getRangeAddress()) != around;
+}
+
+bool keeps_its_size(const FoldedSpills& folded, const Lines& lines, const Block& block) {
+    const auto& document = folded.document();
+    const auto calls = folded.with_kept_results([&] {
+        if (const auto formula = document.formula_at(block.first)) {
+            document.enter(*formula);
+            document.compute(block.first);
+        }
+    });
+    if (calls.empty()) {
+        return false;
+    }
+    const auto shape = codec::shown_shape(calls.back().outcome->result);
+    return std::cmp_equal(lines.are_rows ? shape.rows : shape.columns, block.*lines.size());
+}
+
+// Inserted lines push some of a spill's formats out of it.
+void clear_pushed_formats(const calc::Document& document, const Lines& lines, const Block& block) {
+    auto pushed = block;
+    pushed.first.*lines.place() += block.*lines.size();
+    pushed.*lines.size() = lines.count;
+    if (lines.are_deleted || !covers(whole_sheet(document, lines.sheet), pushed)) {
+        return;
+    }
+    auto changes = calc::Formats(document).plan(pushed, nullptr);
+    for (const auto& change : changes) {
+        calc::make_change(document, change);
+    }
+    calc::join_last_undo_step(document, std::move(changes));
+}
+
+// A spill that reads another waits until its references to that one are right.
+void restore_references(const FoldedSpills& folded, const Lines& lines, std::list<SplitSpill> waiting) {
+    const auto is_ready = [&](const SplitSpill& spill) {
+        return std::ranges::none_of(
+            waiting, [&](const auto& other) { return other.references.has_reader_at(spill.block.first); });
+    };
+    while (!waiting.empty()) {
+        const auto ready = std::ranges::find_if(waiting, is_ready);
+        const auto next = ready != waiting.end() ? ready : waiting.begin();
+        if (keeps_its_size(folded, lines, next->block)) {
+            next->references.restore();
+            clear_pushed_formats(folded.document(), lines, next->block);
+        }
+        waiting.erase(next);
+    }
+}
+
+} // namespace
+
+void edit_lines(const View& view, const Lines& lines, const std::vector<Formula>& spills,
+                const std::function<void()>& command) {
+    const auto workbook = view.workbook();
+    const auto& document = workbook->document();
+    std::list<SplitSpill> split;
+    for (const auto& spill : spills) {
+        if (lines.split(spill.block)) {
+            split.push_back({.block = spill.block, .references = SpillReferences(document, lines, spill.block)});
+        }
+    }
+    {
+        // Fitting a row's height computes its formulas, which would read the folded spills.
+        const OUString fits_heights("IsAdjustHeightEnabled");
+        const calc::AtExit restore([&, before = document.model()->getPropertyValue(fits_heights)] {
+            document.model()->setPropertyValue(fits_heights, before);
+        });
+        document.model()->setPropertyValue(fits_heights, Any(false));
+        const OUString title = OUString(lines.are_deleted ? "Delete " : "Insert ") +
+                               (lines.are_rows ? OUString("Rows") : OUString("Columns"));
+        FoldedSpills folded(view, title, spills, true);
+        folded.with_kept_results([&] {
+            if (moves_lines(document, lines, command)) {
+                for (auto spill : spills) {
+                    if (const auto first = lines.moved(spill.block.first)) {
+                        spill.block.first = *first;
+                        folded.unfold(spill.block);
+                    }
+                }
+                restore_references(folded, lines, std::move(split));
+            }
+            folded.finish();
+            document.compute_outdated();
+        });
+    }
+    workbook->settle();
+}
+
+} // namespace pyforcalc::ui

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "ui/view.hpp"
+
+#include <optional>
+#include <vector>
+
+namespace pyforcalc::ui {
+
+using calc::Block;
+using calc::Formula;
+using calc::Position;
+
+bool is_spill(const Formula& formula);
+bool covers(const Block& outer, const Block& inner);
+Block whole_sheet(const calc::Document& document, std::int32_t sheet);
+
+// The selection, if it is one block of cells on one sheet that nothing protects, and no cell is being edited.
+std::optional<Block> editable_selection(const View& view);
+// The array formulas that lie partly inside the block and partly outside. None unless one of them is a spill.
+std::vector<Formula> arrays_across(const calc::Document& document, const Block& block);
+// The spill that fills this cell.
+std::optional<Formula> spill_at(const calc::Document& document, const Position& position);
+
+// True while the user types into a cell, or picks cells for a dialog.
+bool is_editing(const View& view);
+
+} // namespace pyforcalc::ui
