@@ -44,9 +44,9 @@ def add_note(book, address):
 
 
 def test_keys_on_the_first_cell(window, screen, book):
+    add_note(book, "B3")
     spill(book, "B2", THREE)
     book.enter("D1", "=SUM(B2:B4)")
-    add_note(book, "B3")
     whole, formula, before = column(10, 20, 30), book.range("B2").Formula, steps(book)
     book.document.setModified(False)
 
@@ -108,6 +108,7 @@ def test_keys_on_the_first_cell(window, screen, book):
 
 
 def test_rows_through_a_spill_that_keeps_its_size(window, screen, book):
+    add_note(book, "B4")
     spill(book, "B2", THREE)
     book.fill("A2", column("a", "b", "c"))
     book.document.Sheets.insertNewByName("Other", 1)
@@ -119,7 +120,6 @@ def test_rows_through_a_spill_that_keeps_its_size(window, screen, book):
     book.enter("F1", py(COUNTED + "data", "B4"))
     spill(book, "G1", py(COUNTED + "[row[0] + 1 for row in data]", "B2:B4"))
     book.enter("D9", "=B4&A4")
-    add_note(book, "B4")
     before, count = steps(book), runs(book)
 
     def check(letters, last_reader):

@@ -24,7 +24,8 @@ public:
     ~FoldedSpills();
 
     [[nodiscard]] const calc::Document& document() const;
-    [[nodiscard]] bool has_seen_an_edit() const { return *was_edited_; }
+    // For an edit that Calc makes with painting locked, which it announces only later.
+    void note_edit() { *was_edited_ = true; }
     [[nodiscard]] bool is_still_folded() const;
 
     // Calls that the spills made before are answered as before, and others run. Returns them all, in order.

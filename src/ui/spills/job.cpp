@@ -24,6 +24,11 @@
 namespace pyforcalc::ui {
 namespace {
 
+void soon(const Reference<XComponentContext>& context, std::function<void()> work) {
+    create<css::awt::XRequestCallback>(context, "com.sun.star.awt.AsyncCallback")
+        ->addCallback(calc::on_callback(std::move(work)), Any());
+}
+
 class ViewListener : public cppu::WeakImplHelper3<css::frame::XDispatchProviderInterceptor, css::awt::XKeyHandler,
                                                   css::awt::XEnhancedMouseClickHandler> {
     using Provider = Reference<css::frame::XDispatchProvider>;
@@ -87,10 +92,7 @@ public:
         if (!std::exchange(opens_editor_, false)) {
             return 1;
         }
-        contain([&] {
-            create<css::awt::XRequestCallback>(view_.context, "com.sun.star.awt.AsyncCallback")
-                ->addCallback(calc::on_callback([view = view_] { view.dispatch("org.pyforcalc:EditCell"); }), Any());
-        });
+        contain([&] { soon(view_.context, [view = view_] { view.dispatch("org.pyforcalc:EditCell"); }); });
         return 0;
     }
 
@@ -137,10 +139,16 @@ public:
         contain([&] {
             Sequence<css::beans::NamedValue> environment;
             value_named(arguments, "Environment") >>= environment;
-            const auto controllers = as<css::frame::XModel2>(value_named(environment, "Model"))->getControllers();
-            while (controllers->hasMoreElements() != 0) {
-                attach(context_, as<css::frame::XController>(controllers->nextElement()));
-            }
+            const auto model = as<css::frame::XModel2>(value_named(environment, "Model"));
+            // Another program's thread may still be building the window.
+            soon(context_, [context = context_, model] {
+                // It may have closed by then.
+                error_of([&] {
+                    for (const auto all = model->getControllers(); all->hasMoreElements() != 0;) {
+                        attach(context, as<css::frame::XController>(all->nextElement()));
+                    }
+                });
+            });
         });
         return {};
     }

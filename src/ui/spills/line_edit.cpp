@@ -6,6 +6,7 @@
 #include "ui/spills/folded_spills.hpp"
 #include "ui/spills/references.hpp"
 
+#include <com/sun/star/frame/XModel.hpp>
 #include <com/sun/star/sheet/XCellRangeAddressable.hpp>
 
 #include <algorithm>
@@ -17,6 +18,22 @@ namespace {
 struct SplitSpill {
     Block block;
     SpillReferences references;
+};
+
+// Calc computes formulas to paint them and to fit their rows, and they would read the folded spills.
+class Stillness {
+public:
+    explicit Stillness(const calc::Document& document)
+        : restore_([model = document.model(), before = document.model()->getPropertyValue("IsAdjustHeightEnabled")] {
+              model->setPropertyValue("IsAdjustHeightEnabled", before);
+              as<css::frame::XModel>(model)->unlockControllers();
+          }) {
+        as<css::frame::XModel>(document.model())->lockControllers();
+        document.model()->setPropertyValue("IsAdjustHeightEnabled", Any(false));
+    }
+
+private:
+    calc::AtExit restore_;
 };
 
 // Calc doesn't say whether it refused, but a range around the lines changes if it didn't.
@@ -89,30 +106,25 @@ void edit_lines(const View& view, const Lines& lines, const std::vector<Formula>
             split.push_back({.block = spill.block, .references = SpillReferences(document, lines, spill.block)});
         }
     }
-    {
-        // Fitting a row's height computes its formulas, which would read the folded spills.
-        const OUString fits_heights("IsAdjustHeightEnabled");
-        const calc::AtExit restore([&, before = document.model()->getPropertyValue(fits_heights)] {
-            document.model()->setPropertyValue(fits_heights, before);
-        });
-        document.model()->setPropertyValue(fits_heights, Any(false));
-        const OUString title = OUString(lines.are_deleted ? "Delete " : "Insert ") +
-                               (lines.are_rows ? OUString("Rows") : OUString("Columns"));
-        FoldedSpills folded(view, title, spills, true);
-        folded.with_kept_results([&] {
-            if (moves_lines(document, lines, command)) {
-                for (auto spill : spills) {
-                    if (const auto first = lines.moved(spill.block.first)) {
-                        spill.block.first = *first;
-                        folded.unfold(spill.block);
-                    }
+    std::optional<Stillness> still(std::in_place, document);
+    const OUString title =
+        OUString(lines.are_deleted ? "Delete " : "Insert ") + (lines.are_rows ? OUString("Rows") : OUString("Columns"));
+    FoldedSpills folded(view, title, spills, true);
+    folded.with_kept_results([&] {
+        if (moves_lines(document, lines, command)) {
+            folded.note_edit();
+            for (auto spill : spills) {
+                if (const auto first = lines.moved(spill.block.first)) {
+                    spill.block.first = *first;
+                    folded.unfold(spill.block);
                 }
-                restore_references(folded, lines, std::move(split));
             }
-            folded.finish();
-            document.compute_outdated();
-        });
-    }
+            restore_references(folded, lines, std::move(split));
+        }
+        folded.finish();
+        still.reset();
+        document.compute_outdated();
+    });
     workbook->settle();
 }
 
