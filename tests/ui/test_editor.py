@@ -172,7 +172,9 @@ def test_the_rest_of_a_formula_survives(window, screen, book):
 def test_code_in_cells_is_edited_there(window, screen, book):
     book.fill("A1", [["x = 1"], ["x + 1"], ["keep"]])
     book.enter("C1", "=PY(A1:A2;5)")
-    editor = edit(window, "C1")
+    window.select("C1")
+    open_menu(screen, lambda: screen.click(window.cell_point("C1"), button=3))
+    editor = Editor(window, "Python in Sheet1.C1", "End", "Return")
     assert editor.code() == "x = 1\nx + 1"
     editor.rewrite("x = 2\ny = 3\nx * y")
     screen.press("alt+m")

@@ -2,6 +2,7 @@
 
 #include "calc/component.hpp"
 #include "calc/listeners.hpp"
+#include "ui/editor/cell_menu.hpp"
 #include "ui/spills/dispatch.hpp"
 #include "ui/spills/edits.hpp"
 #include "ui/spills/typing.hpp"
@@ -122,6 +123,7 @@ void attach(const Reference<XComponentContext>& context, const Reference<css::fr
     as<css::frame::XDispatchProviderInterception>(view.frame)->registerDispatchProviderInterceptor(listener.get());
     as<css::awt::XUserInputInterception>(controller)->addKeyHandler(listener.get());
     clicks->addEnhancedMouseClickHandler(listener.get());
+    extend_cell_menu(view);
 }
 
 Any value_named(const Sequence<css::beans::NamedValue>& values, const OUString& name) {
