@@ -57,7 +57,7 @@ $(call objects,$1,$(CPP_FOLDERS)): $(call objects,$1,%): $(call unit_source,%) m
 	$(Q)$$(CXX) $$(LANGUAGE_FLAGS) $$(CODE_FLAGS) $$(FLAGS_$1) $$(FOLDER_FLAGS) $$(CXXFLAGS) -c $$< -o $$@
 
 $(call objects,$1,$(UNO_FOLDERS)): $(UNO_HEADERS)
-$(call objects,$1,$(UNO_FOLDERS)): private FOLDER_FLAGS := $(UNO_FLAGS)
+$(call objects,$1,$(UNO_FOLDERS)): private FOLDER_FLAGS := $(UNO_FLAGS) $(if $(filter dev,$1),-O0)
 $(call objects,$1,$(UNIT_TEST_FOLDERS)): private FOLDER_FLAGS := -Itests -O0
 
 $(BUILD)/$1/core.a: $(call objects,$1,$(CORE_FOLDERS))

@@ -27,10 +27,10 @@ SUITES := $(sort $(patsubst tests/%/,test-%,$(dir $(wildcard tests/*/test_*.py))
 UNIT_TEST_RUNS := test-cpp-dev test-cpp-sanitize
 .PHONY: test soak test-cpp $(UNIT_TEST_RUNS) $(SUITES)
 
-# ALONGSIDE names more targets for the same parallel run.
+# ALONGSIDE names more targets for the same parallel run. The longest suites start first.
 test: ## Install what is missing, then run every test
 	$(Q)scripts/install-system-packages build test
-	$(Q)$(MAKE) --keep-going --output-sync=target $(SUITES) test-cpp $(ALONGSIDE); status=$$?; \
+	$(Q)$(MAKE) --keep-going --output-sync=target test-office test-ui $(SUITES) test-cpp $(ALONGSIDE); status=$$?; \
 	for ready in $(TEST_PYTHONS); do [ -e $$ready ] || { status=1; \
 	    echo "Could not create $$(dirname $$ready). Put micromamba, mamba or conda on PATH, then try again."; }; done; \
 	exit $$status

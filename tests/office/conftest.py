@@ -4,6 +4,22 @@ import pytest
 from harness import OXT, Office, create_profile
 
 HANG_SECONDS = 240
+# Contracts guard the data path, so the other files would test the same code twice.
+WITH_BOTH_PACKAGES = {
+    f"test_{name}"
+    for name in (
+        "code",
+        "examples",
+        "formats",
+        "handles",
+        "into_calc",
+        "into_python",
+        "limits",
+        "locale",
+        "package",
+        "spill",
+    )
+}
 
 
 def pytest_configure(config):
@@ -13,16 +29,19 @@ def pytest_configure(config):
 def pytest_collection_modifyitems(items):
     # Parametrizing such a test anew would upset the order, and each change of package costs an installation.
     def is_wanted(item):
+        if not hasattr(item, "callspec") or "package" not in item.callspec.params:
+            return True
         marker = item.get_closest_marker("only_with")
-        assert marker is None or marker.args[0] in OXT, item.nodeid
-        return marker is None or marker.args[0] == item.callspec.params["package"]
+        wanted = marker.args if marker else OXT if item.path.stem in WITH_BOTH_PACKAGES else ["release"]
+        assert set(wanted) <= set(OXT), item.nodeid
+        return item.callspec.params["package"] in wanted
 
     items[:] = filter(is_wanted, items)
 
 
 @pytest.fixture(scope="session", params=OXT)
 def package(request):
-    """Every test that uses an office runs with both the dev and the release package, unless marked `only_with`."""
+    """The dev or the release package."""
     return request.param
 
 

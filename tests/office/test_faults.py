@@ -7,7 +7,6 @@ from forgery import FIND_WIRE
 from harness import VALUE, descendants, interpreter, py, quoted, wait_until
 
 # Faults take real time, and contracts have no part in them.
-pytestmark = pytest.mark.only_with("release")
 
 SHORT_LIMIT = 0.3
 TIMED_OUT = r"^Timed out.* 0\.3 s"

@@ -139,7 +139,6 @@ def test_code_that_calc_has_cut_never_runs(office, tmp_path):
 
 
 @pytest.mark.parametrize("suffix", [".xlsx", ".ods", ".fods"])
-@pytest.mark.only_with("dev")
 def test_one_formula_among_many_in_a_hidden_row(office, without_extension, tmp_path, suffix):
     def hide(workbook):
         workbook.active.row_dimensions[3001].hidden = True
@@ -227,7 +226,6 @@ def test_a_script_at_the_top_of_the_json(office, tmp_path):
 
 
 @pytest.mark.parametrize(("first", "second"), [(".ods", ".ods"), (".xlsx", ".xlsx"), (".ods", ".xlsx")])
-@pytest.mark.only_with("dev")
 def test_saved_without_the_extension(office, book, without_extension, tmp_path, first, second):
     book.fill("A1", [[2]])
     book.enter("B1", py('x = "a;b"\nlen(x) * data', "A1"))

@@ -50,12 +50,10 @@ def test_a_wrong_setting_is_named_and_can_be_mended(office, book):
     assert book.run("int(np.ones(3).sum())") == 3
 
 
-@pytest.mark.only_with("release")
 def test_the_variable_overrides_the_setting(start_office):
     assert start_office(PYFORCALC_PYTHON=interpreter("bare")).open().run(WHICH) == interpreter("bare")
 
 
-@pytest.mark.only_with("release")
 def test_with_no_python_the_message_says_what_to_install(start_office, tmp_path):
     library = tmp_path / "hide.so"
     source = Path(__file__).with_name("hide_python.cpp")

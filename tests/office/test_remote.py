@@ -93,7 +93,6 @@ def test_an_untrusted_workbook_starts_no_command(office, book, tmp_path):
     assert (tmp_path / "started").exists()
 
 
-@pytest.mark.only_with("release")
 def test_faults_at_the_far_end(office, trusted, ssh):
     office.set("Python/Interpreter", f"{ssh} {far_word('bare')}")
     worker = trusted.worker()
@@ -124,7 +123,6 @@ def scheduler(tmp_path):
         yield address, cluster.pid
 
 
-@pytest.mark.only_with("release")
 def test_the_dask_example(office, scheduler, tmp_path):
     address, cluster = scheduler
     text = (CHECKOUT / "examples/dask.fods").read_text()

@@ -34,7 +34,6 @@ def venv(tmp_path_factory):
     return folder
 
 
-@pytest.mark.only_with("release")
 @pytest.mark.parametrize("kind", ["debian", "venv", "conda"])
 def test_the_libraries_work_inside(office, book, venv, kind):
     office.set("Python/Interpreter", str(venv) if kind == "venv" else interpreter(kind))
@@ -48,7 +47,6 @@ def test_the_libraries_work_inside(office, book, venv, kind):
         assert book.run(code) == expected, code
 
 
-@pytest.mark.only_with("dev")
 def test_libraries_load_from_the_home_folder_and_the_rest_of_it_stays_shut(start_office):
     office = start_office()
 
@@ -102,7 +100,6 @@ def test_a_workbook_is_sandboxed_from_its_first_call_on_loading(office, book, tm
 
 
 @pytest.mark.parametrize("ending", ["close", "kill"])
-@pytest.mark.only_with("release")
 def test_the_scratch_folder_goes_with_the_workbook_or_the_office(start_office, ending):
     office = start_office()
     book = office.open()

@@ -114,7 +114,6 @@ def test_the_script_is_in_force_while_the_file_loads(office, service, book, tmp_
     assert reopened.value("A1") == reopened.worker() != saved
 
 
-@pytest.mark.only_with("release")
 def test_scripts_survive_an_office_without_the_extension(office, service, book, tmp_path):
     service.setInitializationScript(book.document, "def double(n):\n    return 2 * n  # 😀")
     book.save_as(tmp_path / "book.ods")

@@ -341,7 +341,6 @@ class RandomEditor:
 
 
 @pytest.mark.parametrize("seed", range(3))
-@pytest.mark.only_with("dev")
 def test_random_edits(book, seed):
     editor = RandomEditor(book, seed)
     for step in range(60):

@@ -237,7 +237,6 @@ def test_closing_and_quitting_straight_after_an_edit(start_office):
     assert office.quit() == 0
 
 
-@pytest.mark.only_with("dev")
 def test_undo_redo_and_formats_in_german(start_office, tmp_path):
     subprocess.run(["localedef", "-i", "de_DE", "-f", "UTF-8", tmp_path / "de_DE.UTF-8"], check=True)
     book = start_office(LANG="de_DE.UTF-8", LC_ALL="de_DE.UTF-8", LOCPATH=str(tmp_path)).open()

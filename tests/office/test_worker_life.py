@@ -47,7 +47,6 @@ def test_quitting_the_office_is_clean_and_ends_the_worker(start_office):
     wait_for_end(processes)
 
 
-@pytest.mark.only_with("release")
 def test_killing_the_office_ends_idle_and_busy_workers(start_office):
     office = start_office()
     idle, busy = office.open(), office.open()
@@ -70,7 +69,6 @@ def test_killing_the_office_ends_idle_and_busy_workers(start_office):
 
 
 @pytest.mark.parametrize("code", ["while True: pass", "import time; time.sleep(300)", "sum(itertools.repeat(0))"])
-@pytest.mark.only_with("dev")
 def test_a_time_out_fails_one_call(office, book, code):
     book.worker()
     office.set("Limits/TimeoutSeconds", 0.3)
@@ -80,7 +78,6 @@ def test_a_time_out_fails_one_call(office, book, code):
 
 
 @pytest.mark.parametrize("code", ["import os; os._exit(7)", "import os; os.kill(os.getpid(), 9)"])
-@pytest.mark.only_with("dev")
 def test_a_crash_fails_one_call(book, code):
     crashed = book.worker()
     assert book.failure_of(code).Message
