@@ -5,21 +5,7 @@ from harness import OXT, Office, create_profile
 
 HANG_SECONDS = 240
 # Contracts guard the data path, so the other files would test the same code twice.
-WITH_BOTH_PACKAGES = {
-    f"test_{name}"
-    for name in (
-        "code",
-        "examples",
-        "formats",
-        "handles",
-        "into_calc",
-        "into_python",
-        "limits",
-        "locale",
-        "package",
-        "spill",
-    )
-}
+DATA_PATH = {"code", "examples", "formats", "handles", "into_calc", "into_python", "limits", "package", "spill"}
 
 
 def pytest_configure(config):
@@ -32,7 +18,7 @@ def pytest_collection_modifyitems(items):
         if not hasattr(item, "callspec") or "package" not in item.callspec.params:
             return True
         marker = item.get_closest_marker("only_with")
-        wanted = marker.args if marker else OXT if item.path.stem in WITH_BOTH_PACKAGES else ["release"]
+        wanted = marker.args if marker else OXT if item.path.stem[len("test_") :] in DATA_PATH else ["release"]
         assert set(wanted) <= set(OXT), item.nodeid
         return item.callspec.params["package"] in wanted
 
@@ -65,7 +51,7 @@ def kill_if_hung():
     timers = []
 
     def watch(office):
-        timers.append(threading.Timer(HANG_SECONDS, office.kill))
+        timers.append(threading.Timer(HANG_SECONDS, office.kill_as_hung))
         timers[-1].start()
         return office
 

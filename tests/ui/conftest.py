@@ -15,7 +15,7 @@ from harness import OXT, Office, create_profile  # noqa: E402
 from screen import Screen  # noqa: E402
 from window import Window  # noqa: E402
 
-HANG_SECONDS = 240
+HANG_SECONDS = 150
 MISC = "/org.openoffice.Office.Common/Misc/"
 
 
@@ -62,7 +62,7 @@ def office(request, offices, start_office, screen):
     if not offices or not offices[-1].is_running():
         offices.append(start_office())
     office = offices[-1]
-    watch = threading.Timer(HANG_SECONDS, office.kill)
+    watch = threading.Timer(HANG_SECONDS, office.kill_as_hung)
     watch.start()
     yield office
     try:

@@ -129,6 +129,14 @@ class Office:
         self.process.kill()
         self.process.wait()
 
+    def kill_as_hung(self):
+        """Leaves its threads' stacks in the log, where there is a debugger."""
+        if shutil.which("gdb"):
+            with open(self.home / "log", "ab") as log:
+                command = ["gdb", "-batch", "-ex", "thread apply all bt 40", "-p", str(self.process.pid)]
+                subprocess.run(command, stdin=subprocess.DEVNULL, stdout=log, stderr=subprocess.DEVNULL)
+        self.kill()
+
     def quit(self):
         """Ends the office as File > Exit does, and returns its exit status."""
         with contextlib.suppress(uno.getClass("com.sun.star.uno.RuntimeException")):  # the bridge may go first
