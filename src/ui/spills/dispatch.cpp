@@ -142,7 +142,7 @@ private:
         if (found == relays_.end()) {
             return {};
         }
-        auto relay = *found;
+        auto relay = std::exchange(*found, {});
         relays_.erase(found);
         return relay;
     }
