@@ -11,4 +11,7 @@ namespace pyforcalc::calc {
 // Waits for `work`, and passes on what it throws.
 void run_on_main_thread(const Reference<XComponentContext>& context, const std::function<void()>& work);
 
+// From any thread: runs `work` at the main loop's next turn, under the office's lock. It lets no exception out.
+void post_to_main_thread(const Reference<XComponentContext>& context, std::function<void()> work);
+
 } // namespace pyforcalc::calc

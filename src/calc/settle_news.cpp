@@ -18,7 +18,8 @@ std::vector<std::weak_ptr<SettlingFollower>>& settling_followers() {
 } // namespace
 
 std::shared_ptr<void> follow_settling(const Reference<XInterface>& document, std::function<void()> react) {
-    auto follower = std::make_shared<SettlingFollower>(SettlingFollower{.document = document, .react = std::move(react)});
+    auto follower =
+        std::make_shared<SettlingFollower>(SettlingFollower{.document = document, .react = std::move(react)});
     std::erase_if(settling_followers(), [](const auto& other) { return other.expired(); });
     settling_followers().push_back(follower);
     return follower;

@@ -32,6 +32,7 @@ public:
     void place(const OUString& id, const css::awt::Rectangle& area) const;
     void use_monospace(const OUString& id) const;
 
+    // `react` is called without the office's lock; see View::posting.
     void on_press(const OUString& button, std::function<void()> react) const;
     // A check box was switched, or a list's selection changed.
     void on_choice(const OUString& id, std::function<void()> react) const;

@@ -1,5 +1,6 @@
 #include "ui/view.hpp"
 
+#include "calc/main_thread.hpp"
 #include "calc/office.hpp"
 
 #include <com/sun/star/awt/MessageBoxButtons.hpp>
@@ -48,6 +49,10 @@ void View::select(const calc::Block& block) const {
 void View::dispatch(const OUString& command, const Sequence<css::beans::PropertyValue>& arguments) const {
     css::frame::DispatchHelper::create(context)->executeDispatch(as<css::frame::XDispatchProvider>(frame), command, "",
                                                                  0, arguments);
+}
+
+std::function<void()> View::posting(std::function<void()> work) const {
+    return [office = context, kept = std::move(work)] { calc::post_to_main_thread(office, kept); };
 }
 
 void View::warn(const std::string& message) const {

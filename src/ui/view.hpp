@@ -26,6 +26,8 @@ struct View {
 
     // Runs one of the office's commands (".uno:Undo") or of ours ("org.pyforcalc:EditCell").
     void dispatch(const OUString& command, const Sequence<css::beans::PropertyValue>& arguments = {}) const;
+    // For a button, which calls without the office's lock: a function that has `work` run under it.
+    [[nodiscard]] std::function<void()> posting(std::function<void()> work) const;
     // Both wait for the user.
     void warn(const std::string& message) const;
     [[nodiscard]] bool ask(const std::string& question) const;

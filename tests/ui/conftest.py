@@ -80,7 +80,7 @@ def office(request, offices, start_office, screen):
 @pytest.fixture
 def window(office, screen):
     """A new workbook in a window that has the keyboard, with A1 selected."""
-    return Window(office, screen, office.open(Hidden=False, OnMainThread=True))
+    return Window(office, screen, office.open(Hidden=False))
 
 
 @pytest.fixture

@@ -1,21 +1,6 @@
-import contextlib
-
 from harness import py, wait_until
-from window import GONE
 
 OPEN = "ctrl+alt+shift+p"
-
-
-def await_keyboard(window, title):
-    """The office learns of the focus a little after the window manager, and drops the keys that come in between."""
-
-    def has_focus():
-        with contextlib.suppress(*GONE):
-            top = window.toolkit.getActiveTopWindow()
-            return top and title in top.getProperty("Title")
-
-    window.await_title(title)
-    wait_until(has_focus, f"the office's focus in {title}")
 
 
 class Editor:
@@ -25,7 +10,7 @@ class Editor:
         self.window, self.screen, self.title = window, window.screen, title
         if keys:
             self.screen.press(*keys)
-        await_keyboard(window, title)
+        window.await_keyboard(title)
         self.dialog = wait_until(lambda: next((top for top in window.tops() if self._is_mine(top)), None), "the editor")
 
     def _is_mine(self, top):
@@ -60,12 +45,12 @@ class Editor:
         return self.await_preview(text)
 
     def answer(self, key):
-        await_keyboard(self.window, "Python for Calc")
+        self.window.await_keyboard("Python for Calc")
         self.screen.press(key)
 
     def await_closing(self):
         wait_until(lambda: not any(map(self._is_mine, self.window.tops())), "the editor to close")
-        await_keyboard(self.window, self.window.title)
+        self.window.await_keyboard(self.window.title)
 
     def save(self):
         self.screen.press("alt+s")
@@ -103,7 +88,7 @@ def test_writing_running_and_saving_a_new_formula(window, screen, book):
     wait_until(lambda: window.selection() == "A1:A3", "the selection")
     window.click("Add Selection", "PUSH_BUTTON")
     wait_until(lambda: editor.arguments() == ["data = PY.RANGE(A1:A3)"], "the argument")
-    await_keyboard(window, editor.title)
+    window.await_keyboard(editor.title)
     assert "line 4" in editor.run("NameError")
 
     screen.press("alt+c", "ctrl+End", "Left", "a", "ctrl+Return")
@@ -145,7 +130,7 @@ def test_the_rest_of_a_formula_survives(window, screen, book):
     window.await_values("C1:C2", [[""], [1 + len(seen)]])
     moved = '$A$2;A$2:$A3;rate;SUM(A2:A3)*2;"a;b)";B10;{1;2|3;4}'
     assert formula(book, "C2") == f'=1+LEN(PY("str([r.values for r in data])";{moved}))'
-    await_keyboard(window, window.title)
+    window.await_keyboard(window.title)
 
     book.enter_array("E1:E3", '=PY("[1, 2, 3]")')
     editor = edit(window, "E2", first="E1")
@@ -194,11 +179,11 @@ def test_nothing_is_lost_without_a_question(window, screen, book):
     book.enter("A1", "mine")
     screen.press("alt+s")
     editor.answer("alt+n")
-    await_keyboard(window, editor.title)
+    window.await_keyboard(editor.title)
     assert book.value("A1") == "mine"
     screen.press("Escape")
     editor.answer("Escape")
-    await_keyboard(window, editor.title)
+    window.await_keyboard(editor.title)
     screen.press("alt+s")
     editor.answer("alt+y")
     editor.await_closing()
@@ -223,7 +208,7 @@ def test_nothing_is_lost_without_a_question(window, screen, book):
     book.document.Sheets.removeByName("Sheet1")
     screen.press("alt+s")
     editor.answer("Return")
-    await_keyboard(window, "Python in a deleted cell")
+    window.await_keyboard("Python in a deleted cell")
     assert book.document.Sheets.Copy.getCellByPosition(0, 0).Value == 2
     book.close()
     wait_until(lambda: not window.find("Add Selection"), "the editor to go with its workbook")
@@ -250,6 +235,6 @@ def test_the_menu_leads_to_the_script_reset_and_help(window, office, screen, boo
 
     open_menu(screen, lambda: screen.press("alt+n"))
     screen.press("h")
-    await_keyboard(window, "Python for Calc Help")
+    window.await_keyboard("Python for Calc Help")
     screen.press("Escape")
-    await_keyboard(window, window.title)
+    window.await_keyboard(window.title)

@@ -45,7 +45,7 @@ def digest(path):
 
 
 def run(window, command):
-    window.await_title(window.title)
+    window.await_keyboard(window.title)
     window.screen.press(f"ctrl+alt+shift+{KEYS[command]}")
 
 
@@ -91,7 +91,7 @@ def test_trust_is_for_what_is_open(office, screen, trust_list, tmp_path):
     draft = office.open()
     draft.enter("A1", py("int(open('price.txt').read())"))
     draft.save_as(path)
-    book = office.open(path, Hidden=False, OnMainThread=True)
+    book = office.open(path, Hidden=False)
     window = Window(office, screen, book)
     window.await_values("A1", [[VALUE]])
 
@@ -161,7 +161,7 @@ def open_page(window, page, first_control):
 def close_options(window, key):
     window.await_title("Options")
     window.screen.press(key)
-    window.await_title(window.title)
+    window.await_keyboard(window.title)
 
 
 def test_the_interpreter_is_tested_and_then_used(office, window, screen, book, tmp_path):
@@ -215,7 +215,7 @@ def test_limits_and_spills(office, window, screen, book):
     screen.save_picture("settings-limits")
     screen.press("alt+o")
     assert 'not "1,000". It stays at 50000000.' in answer(window, "other changes were saved", "Return", "settings-bad")
-    window.await_title(window.title)
+    window.await_keyboard(window.title)
     assert office.setting("Limits/CellsIn") == 50_000_000
     book.enter("B1", py("[4, 5]"))
     book.enter("C1", py("[1, 2, 3, 4]"))
@@ -226,7 +226,7 @@ def test_limits_and_spills(office, window, screen, book):
     assert book.values("A1:B2") == [[1, 4], [2, ""]]
 
     screen.press("ctrl+alt+shift+p")
-    window.await_title("Python in")
+    window.await_keyboard("Python in")
     screen.press("ctrl+a")
     screen.type("[7, 8, 9]")
     screen.press("alt+s")

@@ -87,7 +87,7 @@ def test_keys_on_the_first_cell(window, screen, book):
         screen.press("BackSpace")
         window.await_title("Delete Contents")
         screen.press(key)
-        window.await_title(window.title)
+        window.await_keyboard(window.title)
         window.await_values("B2:B4", left)
     assert (book.range("B3").Annotation.String, steps(book)) == ("mine", before + 1)
     screen.press("ctrl+z")
@@ -190,9 +190,9 @@ def test_the_editor_opens_from_any_cell(window, screen, book):
     window.select("B3")
     for open_editor in (lambda: screen.press("F2"), lambda: screen.click(window.cell_point("B4"), times=2)):
         open_editor()
-        window.await_title("Sheet1.B2")
+        window.await_keyboard("Sheet1.B2")
         screen.press("Escape")
-        window.await_title(window.title)
+        window.await_keyboard(window.title)
 
 
 def test_calc_still_refuses(window, book):

@@ -53,6 +53,17 @@ class Window:
         """Waits until a window with this in its title has the keyboard."""
         wait_until(lambda: text in self.screen.title(), f"a window called {text}")
 
+    def await_keyboard(self, title):
+        """For a window of UNO's own. The office learns of the focus late, and drops the keys that come before."""
+
+        def has_focus():
+            with contextlib.suppress(*GONE):
+                top = self.toolkit.getActiveTopWindow()
+                return top and title in top.getProperty("Title")
+
+        self.await_title(title)
+        wait_until(has_focus, f"the office's focus in {title}")
+
     def tops(self):
         return [self.toolkit.getTopWindow(index) for index in range(self.toolkit.getTopWindowCount())]
 

@@ -3,6 +3,7 @@
 #include "calc/component.hpp"
 #include "calc/import/librepy.hpp"
 #include "calc/import/survey.hpp"
+#include "calc/job_model.hpp"
 #include "calc/office.hpp"
 #include "calc/quiet_edit.hpp"
 #include "calc/scoped.hpp"
@@ -13,11 +14,6 @@
 
 namespace pyforcalc::calc {
 namespace {
-
-Any value_named(const Sequence<css::beans::NamedValue>& values, const OUString& name) {
-    const auto found = std::ranges::find(items(values), name, &css::beans::NamedValue::Name);
-    return found != items(values).end() ? found->Value : Any();
-}
 
 void repair_workbook(Office& office, Workbook& workbook, const Survey& survey) {
     const auto& document = workbook.document();
@@ -51,11 +47,7 @@ public:
         : Component("org.pyforcalc.Import"), context_(context) {}
 
     Any SAL_CALL execute(const Sequence<css::beans::NamedValue>& arguments) override {
-        contain([&] {
-            Sequence<css::beans::NamedValue> environment;
-            value_named(arguments, "Environment") >>= environment;
-            take_in(Document(as<css::beans::XPropertySet>(value_named(environment, "Model"))));
-        });
+        contain([&] { take_in(Document(as<css::beans::XPropertySet>(model_of_job(arguments)))); });
         return {};
     }
 

@@ -2,6 +2,7 @@
 
 #include "calc/strings.hpp"
 
+#include <com/sun/star/lang/XMultiServiceFactory.hpp>
 #include <com/sun/star/sheet/ComplexReference.hpp>
 #include <com/sun/star/sheet/FormulaResult.hpp>
 #include <com/sun/star/sheet/FormulaToken.hpp>
@@ -10,7 +11,6 @@
 #include <com/sun/star/sheet/XFormulaParser.hpp>
 #include <com/sun/star/sheet/XFormulaTokens.hpp>
 #include <com/sun/star/sheet/XNamedRanges.hpp>
-#include <com/sun/star/lang/XMultiServiceFactory.hpp>
 
 #include <algorithm>
 #include <map>

@@ -18,8 +18,8 @@ struct CallClues {
 // About one call of a formula: the first that failed or could not be made, else the outermost.
 struct CellReport {
     std::optional<std::u16string> code{};
-    kernel::OutcomePtr outcome{};           // null unless it is known to be this cell's
-    std::optional<Position> error_cell{};   // in a plain argument, so that Calc made no call
+    kernel::OutcomePtr outcome{};          // null unless it is known to be this cell's
+    std::optional<Position> error_cell{};  // in a plain argument, so that Calc made no call
     std::optional<std::string> obstacle{}; // why the result can't spill
 };
 

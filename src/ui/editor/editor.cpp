@@ -13,7 +13,6 @@
 #include <com/sun/star/awt/MessageBoxButtons.hpp>
 #include <com/sun/star/awt/MessageBoxResults.hpp>
 #include <com/sun/star/awt/XListBox.hpp>
-#include <com/sun/star/awt/XRequestCallback.hpp>
 #include <com/sun/star/awt/XTopWindow.hpp>
 #include <com/sun/star/document/XDocumentEventBroadcaster.hpp>
 #include <com/sun/star/graphic/GraphicProvider.hpp>
@@ -85,13 +84,9 @@ private:
         };
     }
 
-    // What the user asked for. It waits for the main loop, because buttons call without the office's lock.
+    // What the user asked for.
     std::function<void()> action(const char* failure, std::function<void()> work) {
-        const auto callback =
-            calc::on_callback(guarded([this, failure, work = std::move(work)] { attempt(failure, work); }));
-        return [callback, context = view_.context] {
-            create<css::awt::XRequestCallback>(context, "com.sun.star.awt.AsyncCallback")->addCallback(callback, Any());
-        };
+        return view_.posting(guarded([this, failure, work = std::move(work)] { attempt(failure, work); }));
     }
 
     void attempt(const char* failure, const std::function<void()>& work) {

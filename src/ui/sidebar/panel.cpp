@@ -87,9 +87,9 @@ void Panel::listen() {
     selection_listener_ = new PanelSelectionListener(calling(&Panel::note_selection));
     controls_.on_resize(calling(&Panel::lay_out));
     controls_.on_choice("cells", calling(&Panel::go_to_choice));
-    controls_.on_press("edit", calling(&Panel::edit));
-    controls_.on_press("use_range", calling(&Panel::apply_remedy));
-    controls_.on_press("calculate", calling(&Panel::apply_remedy));
+    controls_.on_press("edit", view_.posting(calling(&Panel::edit)));
+    controls_.on_press("use_range", view_.posting(calling(&Panel::apply_remedy)));
+    controls_.on_press("calculate", view_.posting(calling(&Panel::apply_remedy)));
     wake();
 }
 

@@ -14,9 +14,9 @@
 namespace pyforcalc::ui {
 namespace {
 
-class PanelElement : private cppu::BaseMutex,
-                     public cppu::WeakComponentImplHelper3<css::ui::XUIElement, css::ui::XToolPanel,
-                                                           css::ui::XSidebarPanel> {
+class PanelElement
+    : private cppu::BaseMutex,
+      public cppu::WeakComponentImplHelper3<css::ui::XUIElement, css::ui::XToolPanel, css::ui::XSidebarPanel> {
 public:
     PanelElement(const View& view, const OUString& url, const Reference<css::awt::XWindowPeer>& parent)
         : WeakComponentImplHelper3(m_aMutex), frame_(view.frame), url_(url),
@@ -68,8 +68,8 @@ public:
     explicit PanelFactory(const Reference<XComponentContext>& context)
         : Component("org.pyforcalc.Sidebar"), context_(context) {}
 
-    Reference<css::ui::XUIElement> SAL_CALL
-    createUIElement(const OUString& url, const Sequence<css::beans::PropertyValue>& arguments) override {
+    Reference<css::ui::XUIElement>
+        SAL_CALL createUIElement(const OUString& url, const Sequence<css::beans::PropertyValue>& arguments) override {
         View view{.context = context_, .frame = {}};
         Reference<css::awt::XWindowPeer> parent;
         for (const auto& argument : items(arguments)) {

@@ -1,14 +1,17 @@
-// The job org.pyforcalc.Views, which listens to the commands, keys and clicks of each new Calc window.
+// The job org.pyforcalc.Views, which listens to the commands, keys and clicks of each new Calc window, and
+// gives it our context menu and infobars.
 
 #include "calc/component.hpp"
+#include "calc/job_model.hpp"
 #include "calc/listeners.hpp"
+#include "calc/main_thread.hpp"
 #include "ui/editor/cell_menu.hpp"
+#include "ui/infobars/infobars.hpp"
 #include "ui/spills/dispatch.hpp"
 #include "ui/spills/edits.hpp"
 #include "ui/spills/typing.hpp"
 
 #include <com/sun/star/awt/MouseButton.hpp>
-#include <com/sun/star/awt/XRequestCallback.hpp>
 #include <com/sun/star/awt/XUserInputInterception.hpp>
 #include <com/sun/star/beans/NamedValue.hpp>
 #include <com/sun/star/frame/XDispatchProviderInterception.hpp>
@@ -24,11 +27,6 @@
 
 namespace pyforcalc::ui {
 namespace {
-
-void soon(const Reference<XComponentContext>& context, std::function<void()> work) {
-    create<css::awt::XRequestCallback>(context, "com.sun.star.awt.AsyncCallback")
-        ->addCallback(calc::on_callback(std::move(work)), Any());
-}
 
 class ViewListener : public cppu::WeakImplHelper3<css::frame::XDispatchProviderInterceptor, css::awt::XKeyHandler,
                                                   css::awt::XEnhancedMouseClickHandler> {
@@ -93,7 +91,9 @@ public:
         if (!std::exchange(opens_editor_, false)) {
             return 1;
         }
-        contain([&] { soon(view_.context, [view = view_] { view.dispatch("org.pyforcalc:EditCell"); }); });
+        contain([&] {
+            calc::post_to_main_thread(view_.context, [view = view_] { view.dispatch("org.pyforcalc:EditCell"); });
+        });
         return 0;
     }
 
@@ -124,11 +124,7 @@ void attach(const Reference<XComponentContext>& context, const Reference<css::fr
     as<css::awt::XUserInputInterception>(controller)->addKeyHandler(listener.get());
     clicks->addEnhancedMouseClickHandler(listener.get());
     extend_cell_menu(view);
-}
-
-Any value_named(const Sequence<css::beans::NamedValue>& values, const OUString& name) {
-    const auto found = std::ranges::find(items(values), name, &css::beans::NamedValue::Name);
-    return found != items(values).end() ? found->Value : Any();
+    attach_infobars(view);
 }
 
 class ViewsJob : public calc::Component<css::task::XJob> {
@@ -139,11 +135,9 @@ public:
     // The job learns the document, and not which of its windows is new.
     Any SAL_CALL execute(const Sequence<css::beans::NamedValue>& arguments) override {
         contain([&] {
-            Sequence<css::beans::NamedValue> environment;
-            value_named(arguments, "Environment") >>= environment;
-            const auto model = as<css::frame::XModel2>(value_named(environment, "Model"));
+            const auto model = as<css::frame::XModel2>(calc::model_of_job(arguments));
             // Another program's thread may still be building the window.
-            soon(context_, [context = context_, model] {
+            calc::post_to_main_thread(context_, [context = context_, model] {
                 // It may have closed by then.
                 error_of([&] {
                     for (const auto all = model->getControllers(); all->hasMoreElements() != 0;) {

@@ -81,6 +81,8 @@ class Office:
         self._env = {**_private_environment(self.home), **(env or {})}
         self._wrapper = wrapper
         self._options = ["--headless"] if is_headless else []
+        # GTK hangs now and then if another thread builds a window.
+        self._load_options = {"Hidden": True} if is_headless else {"Hidden": True, "OnMainThread": True}
         self._pipe = f"pyforcalc-test-{uuid.uuid4().hex}"
         self._original_settings = {}
         self._books = []
@@ -190,7 +192,7 @@ class Office:
 
     def _load(self, url, **options):
         return Book(
-            self, self.desktop.loadComponentFromURL(url, "_blank", 0, properties(**{"Hidden": True, **options}))
+            self, self.desktop.loadComponentFromURL(url, "_blank", 0, properties(**{**self._load_options, **options}))
         )
 
     def open(self, path=None, **options):
