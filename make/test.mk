@@ -43,14 +43,17 @@ $(UNIT_TEST_RUNS): test-cpp-%: $(BUILD)/%/unit-tests $(DEV_OXT) $(BARE_PYTHON)
 
 $(filter-out test-worker,$(SUITES)): $(RELEASE_OXT) $(DEV_OXT) $(COMMAND)
 $(SUITES): test-%: $(TEST_PYTHONS)
-	$(PYTHON) -m pytest tests/$* -o cache_dir=$(BUILD)/pytest/$* $(PYTEST_FLAGS)
+	$(PYTHON) -m pytest tests/$* -o cache_dir=$(BUILD)/pytest/$* $(SUITE_FLAGS) $(PYTEST_FLAGS)
+
+# GTK can hang or drop a key when a test's UNO calls meet it on another thread. The summary lists each second try.
+test-ui: private SUITE_FLAGS := --reruns 1 -rfER
 
 soak: $(RELEASE_OXT) ## Make 100,000 calls in 200 workbooks while workers are killed; not part of `make test`
 	$(PYTHON) -m pytest tests/soak/soak.py -s -o pythonpath=tests/office -o cache_dir=$(BUILD)/pytest/soak $(PYTEST_FLAGS)
 
 # It holds files of root's, and outlives `make clean`.
 TRIXIE ?= /var/tmp/pyforcalc-trixie
-TRIXIE_SUITES ?= tests/office tests/cli
+TRIXIE_SUITES ?= tests/office tests/cli tests/ui
 
 .PHONY: test-trixie
 test-trixie: $(RELEASE_OXT) $(DEV_OXT) $(COMMAND) $(TEST_PYTHONS) ## Run the office tests on LibreOffice 25.2; not part of `make test`

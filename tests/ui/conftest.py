@@ -54,7 +54,7 @@ def offices():
 @pytest.hookimpl(hookwrapper=True)
 def pytest_runtest_makereport(item, call):
     yield
-    item.has_failed = getattr(item, "has_failed", False) or call.excinfo is not None
+    item.has_failed = call.excinfo is not None or (call.when != "setup" and item.has_failed)
 
 
 @pytest.fixture

@@ -59,7 +59,7 @@ class Window:
         def has_focus():
             with contextlib.suppress(*GONE):
                 top = self.toolkit.getActiveTopWindow()
-                return top and title in top.getProperty("Title")
+                return top and title in (top.getProperty("Title") or "")
 
         self.await_title(title)
         wait_until(has_focus, f"the office's focus in {title}")
