@@ -89,6 +89,9 @@ def test_writing_running_and_saving_a_new_formula(window, screen, book):
     window.click("Add Selection", "PUSH_BUTTON")
     wait_until(lambda: editor.arguments() == ["data = PY.RANGE(A1:A3)"], "the argument")
     window.await_keyboard(editor.title)
+    screen.type(" ")  # goes to the code, and not to the button
+    wait_until(lambda: editor.code() == code + " ", "the space")
+    screen.press("BackSpace")
     assert "line 4" in editor.run("NameError")
 
     screen.press("alt+c", "ctrl+End", "Left", "a", "ctrl+Return")

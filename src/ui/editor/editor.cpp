@@ -139,12 +139,18 @@ private:
     }
 
     void connect_cell_controls() {
-        controls_.on_press("add", action("Not added", [this] { arguments().add(); }));
+        controls_.on_press("add", action("Not added", [this] { add_argument(); }));
         controls_.on_press("replace", action("Not replaced", [this] { arguments().replace(); }));
         controls_.on_press("remove", action("Not removed", [this] { arguments().remove(); }));
         controls_.on_choice("typed", guarded([this] { arguments().switch_typing(); }));
         controls_.on_choice("arguments", guarded([this] { arguments().show_choice(); }));
         controls_.on_choice("call", action("Can't open that call", [this] { switch_call(); }));
+    }
+
+    // Or the next space that is typed would press the button again.
+    void add_argument() {
+        arguments().add();
+        focus("code");
     }
 
     // The office announces a closing before it asks about the workbook's own changes, so the code can still be saved.
