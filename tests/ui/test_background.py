@@ -9,6 +9,7 @@ import threading
 import pytest
 import uno
 from harness import NA, VALUE, is_running, py, wait_until
+from test_sidebar import Sidebar
 from window import Window
 
 SCRIPT = """
@@ -105,6 +106,36 @@ def test_the_user_works_on_and_only_the_latest_inputs_count(window, screen, book
     gates.open("never")
     screen.press("ctrl+shift+F9")
     window.await_values("B1:C2", [["never", 1], ["never", 2]])
+
+
+def test_a_waiting_spill_can_be_removed_but_not_split(window, screen, book, gates):
+    book.fill("A1", [["done"]])
+    gates.open("done")
+    book.enter("B2", py("gate(data, [1, 2, 3])", "A1"))
+    book.settle()
+    type_in(window, "A1", "slow")
+    gates.await_call("slow")
+    sidebar = Sidebar(window)
+    sidebar.look_at("B4", "Python is still calculating.", "1 in all, 1 waiting")
+    sidebar.close()
+
+    window.select("B3")
+    screen.press("shift+space", "ctrl+KP_Add")
+    window.await_title("Python for Calc")
+    screen.press("Return")
+    window.await_title(window.title)
+
+    for keys, left in [(["Delete"], ""), (["7", "Return"], 7)]:
+        window.select("B2")
+        screen.press(*keys)
+        window.await_values("B2:B4", [[left], [""], [""]])
+        book.settle()  # returns only because the call is interrupted
+        calls = len(gates.log())
+        screen.press("ctrl+z")
+        wait_until(lambda calls=calls: len(gates.log()) > calls, "the call to begin again")
+        window.await_values("B2:B4", [[NA]] * 3)
+    gates.open("slow")
+    window.await_values("B2:B5", [[1], [2], [3], [""]])
 
 
 def test_each_call_runs_once_and_spills_follow(window, screen, book, gates):

@@ -19,6 +19,11 @@ class Sidebar:
         wait_until(lambda: self.window.controller.Sidebar.Decks.hasByName(deck), "the deck")
         self.window.controller.Sidebar.Decks.getByName(deck).activate(True)  # closes one that is open
 
+    def close(self):
+        """Or the next window would open with this one's deck."""
+        self.open("PropertyDeck")
+        self.open("PropertyDeck")
+
     def text(self):
         with contextlib.suppress(*GONE):
             panel = self.panel.getAccessibleContext()
@@ -54,9 +59,7 @@ class Sidebar:
 def sidebar(window):
     sidebar = Sidebar(window)
     yield sidebar
-    # The next window would open with this one's deck.
-    sidebar.open("PropertyDeck")
-    sidebar.open("PropertyDeck")
+    sidebar.close()
 
 
 def test_each_cell_gets_its_own_report_and_looking_changes_nothing(window, book, screen, sidebar):

@@ -225,6 +225,9 @@ Rehearsal CellDraft::rehearse(const std::u16string& code) {
         rehearsal.notes +=
             "Expressions were computed in another column, so one that depends on its own column may differ.\n";
     }
+    if (!arguments.empty() && view_.workbook()->is_calculating()) {
+        rehearsal.notes += "Python is still calculating, and the preview sees an error in each cell that waits.\n";
+    }
     if (calc::read_scripts(document_.model()).shared_namespace) {
         rehearsal.notes += "A preview has the initialization script's names, but not those of other cells.\n";
     }

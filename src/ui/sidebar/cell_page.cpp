@@ -54,15 +54,11 @@ std::string explain_error_cell(CellPage& page, const calc::Document& document, c
     return words;
 }
 
-std::string explain_no_outcome(CellPage& page, const calc::Document& document, const calc::Formula& formula,
-                               bool is_calculating) {
+std::string explain_no_outcome(CellPage& page, const calc::Document& document, const calc::Formula& formula) {
     const auto error = document.error_at(formula.block.first);
     if (error == calc::parameter_list_error) {
         return "Err:504. Calc did not call Python. Most often an argument holds an error, which only PY.RANGE can "
                "carry.";
-    }
-    if (is_calculating) {
-        return "Python is still calculating.";
     }
     page.remedy = calc::is_frozen(document, formula) ? Remedy::none : Remedy::calculate_again;
     return "The details of this result aren't at hand. Calculate the cell again to see them.";
@@ -82,6 +78,12 @@ std::string explain_outcome(CellPage& page, const calc::CellReport& report, cons
 
 } // namespace
 
+bool is_waiting(const View& view, const calc::Position& position) {
+    const auto error = view.document().error_at(position);
+    return (error == calc::calc_code_of(codec::CellError::na) || error == calc::parameter_list_error) &&
+           view.workbook()->is_calculating();
+}
+
 CellPage page_for(const View& view, const calc::Position& position, const calc::CallClues& clues) {
     const auto document = view.document();
     const auto formula = document.formula_at(position);
@@ -95,12 +97,14 @@ CellPage page_for(const View& view, const calc::Position& position, const calc::
     const auto workbook = view.workbook();
     const auto report = calc::report_on(*workbook, *formula, clues);
     std::string summary;
-    if (report.error_cell) {
+    if (is_waiting(view, formula->block.first)) {
+        summary = "Python is still calculating.";
+    } else if (report.error_cell) {
         summary = explain_error_cell(page, document, *formula, *report.error_cell);
     } else if (report.outcome) {
         summary = explain_outcome(page, report, handle);
     } else {
-        summary = handle ? *handle : explain_no_outcome(page, document, *formula, workbook->is_calculating());
+        summary = handle ? *handle : explain_no_outcome(page, document, *formula);
     }
     page.summary = cut_to(from_utf8(summary), 400);
     page.code = from_utf16(report.code ? *report.code : calc::as_written(view_of(formula->text)));

@@ -23,6 +23,9 @@ struct CellPage {
 // Runs no code and edits nothing.
 CellPage page_for(const View& view, const calc::Position& position, const calc::CallClues& clues);
 
+// Whether its error may only mean that it, or a cell that it reads, waits for the background.
+bool is_waiting(const View& view, const calc::Position& position);
+
 // One line for the list of Python cells.
 OUString list_entry_for(const calc::Document& document, const calc::Position& position);
 

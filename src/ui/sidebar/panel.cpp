@@ -18,6 +18,7 @@
 #include <cppuhelper/implbase1.hxx>
 
 #include <algorithm>
+#include <utility>
 
 namespace pyforcalc::ui {
 namespace {
@@ -47,11 +48,12 @@ void type_error_arguments(const calc::Document& document, const calc::Formula& f
     }
 }
 
-std::string count_in_words(std::size_t all, std::size_t failed) {
+std::string count_in_words(std::size_t all, std::size_t failed, std::size_t waiting) {
     if (all == 0) {
         return "None yet";
     }
     return std::to_string(all) + " in all" + (failed > 0 ? ", " + std::to_string(failed) + " failed" : "") +
+           (waiting > 0 ? ", " + std::to_string(waiting) + " waiting" : "") +
            (all > most_listed ? "; the first " + std::to_string(most_listed) + " are listed" : "");
 }
 
@@ -157,9 +159,12 @@ void Panel::lay_out() {
 void Panel::show_list() {
     const auto& found = *survey_.findings();
     const auto document = view_.document();
+    auto with_errors = found.failed;
+    const auto has_failed = [&](const CellSurvey::Cell& cell) { return !is_waiting(view_, cell.position); };
+    const auto waiting = std::ranges::stable_partition(with_errors, has_failed).size();
     std::vector<calc::Position> listed;
     std::vector<OUString> entries;
-    for (const auto* cells : {&found.failed, &found.others}) {
+    for (const auto* cells : {&std::as_const(with_errors), &found.others}) {
         for (const auto& cell : std::span(*cells).first(std::min(cells->size(), most_listed - listed.size()))) {
             listed.push_back(cell.position);
             entries.push_back(list_entry_for(document, cell.position));
@@ -172,7 +177,8 @@ void Panel::show_list() {
         controls_.get("cells", "StringItemList") != lines) {
         controls_.set("cells", "StringItemList", lines);
     }
-    const auto count = count_in_words(found.failed.size() + found.others.size(), found.failed.size());
+    const auto count =
+        count_in_words(found.failed.size() + found.others.size(), found.failed.size() - waiting, waiting);
     controls_.set("count", "Label", Any(from_utf8(count)));
 }
 
@@ -191,6 +197,8 @@ void Panel::go_to_choice() {
 }
 
 void Panel::edit() {
+    // So that the keyboard returns to the sheet when the editor closes.
+    view_.frame->getComponentWindow()->setFocus();
     view_.dispatch("org.pyforcalc:EditCell");
 }
 

@@ -1,7 +1,11 @@
 #include "ui/spills/dispatch.hpp"
 
+#include "calc/background/audience.hpp"
 #include "calc/main_thread.hpp"
+#include "calc/office.hpp"
+#include "calc/scoped.hpp"
 #include "calc/workbook.hpp"
+#include "platform/system.hpp"
 #include "ui/spills/edits.hpp"
 
 #include <com/sun/star/frame/XNotifyingDispatch.hpp>
@@ -87,8 +91,12 @@ public:
                 run(arguments);
                 return;
             }
+            const bool is_for_a_person = calc::office_has_windows() && platform::is_main_thread() &&
+                                         calc::calculates_for_a_person(view_.document());
             calc::run_on_main_thread(view_.context, [&] {
-                view_.workbook()->settle(); // a spill may be about to change its size
+                auto& awaits_python = calc::Office::get(view_.context)->awaits_python();
+                const calc::Override awaiting(awaits_python, awaits_python || !is_for_a_person);
+                view_.workbook()->settle_unless_slow(); // a spill may be about to change its size
                 if (const auto edit = spill_edit_for(view_, url.Path)) {
                     edit([&] { run(at_once(arguments)); });
                 } else {

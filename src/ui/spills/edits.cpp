@@ -55,7 +55,7 @@ SpillEdit plan_clearing(const View& view, const Block& selection) {
         return {};
     }
     return [=](const auto& command) {
-        FoldedSpills folded(view, "Delete", spills, false);
+        FoldedSpills folded(view, "Delete", spills, {});
         command();
         folded.finish();
     };

@@ -33,9 +33,9 @@ Formula resize(const calc::Document& document, const Formula& formula, const Blo
 
 } // namespace
 
-FoldedSpills::FoldedSpills(const View& view, const OUString& title, std::vector<Formula> spills, bool keeps_readers)
+FoldedSpills::FoldedSpills(const View& view, const OUString& title, std::vector<Formula> spills, Options options)
     : workbook_(view.workbook()), undo_(as<css::document::XUndoManagerSupplier>(document().model())->getUndoManager()),
-      title_(title), spills_(std::move(spills)),
+      title_(title), options_(options), spills_(std::move(spills)),
       listener_(calc::on_modified([edited = was_edited_] { *edited = true; })),
       was_modified_(as<css::util::XModifiable>(document().model())->isModified() != 0) {
     // Inside a macro's own Undo step there is no Redo to clear.
@@ -43,7 +43,7 @@ FoldedSpills::FoldedSpills(const View& view, const OUString& title, std::vector<
     undo_->enterUndoContext(title_);
     is_open_ = true;
     try {
-        fold(keeps_readers);
+        fold();
         as<css::util::XModifiable>(document().model())->addModifyListener(listener_);
     } catch (...) {
         finish();
@@ -59,16 +59,16 @@ const calc::Document& FoldedSpills::document() const {
     return workbook_->document();
 }
 
-void FoldedSpills::fold(bool keeps_readers) {
+void FoldedSpills::fold() {
     const calc::QuietEdit quiet(document());
     std::vector<kernel::AnsweredCall> calls;
-    workbook_->evaluator().replay({.calls = &calls}, [&] {
+    workbook_->evaluator().replay({.calls = &calls, .may_defer = !options_.needs_results}, [&] {
         // Only entering a formula again shows which calls its result came from.
         for (const auto& spill : spills_) {
             document().enter(spill);
             document().compute(spill.block.first);
         }
-        if (keeps_readers) {
+        if (options_.keeps_readers) {
             document().compute_outdated();
         }
     });
@@ -78,7 +78,7 @@ void FoldedSpills::fold(bool keeps_readers) {
     with_kept_results([&] {
         for (const auto& spill : spills_) {
             folded_.push_back(resize(document(), spill, {.first = spill.block.first}, false));
-            if (!keeps_readers) {
+            if (!options_.keeps_readers) {
                 document().compute(spill.block.first);
             }
         }
@@ -96,7 +96,11 @@ std::vector<kernel::AnsweredCall> FoldedSpills::with_kept_results(const std::fun
         return found != kept_.end() ? found->second : nullptr;
     };
     std::vector<kernel::AnsweredCall> calls;
-    workbook_->evaluator().replay({.changes_values = true, .preset = kept, .calls = &calls, .settles_presets = true},
+    workbook_->evaluator().replay({.changes_values = true,
+                                   .preset = kept,
+                                   .calls = &calls,
+                                   .settles_presets = true,
+                                   .may_defer = !options_.needs_results},
                                   work);
     return calls;
 }

@@ -14,9 +14,15 @@ namespace pyforcalc::ui {
 // in its own way, and unfolds those that are left. All that happens until `finish` is one Undo step.
 class FoldedSpills {
 public:
-    // With `keeps_readers`, formulas that read the spills keep their results too, if their inputs come back the same.
-    // Nothing may compute them in between.
-    FoldedSpills(const View& view, const OUString& title, std::vector<Formula> spills, bool keeps_readers);
+    struct Options {
+        // Formulas that read the spills keep their results too, if their inputs come back the same. Nothing may
+        // compute them in between.
+        bool keeps_readers = false;
+        // No call goes to the background.
+        bool needs_results = false;
+    };
+
+    FoldedSpills(const View& view, const OUString& title, std::vector<Formula> spills, Options options);
     FoldedSpills(const FoldedSpills&) = delete;
     FoldedSpills& operator=(const FoldedSpills&) = delete;
     FoldedSpills(FoldedSpills&&) = delete;
@@ -36,12 +42,13 @@ public:
     void finish();
 
 private:
-    void fold(bool keeps_readers);
+    void fold();
     void unfold_untouched() const;
 
     std::shared_ptr<calc::Workbook> workbook_;
     Reference<css::document::XUndoManager> undo_;
     OUString title_;
+    Options options_;
     std::vector<Formula> spills_;
     std::vector<Formula> folded_;
     std::map<kernel::CallKey, kernel::OutcomePtr> kept_;

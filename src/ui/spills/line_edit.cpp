@@ -106,10 +106,16 @@ void edit_lines(const View& view, const Lines& lines, const std::vector<Formula>
             split.push_back({.block = spill.block, .references = SpillReferences(document, lines, spill.block)});
         }
     }
+    // Where references end up depends on the size of each result.
+    if (!split.empty() && workbook->is_calculating()) {
+        throw std::runtime_error("Python is still calculating, so the size of the spill in " +
+                                 document.name_of(split.front().block) +
+                                 " may change.\n\nTry again when it is done, or choose Python > Stop first.");
+    }
     std::optional<Stillness> still(std::in_place, document);
     const OUString title =
         OUString(lines.are_deleted ? "Delete " : "Insert ") + (lines.are_rows ? OUString("Rows") : OUString("Columns"));
-    FoldedSpills folded(view, title, spills, true);
+    FoldedSpills folded(view, title, spills, {.keeps_readers = true, .needs_results = !split.empty()});
     folded.with_kept_results([&] {
         if (moves_lines(document, lines, command)) {
             folded.note_edit();
@@ -125,7 +131,7 @@ void edit_lines(const View& view, const Lines& lines, const std::vector<Formula>
         still.reset();
         document.compute_outdated();
     });
-    workbook->settle();
+    workbook->settle_unless_slow();
 }
 
 } // namespace pyforcalc::ui

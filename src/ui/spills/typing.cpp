@@ -52,10 +52,10 @@ void Typing::note_key(const css::awt::KeyEvent& key) {
     if (!selection || selection->first != cell || !is_for_the_cells(key)) {
         return;
     }
-    view_.workbook()->settle();
+    view_.workbook()->settle_unless_slow();
     const auto spill = spill_at(view_.document(), cell);
     if (spill && spill->block.first == cell && covers(spill->block, *selection)) {
-        folded_ = std::make_unique<FoldedSpills>(view_, "Input", std::vector{*spill}, false);
+        folded_ = std::make_unique<FoldedSpills>(view_, "Input", std::vector{*spill}, FoldedSpills::Options{});
         sheet_ = cell.sheet;
         watch();
     }
