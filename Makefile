@@ -14,7 +14,7 @@ endif
 VERSION := $(shell sed -n 's/.*<version value="\(.*\)".*/\1/p' description.xml)
 
 ifeq ($(MAKELEVEL),0)
-MAKEFLAGS += --jobs=$(shell nproc)
+MAKEFLAGS += --jobs=$(or $(JOBS),$(shell nproc))
 endif
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 .DELETE_ON_ERROR:

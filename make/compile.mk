@@ -9,6 +9,11 @@ COMMAND_FOLDERS := $(call folders_under,src/chat/server src/cli)
 UNIT_TEST_FOLDERS := $(call folders_under,tests/contract tests/codec tests/platform tests/kernel)
 CPP_FOLDERS := $(CORE_FOLDERS) $(SUPERVISOR_FOLDERS) $(UNO_FOLDERS) $(COMMAND_FOLDERS) $(UNIT_TEST_FOLDERS)
 CPP_FOLDERS += tests/differential
+# The release and the linter take the UNO folders in two units, which halves their time.
+UNO_GROUPS := all-calc all-window
+FOLDERS_all-calc := $(filter src/calc%,$(UNO_FOLDERS))
+FOLDERS_all-window := $(filter-out src/calc%,$(UNO_FOLDERS))
+UNITS := $(CPP_FOLDERS) $(UNO_GROUPS)
 
 VARIANTS := release dev sanitize
 # $(call objects,VARIANT,FOLDERS)
@@ -33,8 +38,9 @@ LINK = $(CXX) -pthread -Wl,--gc-sections,--as-needed,-z,relro,-z,now $(LDFLAGS) 
 
 # Clang's analyzer looks into included .cpp files only if the main file has this name.
 unit_source = $(BUILD)/units/$1/UnifiedSource.cpp
-$(foreach folder,$(CPP_FOLDERS),$(call unit_source,$(folder))): $(call unit_source,%): FORCE | $(SYSTEM_PACKAGES)
-	@mkdir -p $(@D) && printf '#include "%s"\n' $(sort $(wildcard $*/*.cpp)) > $@.new && $(keep_if_changed)
+$(foreach unit,$(UNITS),$(call unit_source,$(unit))): $(call unit_source,%): FORCE | $(SYSTEM_PACKAGES)
+	@mkdir -p $(@D) && printf '#include "%s"\n' $(sort $(wildcard $(addsuffix /*.cpp,$(or $(FOLDERS_$*),$*)))) \
+	    > $@.new && $(keep_if_changed)
 
 OFFICE_TYPES := $(OFFICE)/program/types.rdb $(OFFICE)/program/types/offapi.rdb
 TYPES := $(BUILD)/types.rdb
@@ -52,18 +58,18 @@ $(UNO_HEADERS): $(TYPES)
 	$(Q)touch $@
 
 define variant_rules
-$(call objects,$1,$(CPP_FOLDERS)): $(call objects,$1,%): $(call unit_source,%) make/compile.mk description.xml
+$(call objects,$1,$(UNITS)): $(call objects,$1,%): $(call unit_source,%) make/compile.mk description.xml
 	$$(call announce,CXX)
 	$(Q)$$(CXX) $$(LANGUAGE_FLAGS) $$(CODE_FLAGS) $$(FLAGS_$1) $$(FOLDER_FLAGS) $$(CXXFLAGS) -c $$< -o $$@
 
-$(call objects,$1,$(UNO_FOLDERS)): $(UNO_HEADERS)
-$(call objects,$1,$(UNO_FOLDERS)): private FOLDER_FLAGS := $(UNO_FLAGS) $(if $(filter dev,$1),-O0)
+$(call objects,$1,$(UNO_FOLDERS) $(UNO_GROUPS)): $(UNO_HEADERS)
+$(call objects,$1,$(UNO_FOLDERS) $(UNO_GROUPS)): private FOLDER_FLAGS := $(UNO_FLAGS) $(if $(filter dev,$1),-O0)
 $(call objects,$1,$(UNIT_TEST_FOLDERS)): private FOLDER_FLAGS := -Itests -O0
 
 $(BUILD)/$1/core.a: $(call objects,$1,$(CORE_FOLDERS))
 	$(Q)mkdir -p $$(@D) && rm -f $$@ && $$(AR) rcs $$@ $$^
 
-$(BUILD)/$1/libpyforcalc.so: $(call objects,$1,$(UNO_FOLDERS)) $(BUILD)/$1/core.a
+$(BUILD)/$1/libpyforcalc.so: $(call objects,$1,$(if $(filter release,$1),$(UNO_GROUPS),$(UNO_FOLDERS))) $(BUILD)/$1/core.a
 	$$(call announce,LINK)
 	$(Q)$$(LINK) -shared -Wl,-z,defs,--exclude-libs,ALL $(UNO_LIBRARIES) $(LIBRARIES)
 
@@ -76,7 +82,7 @@ $(BUILD)/$1/unit-tests: $(call objects,$1,$(UNIT_TEST_FOLDERS)) $(BUILD)/$1/core
 	$$(call announce,LINK)
 	$(Q)$$(LINK) $(filter $(SANITIZERS),$(FLAGS_$1)) -lgtest_main -lgmock -lgtest -lrapidcheck $(LIBRARIES)
 
--include $(patsubst %.o,%.d,$(call objects,$1,$(CPP_FOLDERS)))
+-include $(patsubst %.o,%.d,$(call objects,$1,$(UNITS)))
 endef
 $(foreach variant,$(VARIANTS),$(eval $(call variant_rules,$(variant))))
 

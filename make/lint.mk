@@ -4,7 +4,7 @@ CLANG_FORMAT ?= clang-format-19
 CLANG_TIDY ?= clang-tidy-19
 CPP_FILES = $(shell find src tests -name '*.[ch]pp')
 PYTHON_TOOL = "$(PYFORCALC_TEST_PYTHON_CONDA)" -m
-TIDY_RUNS := $(addprefix tidy-,$(CPP_FOLDERS))
+TIDY_RUNS := $(addprefix tidy-,$(UNITS))
 export RUFF_CACHE_DIR := $(abspath $(BUILD))/ruff
 
 .PHONY: lint lint-parts lint-format lint-python format $(TIDY_RUNS) tidy-bench
@@ -13,7 +13,8 @@ lint: ## Install what is missing, then run clang-format, clang-tidy, ruff and my
 	$(Q)scripts/install-system-packages build test bench lint
 	$(Q)$(MAKE) --keep-going --output-sync=target lint-parts
 
-lint-parts: lint-format lint-python $$(TIDY_RUNS) tidy-bench tidy-generated tidy-fuzz
+lint-parts: lint-format lint-python $$(filter-out $(addprefix tidy-,$(UNO_FOLDERS)),$$(TIDY_RUNS)) \
+    tidy-bench tidy-generated tidy-fuzz
 
 lint-format:
 	$(Q)$(CLANG_FORMAT) --dry-run --Werror $(CPP_FILES)
@@ -23,7 +24,7 @@ lint-python: $(CONDA_PYTHON)
 	$(PYTHON_TOOL) ruff format --check .
 	$(PYTHON_TOOL) mypy --cache-dir=$(BUILD)/mypy
 
-$(addprefix tidy-,$(UNO_FOLDERS)): $(UNO_HEADERS)
+$(addprefix tidy-,$(UNO_FOLDERS) $(UNO_GROUPS)): $(UNO_HEADERS)
 # The analyzer would spend minutes on the branches inside assertion macros.
 $(addprefix tidy-,$(UNIT_TEST_FOLDERS)): TIDY_FLAGS := --checks='-clang-analyzer-*'
 $(TIDY_RUNS): tidy-%: $(call unit_source,%)

@@ -5,7 +5,7 @@ from harness import OXT, Office, create_profile
 
 HANG_SECONDS = 240
 # Contracts guard the data path, so the other files would test the same code twice.
-DATA_PATH = {"code", "examples", "formats", "handles", "into_calc", "into_python", "limits", "package", "spill"}
+DATA_PATH = {"code", "locale", "formats", "handles", "into_calc", "into_python", "limits", "package", "spill"}
 
 
 def pytest_configure(config):

@@ -64,9 +64,13 @@ private:
         const auto* entry = key ? journal.find(*key) : nullptr;
         if (entry == nullptr) {
             report.outcome = only_likely_outcome(call, report.code, key.has_value());
-        } else if (!is_shown_whole(call) || is_shown(*entry)) {
-            report.outcome = entry->call.outcome;
-        } else if (report.obstacle = obstacle_to(*entry->call.outcome); report.obstacle) {
+            return report;
+        }
+        const bool is_on_show = !is_shown_whole(call) || is_shown(*entry);
+        if (!is_on_show) {
+            report.obstacle = obstacle_to(*entry->call.outcome);
+        }
+        if (is_on_show || report.obstacle) {
             report.outcome = entry->call.outcome;
         }
         return report;

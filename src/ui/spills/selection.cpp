@@ -60,14 +60,6 @@ bool is_enabled(const View& view, const OUString& command) {
 
 } // namespace
 
-bool is_spill(const Formula& formula) {
-    if (!formula.is_array) {
-        return false;
-    }
-    const auto text = calc::FormulaText::parse(view_of(formula.text));
-    return text.is_one_call && text.calls.back().has_spill_mark;
-}
-
 bool covers(const Block& outer, const Block& inner) {
     return outer.contains(inner.first) && outer.contains(last_of(inner));
 }

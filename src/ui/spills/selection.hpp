@@ -1,5 +1,6 @@
 #pragma once
 
+#include "calc/formula_display.hpp"
 #include "ui/view.hpp"
 
 #include <optional>
@@ -9,9 +10,9 @@ namespace pyforcalc::ui {
 
 using calc::Block;
 using calc::Formula;
+using calc::is_spill;
 using calc::Position;
 
-bool is_spill(const Formula& formula);
 bool covers(const Block& outer, const Block& inner);
 Block whole_sheet(const calc::Document& document, std::int32_t sheet);
 
