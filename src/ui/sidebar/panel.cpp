@@ -159,12 +159,14 @@ void Panel::lay_out() {
 void Panel::show_list() {
     const auto& found = *survey_.findings();
     const auto document = view_.document();
-    auto with_errors = found.failed;
-    const auto has_failed = [&](const CellSurvey::Cell& cell) { return !is_waiting(view_, cell.position); };
-    const auto waiting = std::ranges::stable_partition(with_errors, has_failed).size();
+    std::vector<CellSurvey::Cell> failed;
+    std::vector<CellSurvey::Cell> waiting;
+    for (const auto& cell : found.failed) {
+        (is_waiting(view_, cell.position) ? waiting : failed).push_back(cell);
+    }
     std::vector<calc::Position> listed;
     std::vector<OUString> entries;
-    for (const auto* cells : {&std::as_const(with_errors), &found.others}) {
+    for (const auto* cells : {&std::as_const(failed), &std::as_const(waiting), &found.others}) {
         for (const auto& cell : std::span(*cells).first(std::min(cells->size(), most_listed - listed.size()))) {
             listed.push_back(cell.position);
             entries.push_back(list_entry_for(document, cell.position));
@@ -177,8 +179,7 @@ void Panel::show_list() {
         controls_.get("cells", "StringItemList") != lines) {
         controls_.set("cells", "StringItemList", lines);
     }
-    const auto count =
-        count_in_words(found.failed.size() + found.others.size(), found.failed.size() - waiting, waiting);
+    const auto count = count_in_words(found.failed.size() + found.others.size(), failed.size(), waiting.size());
     controls_.set("count", "Label", Any(from_utf8(count)));
 }
 
