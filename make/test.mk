@@ -27,9 +27,12 @@ SUITES := $(sort $(patsubst tests/%/,test-%,$(dir $(wildcard tests/*/test_*.py))
 UNIT_TEST_RUNS := test-cpp-dev test-cpp-sanitize
 .PHONY: test soak test-cpp $(UNIT_TEST_RUNS) $(SUITES)
 
-# ALONGSIDE names more targets for the same parallel run. The longest suites start first.
+# ALONGSIDE names more targets for the same parallel run. Make puts off whatever must wait for something, so the stages
+# see to it that the longest jobs start first.
 test: ## Install what is missing, then run every test
 	$(Q)scripts/install-system-packages build test
+	$(Q)$(MAKE) $(UNO_HEADERS)
+	-$(Q)$(MAKE) --keep-going --output-sync=target $(RELEASE_OXT) $(DEV_OXT) $(TEST_PYTHONS)
 	$(Q)$(MAKE) --keep-going --output-sync=target test-office test-ui $(SUITES) test-cpp $(ALONGSIDE); status=$$?; \
 	for ready in $(TEST_PYTHONS); do [ -e $$ready ] || { status=1; \
 	    echo "Could not create $$(dirname $$ready). Put micromamba, mamba or conda on PATH, then try again."; }; done; \

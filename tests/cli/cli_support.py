@@ -117,7 +117,8 @@ class User:
 
     def start(self, *arguments, program=None, stderr=subprocess.PIPE):
         return subprocess.Popen(
-            [program or self.command, *arguments],
+            # A run in the background, or under nohup, hands down ignored signals.
+            ["/usr/bin/env", "--default-signal=INT,HUP", program or self.command, *arguments],
             cwd=self.work,
             env=self.env,
             stdin=subprocess.DEVNULL,

@@ -117,7 +117,9 @@ def test_a_contract_that_survives_the_strip_stage_fails_the_build(tmp_path):
         shutil.copytree(CHECKOUT / name, tmp_path / name)
     (tmp_path / "build/release").mkdir(parents=True)
     make = ["make", "oxt"]
-    for name in ("release/libpyforcalc.so", "release/pyforcalc-supervisor", "types.rdb", "system-packages"):
+    (tmp_path / "build/bin").mkdir()
+    binaries = "release/libpyforcalc.so", "release/pyforcalc-supervisor", "bin/pyforcalc"
+    for name in (*binaries, "types.rdb", "system-packages"):
         shutil.copy(BUILD / name, tmp_path / "build" / name)
         make.append(f"--assume-old=build/{name}")
     options = {"cwd": tmp_path, "env": {"PATH": os.environ["PATH"]}, "capture_output": True, "text": True}
