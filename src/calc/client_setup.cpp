@@ -1,7 +1,7 @@
 #include "calc/client_setup.hpp"
 
 #include "calc/strings.hpp"
-#include "calc/trust_source.hpp"
+#include "calc/trust/source.hpp"
 #include "platform/files.hpp"
 #include "platform/system.hpp"
 

@@ -6,7 +6,7 @@
 #include "calc/office.hpp"
 #include "calc/scripts.hpp"
 #include "calc/strings.hpp"
-#include "calc/trust.hpp"
+#include "calc/trust/trust.hpp"
 #include "calc/typed_range.hpp"
 #include "kernel/handle_text.hpp"
 

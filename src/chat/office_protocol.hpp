@@ -14,7 +14,7 @@
 
 namespace pyforcalc::chat::office_protocol {
 
-// In a private office it serves calc/batch_protocol.hpp until "hand_over", and then these calls.
+// In a private office it serves calc/batch/protocol.hpp until "hand_over", and then these calls.
 inline constexpr const char* service = "org.pyforcalc.Chat";
 
 inline std::filesystem::path socket_in(const std::filesystem::path& user_profile) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "calc/batch_protocol.hpp"
+#include "calc/batch/protocol.hpp"
 #include "cli/installation.hpp"
 #include "platform/line_channel.hpp"
 #include "platform/scratch_folder.hpp"
@@ -43,7 +43,7 @@ public:
     PrivateOffice& operator=(PrivateOffice&&) = delete;
     ~PrivateOffice() { stop(); }
 
-    // The result of a request from calc/batch_protocol.hpp. Throws RequestRefused.
+    // The result of a request from calc/batch/protocol.hpp. Throws RequestRefused.
     nlohmann::json ask(const nlohmann::json& request);
 
     // For another protocol, after "hand_over".

@@ -1,14 +1,14 @@
 // The parsers of src/calc. Sources are included, to reach their private functions.
 
-#include "calc/batch_csv_field.cpp"
-#include "calc/batch_unknown_names.cpp"
+#include "calc/batch/csv_field.cpp"
+#include "calc/batch/unknown_names.cpp"
 #include "calc/entry/formula_spelling.cpp"
 #include "calc/formula_display.cpp"
 #include "calc/formula_text.cpp"
 #include "calc/import/file_scan.cpp"
 #include "calc/import/names.cpp"
 #include "calc/number_types.cpp"
-#include "calc/pictures_label.cpp"
+#include "calc/pictures/label.cpp"
 #include "calc/scripts.cpp"
 #include "calc/settle/python_cell.cpp"
 #include "fuzz/parser.hpp"

@@ -1,6 +1,6 @@
 #include "calc/entry/block_entry.hpp"
 
-#include "calc/batch_files.hpp"
+#include "calc/batch/files.hpp"
 #include "calc/entry/entry_formats.hpp"
 #include "calc/scoped.hpp"
 #include "calc/settle/obstacles.hpp"

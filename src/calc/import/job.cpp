@@ -8,7 +8,7 @@
 #include "calc/quiet_edit.hpp"
 #include "calc/scoped.hpp"
 #include "calc/settle/spill_setting.hpp"
-#include "calc/trust.hpp"
+#include "calc/trust/trust.hpp"
 
 #include <com/sun/star/task/XJob.hpp>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "calc/pictures.hpp"
+#include "calc/pictures/pictures.hpp"
 #include "calc/settle/attribution.hpp"
 #include "calc/settle/code_habits.hpp"
 #include "calc/settle/explainer.hpp"

@@ -3,7 +3,7 @@
 
 #include "calc/component.hpp"
 
-#include "calc/batch.hpp"
+#include "calc/batch/batch.hpp"
 #include "calc/client_setup.hpp"
 #include "calc/strings.hpp"
 #include "chat/office_protocol.hpp"

@@ -1,8 +1,8 @@
 #include "chat/tools/assistant_edit.hpp"
 
-#include "calc/batch_files.hpp"
+#include "calc/batch/files.hpp"
 #include "calc/settle/obstacles.hpp"
-#include "calc/trust.hpp"
+#include "calc/trust/trust.hpp"
 #include "chat/tools/code_in_cells.hpp"
 
 namespace pyforcalc::chat {

@@ -1,6 +1,6 @@
 #include "chat/tools/cell_table.hpp"
 
-#include "calc/batch_csv_field.hpp"
+#include "calc/batch/csv_field.hpp"
 #include "calc/error_codes.hpp"
 #include "calc/from_calc.hpp"
 #include "calc/typed_range.hpp"

@@ -1,4 +1,4 @@
-#include "calc/trust_source.hpp"
+#include "calc/trust/source.hpp"
 #include "kernel/interpreter.hpp"
 #include "ui/settings/doctor_run.hpp"
 #include "ui/settings/page.hpp"

@@ -1,7 +1,7 @@
 #include "calc/client_setup.hpp"
-#include "calc/trust.hpp"
-#include "calc/trust_mark.hpp"
-#include "calc/trust_source.hpp"
+#include "calc/trust/mark.hpp"
+#include "calc/trust/source.hpp"
+#include "calc/trust/trust.hpp"
 #include "ui/settings/commands.hpp"
 
 #include <com/sun/star/container/XChild.hpp>

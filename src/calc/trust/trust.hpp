@@ -1,6 +1,6 @@
 #pragma once
 
-#include "calc/trust_policy.hpp"
+#include "calc/trust/policy.hpp"
 #include "kernel/launch.hpp"
 
 namespace pyforcalc::calc {

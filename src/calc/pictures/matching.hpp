@@ -2,7 +2,7 @@
 
 // Finds each picture's formula again, after whatever the user has done to the sheet.
 
-#include "calc/pictures_label.hpp"
+#include "calc/pictures/label.hpp"
 
 #include <map>
 

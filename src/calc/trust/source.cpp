@@ -1,4 +1,4 @@
-#include "calc/trust_source.hpp"
+#include "calc/trust/source.hpp"
 
 #include "calc/scoped.hpp"
 #include "calc/strings.hpp"

@@ -1,7 +1,7 @@
-#include "calc/pictures.hpp"
+#include "calc/pictures/pictures.hpp"
 
-#include "calc/pictures_matching.hpp"
-#include "calc/pictures_shape.hpp"
+#include "calc/pictures/matching.hpp"
+#include "calc/pictures/shape.hpp"
 
 #include <algorithm>
 #include <set>

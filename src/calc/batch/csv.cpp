@@ -1,6 +1,6 @@
-#include "calc/batch_csv.hpp"
+#include "calc/batch/csv.hpp"
 
-#include "calc/batch_csv_field.hpp"
+#include "calc/batch/csv_field.hpp"
 #include "calc/strings.hpp"
 
 #include <com/sun/star/container/XIndexAccess.hpp>

@@ -1,4 +1,4 @@
-#include "calc/batch_files.hpp"
+#include "calc/batch/files.hpp"
 
 #include "calc/strings.hpp"
 

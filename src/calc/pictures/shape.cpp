@@ -1,4 +1,4 @@
-#include "calc/pictures_shape.hpp"
+#include "calc/pictures/shape.hpp"
 
 #include "calc/scoped.hpp"
 #include "calc/strings.hpp"

@@ -23,7 +23,7 @@ public:
     std::uint64_t refresh();
 
     [[nodiscard]] bool are_macros_disabled() const { return are_macros_disabled_; }
-    // No location vouches for a workbook with an assistant's mark (see trust_mark.hpp).
+    // No location vouches for a workbook with an assistant's mark (see mark.hpp).
     [[nodiscard]] bool trusts(const kernel::FileVersion& file, bool is_marked) const;
     [[nodiscard]] bool lists(const kernel::FileVersion& file) const { return store_.holds(file); }
     [[nodiscard]] bool is_in_trusted_location(const std::filesystem::path& real) const;

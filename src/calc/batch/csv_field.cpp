@@ -1,4 +1,4 @@
-#include "calc/batch_csv_field.hpp"
+#include "calc/batch/csv_field.hpp"
 
 #include <array>
 #include <charconv>

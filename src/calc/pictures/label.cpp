@@ -1,4 +1,4 @@
-#include "calc/pictures_label.hpp"
+#include "calc/pictures/label.hpp"
 
 #include "calc/strings.hpp"
 

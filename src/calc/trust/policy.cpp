@@ -1,9 +1,9 @@
-#include "calc/trust_policy.hpp"
+#include "calc/trust/policy.hpp"
 
 #include "calc/configuration.hpp"
 #include "calc/listeners.hpp"
 #include "calc/strings.hpp"
-#include "calc/trust_source.hpp"
+#include "calc/trust/source.hpp"
 
 #include <com/sun/star/util/XChangesNotifier.hpp>
 #include <com/sun/star/util/XStringSubstitution.hpp>

@@ -1,4 +1,4 @@
-#include "calc/batch_unknown_names.hpp"
+#include "calc/batch/unknown_names.hpp"
 
 #include "calc/strings.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "calc/pictures_label.hpp"
+#include "calc/pictures/label.hpp"
 #include "codec/envelopes.hpp"
 
 #include <com/sun/star/drawing/XShapes.hpp>

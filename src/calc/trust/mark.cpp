@@ -1,7 +1,7 @@
-#include "calc/trust_mark.hpp"
+#include "calc/trust/mark.hpp"
 
 #include "calc/strings.hpp"
-#include "calc/trust_source.hpp"
+#include "calc/trust/source.hpp"
 
 #include <com/sun/star/beans/PropertyAttribute.hpp>
 #include <com/sun/star/beans/XPropertyContainer.hpp>

@@ -1,8 +1,8 @@
-#include "calc/trust.hpp"
+#include "calc/trust/trust.hpp"
 
 #include "calc/listeners.hpp"
-#include "calc/trust_mark.hpp"
-#include "calc/trust_source.hpp"
+#include "calc/trust/mark.hpp"
+#include "calc/trust/source.hpp"
 
 #include <com/sun/star/document/XDocumentEventBroadcaster.hpp>
 #include <com/sun/star/lang/XComponent.hpp>

@@ -1,4 +1,4 @@
-#include "calc/pictures_matching.hpp"
+#include "calc/pictures/matching.hpp"
 
 #include <algorithm>
 #include <functional>
