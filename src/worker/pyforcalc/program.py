@@ -25,6 +25,7 @@ READY_MODULES = {
     "st": "scipy.stats",
     "sm": "statsmodels.api",
     "dt": "datetime",
+    "pyforcalc": "pyforcalc",
     **{name: name for name in ("math", "re", "random", "statistics", "collections", "itertools", "json", "csv")},
 }
 
@@ -64,25 +65,8 @@ class Program:
             self._free_names = free_names(self.source, self.filename)
         return self._free_names
 
-    def _prepare(self, defined: Container[str]) -> None:
-        if self._unloaded is None:
-            self._compile_or_repair()
-            self.names = _names_in(self._statements) | _names_in(self._expression)
-            mentioned = READY_MODULES.keys() & self.names
-            self._unloaded = sorted(mentioned and mentioned & self.free_names())
-        for name in [name for name in self._unloaded if name not in defined]:
-            module = READY_MODULES[name]
-            try:
-                __import__(module)
-            except Exception as error:
-                # The code may never reach the name, so this is no failure yet.
-                self.unavailable[name] = f"{name} needs {module}, which {sys.executable} can't import: {error}"
-            else:
-                self._seed[name] = sys.modules[module]
-                self._unloaded.remove(name)
-                self.unavailable.pop(name, None)
-
-    def _compile_or_repair(self) -> None:
+    def compile_or_repair(self) -> None:
+        """Settles `source`. It imports no ready module, and runs nothing."""
         if not self.source.strip():
             raise Refusal("The code is blank")
         try:
@@ -98,6 +82,24 @@ class Program:
                 self.source = source
                 return
             raise
+
+    def _prepare(self, defined: Container[str]) -> None:
+        if self._unloaded is None:
+            self.compile_or_repair()
+            self.names = _names_in(self._statements) | _names_in(self._expression)
+            mentioned = READY_MODULES.keys() & self.names
+            self._unloaded = sorted(mentioned and mentioned & self.free_names())
+        for name in [name for name in self._unloaded if name not in defined]:
+            module = READY_MODULES[name]
+            try:
+                __import__(module)
+            except Exception as error:
+                # The code may never reach the name, so this is no failure yet.
+                self.unavailable[name] = f"{name} needs {module}, which {sys.executable} can't import: {error}"
+            else:
+                self._seed[name] = sys.modules[module]
+                self._unloaded.remove(name)
+                self.unavailable.pop(name, None)
 
     def _compile(self, source: str) -> None:
         try:
