@@ -5,6 +5,7 @@
 #include "calc/workbook.hpp"
 #include "ui/editor/editor.hpp"
 #include "ui/editor/help.hpp"
+#include "ui/query_dispatches.hpp"
 #include "ui/view.hpp"
 
 #include <com/sun/star/frame/XDispatchProvider.hpp>
@@ -86,11 +87,7 @@ public:
 
     Sequence<Reference<css::frame::XDispatch>>
         SAL_CALL queryDispatches(const Sequence<css::frame::DispatchDescriptor>& requests) override {
-        Sequence<Reference<css::frame::XDispatch>> found(requests.getLength());
-        std::ranges::transform(items(requests), found.getArray(), [&](const auto& request) {
-            return queryDispatch(request.FeatureURL, request.FrameName, request.SearchFlags);
-        });
-        return found;
+        return query_dispatches(*this, requests);
     }
 
 private:

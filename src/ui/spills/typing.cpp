@@ -54,7 +54,7 @@ void Typing::note_key(const css::awt::KeyEvent& key) {
     }
     view_.workbook()->settle_unless_slow();
     const auto spill = spill_at(view_.document(), cell);
-    if (spill && spill->block.first == cell && covers(spill->block, *selection)) {
+    if (spill && spill->block.first == cell && spill->block.covers(*selection)) {
         folded_ = std::make_unique<FoldedSpills>(view_, "Input", std::vector{*spill}, FoldedSpills::Options{});
         sheet_ = cell.sheet;
         watch();
@@ -75,13 +75,7 @@ void Typing::finish_if_over() {
     if (folded_->is_still_folded() && (is_editing(view_) || view_.active_cell().sheet != sheet_)) {
         watch();
     } else {
-        finish();
-    }
-}
-
-void Typing::finish() {
-    if (const auto folded = std::move(folded_)) {
-        folded->finish();
+        std::exchange(folded_, nullptr)->finish();
     }
 }
 

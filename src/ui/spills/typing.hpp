@@ -14,11 +14,10 @@ public:
 
     // Before Calc sees the key.
     void note_key(const css::awt::KeyEvent& key);
-    void finish_if_over();
-    void finish();
 
 private:
     void watch();
+    void finish_if_over();
 
     View view_;
     std::unique_ptr<FoldedSpills> folded_;

@@ -1,29 +1,19 @@
-// The job org.pyforcalc.Views, which listens to the commands, keys and clicks of each new Calc window, and
-// gives it our context menu and infobars.
+#include "ui/spills/view_listener.hpp"
 
-#include "calc/component.hpp"
-#include "calc/job_model.hpp"
 #include "calc/listeners.hpp"
 #include "calc/main_thread.hpp"
-#include "ui/editor/cell_menu.hpp"
-#include "ui/infobars/infobars.hpp"
+#include "ui/query_dispatches.hpp"
 #include "ui/spills/dispatch.hpp"
 #include "ui/spills/edits.hpp"
 #include "ui/spills/typing.hpp"
 
 #include <com/sun/star/awt/MouseButton.hpp>
 #include <com/sun/star/awt/XUserInputInterception.hpp>
-#include <com/sun/star/beans/NamedValue.hpp>
 #include <com/sun/star/frame/XDispatchProviderInterception.hpp>
-#include <com/sun/star/frame/XModel2.hpp>
 #include <com/sun/star/sheet/XCellAddressable.hpp>
 #include <com/sun/star/sheet/XEnhancedMouseClickBroadcaster.hpp>
-#include <com/sun/star/task/XJob.hpp>
 #include <cppuhelper/implbase3.hxx>
 #include <rtl/ref.hxx>
-
-#include <algorithm>
-#include <set>
 
 namespace pyforcalc::ui {
 namespace {
@@ -55,11 +45,7 @@ public:
 
     Sequence<Reference<css::frame::XDispatch>>
         SAL_CALL queryDispatches(const Sequence<css::frame::DispatchDescriptor>& requests) override {
-        Sequence<Reference<css::frame::XDispatch>> found(requests.getLength());
-        std::ranges::transform(items(requests), found.getArray(), [&](const auto& request) {
-            return queryDispatch(request.FeatureURL, request.FrameName, request.SearchFlags);
-        });
-        return found;
+        return query_dispatches(*this, requests);
     }
 
     Provider SAL_CALL getSlaveDispatchProvider() override { return next_; }
@@ -107,56 +93,15 @@ private:
     bool opens_editor_ = false;
 };
 
-void attach(const Reference<XComponentContext>& context, const Reference<css::frame::XController>& controller) {
-    static auto* const attached = new std::set<const css::frame::XController*>;
-    // A print preview has no such clicks.
-    const Reference<css::sheet::XEnhancedMouseClickBroadcaster> clicks(controller, css::uno::UNO_QUERY);
-    const View view{.context = context, .frame = controller->getFrame()};
-    if (!clicks.is() || !view.frame.is() || !attached->insert(controller.get()).second) {
-        return;
-    }
+} // namespace
+
+void listen_for_spill_edits(const View& view) {
+    const auto controller = view.frame->getController();
     const rtl::Reference listener(new ViewListener(view));
-    controller->addEventListener(calc::on_disposing([listener, key = controller.get()] {
-        attached->erase(key);
-        listener->detach();
-    }));
+    controller->addEventListener(calc::on_disposing([listener] { listener->detach(); }));
     as<css::frame::XDispatchProviderInterception>(view.frame)->registerDispatchProviderInterceptor(listener.get());
     as<css::awt::XUserInputInterception>(controller)->addKeyHandler(listener.get());
-    clicks->addEnhancedMouseClickHandler(listener.get());
-    extend_cell_menu(view);
-    attach_infobars(view);
+    as<css::sheet::XEnhancedMouseClickBroadcaster>(controller)->addEnhancedMouseClickHandler(listener.get());
 }
 
-class ViewsJob : public calc::Component<css::task::XJob> {
-public:
-    explicit ViewsJob(const Reference<XComponentContext>& context)
-        : Component("org.pyforcalc.Views"), context_(context) {}
-
-    // The job learns the document, and not which of its windows is new.
-    Any SAL_CALL execute(const Sequence<css::beans::NamedValue>& arguments) override {
-        contain([&] {
-            const auto model = as<css::frame::XModel2>(calc::model_of_job(arguments));
-            // Another program's thread may still be building the window.
-            calc::post_to_main_thread(context_, [context = context_, model] {
-                // It may have closed by then.
-                error_of([&] {
-                    for (const auto all = model->getControllers(); all->hasMoreElements() != 0;) {
-                        attach(context, as<css::frame::XController>(all->nextElement()));
-                    }
-                });
-            });
-        });
-        return {};
-    }
-
-private:
-    Reference<XComponentContext> context_;
-};
-
-} // namespace
 } // namespace pyforcalc::ui
-
-extern "C" SAL_DLLPUBLIC_EXPORT css::uno::XInterface* pyforcalc_views(css::uno::XComponentContext* context,
-                                                                      const css::uno::Sequence<css::uno::Any>&) {
-    return pyforcalc::calc::construct<pyforcalc::ui::ViewsJob>(context);
-}
