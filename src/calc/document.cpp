@@ -1,5 +1,6 @@
 #include "calc/document.hpp"
 
+#include "calc/cell_ranges.hpp"
 #include "calc/formula_text.hpp"
 #include "calc/scoped.hpp"
 #include "calc/strings.hpp"
@@ -14,10 +15,9 @@
 #include <com/sun/star/sheet/XCellRangesQuery.hpp>
 #include <com/sun/star/sheet/XSheetCellCursor.hpp>
 #include <com/sun/star/sheet/XSheetCellRange.hpp>
-#include <com/sun/star/sheet/XSheetCellRanges.hpp>
 #include <com/sun/star/sheet/XSheetOperation.hpp>
 #include <com/sun/star/sheet/XSpreadsheetDocument.hpp>
-#include <com/sun/star/sheet/XUniqueCellFormatRangesSupplier.hpp>
+#include <com/sun/star/sheet/XUsedAreaCursor.hpp>
 
 #include <algorithm>
 #include <map>
@@ -40,9 +40,7 @@ std::optional<Formula> read_formula(const Reference<css::sheet::XSpreadsheet>& s
     }
     const auto cursor = sheet->createCursorByRange(as<css::sheet::XSheetCellRange>(cell));
     cursor->collapseToCurrentArray();
-    return Formula{.block = Block::of(as<css::sheet::XCellRangeAddressable>(cursor)->getRangeAddress()),
-                   .text = text.copy(1, text.getLength() - 2),
-                   .is_array = true};
+    return Formula{.block = Block::of_cells(cursor), .text = text.copy(1, text.getLength() - 2), .is_array = true};
 }
 
 // Asks for no kind of result, but Calc must compute each formula to know that.
@@ -59,7 +57,7 @@ void collect_formulas(const Reference<css::sheet::XSpreadsheet>& sheet, const Bl
             if (!formula) {
                 continue;
             }
-            row = std::max(row, formula->block.first.row + formula->block.rows - 1);
+            row = std::max(row, formula->block.last().row);
             if (!only_python || calls_python(view_of(formula->text))) {
                 found.emplace(formula->block.first, std::move(*formula));
             }
@@ -70,10 +68,8 @@ void collect_formulas(const Reference<css::sheet::XSpreadsheet>& sheet, const Bl
 void append_formulas(const Reference<css::sheet::XSpreadsheet>& sheet, const Reference<XInterface>& cells,
                      bool only_python, std::vector<Formula>& formulas) {
     std::map<Position, Formula> found;
-    const auto areas =
-        as<css::sheet::XCellRangesQuery>(cells)->queryContentCells(css::sheet::CellFlags::FORMULA)->getRangeAddresses();
-    for (const auto& area : items(areas)) {
-        collect_formulas(sheet, Block::of(area), only_python, found);
+    for (const auto& area : formula_areas(cells)) {
+        collect_formulas(sheet, area, only_python, found);
     }
     for (auto& [position, formula] : found) {
         formulas.push_back(std::move(formula));
@@ -82,15 +78,31 @@ void append_formulas(const Reference<css::sheet::XSpreadsheet>& sheet, const Ref
 
 } // namespace
 
+Position Position::of(const css::table::CellAddress& address) {
+    return {.sheet = address.Sheet, .row = address.Row, .column = address.Column};
+}
+
 Block Block::of(const css::table::CellRangeAddress& address) {
     return {.first = {.sheet = address.Sheet, .row = address.StartRow, .column = address.StartColumn},
             .rows = address.EndRow - address.StartRow + 1,
             .columns = address.EndColumn - address.StartColumn + 1};
 }
 
+Block Block::of_cells(const Reference<XInterface>& cells) {
+    return of(as<css::sheet::XCellRangeAddressable>(cells)->getRangeAddress());
+}
+
+Position Block::last() const {
+    return {.sheet = first.sheet, .row = first.row + rows - 1, .column = first.column + columns - 1};
+}
+
 bool Block::contains(const Position& position) const {
     return position.sheet == first.sheet && position.row >= first.row && position.row < first.row + rows &&
            position.column >= first.column && position.column < first.column + columns;
+}
+
+bool Block::covers(const Block& inner) const {
+    return contains(inner.first) && contains(inner.last());
 }
 
 std::vector<Block> Block::beyond(const Block& inner) const {
@@ -126,13 +138,27 @@ Reference<css::table::XCellRange> Document::range(const Block& block) const {
         ->getCellRangeByPosition(first.column, first.row, first.column + block.columns - 1, first.row + block.rows - 1);
 }
 
+Block Document::whole_sheet(std::int32_t index) const {
+    return Block::of_cells(sheet(index));
+}
+
+Block Document::used_block(std::int32_t index) const {
+    const auto cursor = sheet(index)->createCursor();
+    as<css::sheet::XUsedAreaCursor>(cursor)->gotoEndOfUsedArea(0);
+    const auto last = Block::of_cells(cursor).last();
+    return {.first = {.sheet = index}, .rows = last.row + 1, .columns = last.column + 1};
+}
+
 std::string Document::name_of(const Block& block) const {
-    auto name = to_utf8(as<css::beans::XPropertySet>(range(block))->getPropertyValue("AbsoluteName").get<OUString>());
-    // The sheet's name may hold a dollar sign of its own.
-    const auto cells_start = name.rfind('.');
-    auto cells = name.substr(cells_start);
-    std::erase(cells, '$');
-    return name.substr(1, cells_start - 1) + cells;
+    return to_utf8(from_utf16(relative_name_of(range(block))));
+}
+
+Reference<css::document::XUndoManager> Document::undo_manager() const {
+    return as<css::document::XUndoManagerSupplier>(model_)->getUndoManager();
+}
+
+bool Document::calculates_automatically() const {
+    return as<css::sheet::XCalculatable>(model_)->isAutomaticCalculationEnabled() != 0;
 }
 
 std::vector<Formula> Document::python_formulas() const {
@@ -155,7 +181,7 @@ std::optional<Formula> Document::formula_at(const Position& position) const {
 }
 
 void Document::without_undo(const std::function<void()>& edit) const {
-    const auto undo = as<css::document::XUndoManagerSupplier>(model_)->getUndoManager();
+    const auto undo = undo_manager();
     ++edits_;
     undo->lock();
     const AtExit unlock([&] { undo->unlock(); });
@@ -202,22 +228,15 @@ Any Document::value_at(const Position& position) const {
 }
 
 std::vector<std::pair<Block, std::int32_t>> Document::number_formats(const Block& block) const {
-    const auto key_of = [](const auto& cells) {
-        return as<css::beans::XPropertySet>(cells)->getPropertyValue("NumberFormat").template get<sal_Int32>();
-    };
     if (block.rows == 1 && block.columns == 1) {
-        return {{block, key_of(cell(block.first))}};
+        return {{block, number_format_of(cell(block.first))}};
     }
     std::vector<std::pair<Block, std::int32_t>> parts;
-    const auto groups = as<css::sheet::XUniqueCellFormatRangesSupplier>(range(block))->getUniqueCellFormatRanges();
-    for (sal_Int32 index = 0, count = groups->getCount(); index < count; ++index) {
-        const auto group = as<css::sheet::XSheetCellRanges>(groups->getByIndex(index));
-        const auto key = key_of(group);
-        const auto addresses = group->getRangeAddresses();
-        for (const auto& address : items(addresses)) {
-            parts.emplace_back(Block::of(address), key);
+    for_each_number_format(range(block), [&](std::int32_t key, std::span<const css::table::CellRangeAddress> areas) {
+        for (const auto& area : areas) {
+            parts.emplace_back(Block::of(area), key);
         }
-    }
+    });
     return parts;
 }
 

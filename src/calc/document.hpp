@@ -8,6 +8,8 @@
 #include <com/sun/star/table/CellRangeAddress.hpp>
 #include <com/sun/star/table/XCell.hpp>
 
+#include <com/sun/star/document/XUndoManager.hpp>
+#include <com/sun/star/lang/XMultiServiceFactory.hpp>
 #include <compare>
 #include <functional>
 #include <vector>
@@ -19,6 +21,7 @@ struct Position {
     std::int32_t row = 0;
     std::int32_t column = 0;
 
+    static Position of(const css::table::CellAddress& address);
     auto operator<=>(const Position&) const = default;
 };
 
@@ -28,7 +31,10 @@ struct Block {
     std::int32_t columns = 1;
 
     static Block of(const css::table::CellRangeAddress& address);
+    static Block of_cells(const Reference<XInterface>& cells);
+    [[nodiscard]] Position last() const;
     [[nodiscard]] bool contains(const Position& position) const;
+    [[nodiscard]] bool covers(const Block& inner) const;
     // The parts of this block that lie outside another with the same first cell.
     [[nodiscard]] std::vector<Block> beyond(const Block& inner) const;
     bool operator==(const Block&) const = default;
@@ -53,8 +59,19 @@ public:
     [[nodiscard]] Reference<css::sheet::XSpreadsheet> sheet(std::int32_t index) const;
     [[nodiscard]] Reference<css::table::XCell> cell(const Position& position) const;
     [[nodiscard]] Reference<css::table::XCellRange> range(const Block& block) const;
+    [[nodiscard]] Block whole_sheet(std::int32_t index) const;
+    // From A1 to the end of Calc's used area.
+    [[nodiscard]] Block used_block(std::int32_t index) const;
     // "Sheet1.B2", "'My sheet'.A1:C4"
     [[nodiscard]] std::string name_of(const Block& block) const;
+
+    [[nodiscard]] Reference<css::document::XUndoManager> undo_manager() const;
+    [[nodiscard]] bool calculates_automatically() const;
+    // One of the services that only a document offers.
+    template <typename Interface>
+    [[nodiscard]] Reference<Interface> create(const OUString& service) const {
+        return as<Interface>(as<css::lang::XMultiServiceFactory>(model_)->createInstance(service));
+    }
 
     // Each formula that calls one of our functions, once, in order of sheet, row and column.
     [[nodiscard]] std::vector<Formula> python_formulas() const;

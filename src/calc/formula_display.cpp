@@ -87,8 +87,7 @@ std::u16string as_written(std::u16string_view formula) {
 }
 
 bool is_spill(const Formula& formula) {
-    const auto text = FormulaText::parse(view_of(formula.text));
-    return formula.is_array && text.is_one_call && text.calls.back().has_spill_mark;
+    return formula.is_array && FormulaText::parse(view_of(formula.text)).has_spill_mark();
 }
 
 } // namespace pyforcalc::calc

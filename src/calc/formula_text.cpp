@@ -27,11 +27,6 @@ std::size_t step(std::u16string_view formula, std::size_t position) {
     return std::min(last, formula.size() - 1) + 1;
 }
 
-std::u16string_view trimmed(std::u16string_view text) {
-    text.remove_prefix(std::min(text.find_first_not_of(spaces), text.size()));
-    return text.substr(0, text.find_last_not_of(spaces) + 1);
-}
-
 bool is_ours(std::u16string_view name, std::u16string_view function) {
     return name.size() == function_prefix.size() + function.size() && starts_with_any_case(name, function_prefix) &&
            starts_with_any_case(name.substr(function_prefix.size()), function);
@@ -65,21 +60,21 @@ CallSite call_site(std::u16string_view formula, const OpenBracket& bracket, std:
                    std::u16string_view enclosing) {
     const auto before = formula.substr(0, bracket.begin);
     const auto after = formula.substr(end);
-    const bool is_whole_argument = (trimmed(before).ends_with(u'(') || trimmed(before).ends_with(u';')) &&
-                                   (trimmed(after).starts_with(u')') || trimmed(after).starts_with(u';'));
+    const bool is_whole_argument = (without_spaces(before).ends_with(u'(') || without_spaces(before).ends_with(u';')) &&
+                                   (without_spaces(after).starts_with(u')') || without_spaces(after).starts_with(u';'));
     const auto code_end = std::min(bracket.first_argument_end, end - 1);
     return {.begin = bracket.begin,
             .end = end,
-            .code_argument = std::u16string(trimmed(formula.substr(bracket.inside, code_end - bracket.inside))),
+            .code_argument = std::u16string(without_spaces(formula.substr(bracket.inside, code_end - bracket.inside))),
             .gives_handle = is_ours(bracket.name, u"object"),
             .is_split = enclosing == u"IF" && before.ends_with(split_start) && after.starts_with(split_end),
             .text_is_moot = is_whole_argument && ignores_text_identity(enclosing),
             .has_spill_mark = formula.substr(0, end).ends_with(marked_end)};
 }
 
-bool is_whole_formula(std::u16string_view formula, const CallSite& call) {
-    const auto before = trimmed(formula.substr(0, call.begin - (call.is_split ? split_start.size() : 0)));
-    const auto after = trimmed(formula.substr(call.end + (call.is_split ? split_end.size() : 0)));
+bool stands_alone(std::u16string_view formula, const CallSite& call) {
+    const auto before = without_spaces(formula.substr(0, call.begin - (call.is_split ? split_start.size() : 0)));
+    const auto after = without_spaces(formula.substr(call.end + (call.is_split ? split_end.size() : 0)));
     // People who type a leading plus or spare brackets mean the same formula.
     return before.find_first_not_of(u"=+( \t\r\n") == std::u16string_view::npos &&
            after.find_first_not_of(u") \t\r\n") == std::u16string_view::npos;
@@ -140,6 +135,11 @@ std::vector<std::u16string> literal_pieces(std::u16string_view text) {
 
 } // namespace
 
+std::u16string_view without_spaces(std::u16string_view text) {
+    text.remove_prefix(std::min(text.find_first_not_of(spaces), text.size()));
+    return text.substr(0, text.find_last_not_of(spaces) + 1);
+}
+
 bool calls_python(std::u16string_view formula) {
     for (std::size_t position = 0; position < formula.size(); position = step(formula, position)) {
         if (starts_with_any_case(formula.substr(position), function_prefix)) {
@@ -167,21 +167,22 @@ FormulaText FormulaText::parse(std::u16string_view formula) {
         }
     }
     text.is_one_call =
-        !text.calls.empty() && !text.calls.back().gives_handle && is_whole_formula(formula, text.calls.back());
+        !text.calls.empty() && !text.calls.back().gives_handle && stands_alone(formula, text.calls.back());
     return text;
 }
 
 std::optional<std::u16string> literal_of(std::u16string_view argument) {
     std::u16string value;
     for (std::size_t depth = 0;; argument.remove_prefix(1)) {
-        for (argument = trimmed(argument); argument.starts_with(u'('); argument = trimmed(argument.substr(1))) {
+        for (argument = without_spaces(argument); argument.starts_with(u'(');
+             argument = without_spaces(argument.substr(1))) {
             ++depth;
         }
         if (!take_string(argument, value) && !take_character(argument, value)) {
             return std::nullopt;
         }
-        for (argument = trimmed(argument); depth > 0 && argument.starts_with(u')'); --depth) {
-            argument = trimmed(argument.substr(1));
+        for (argument = without_spaces(argument); depth > 0 && argument.starts_with(u')'); --depth) {
+            argument = without_spaces(argument.substr(1));
         }
         if (!argument.starts_with(u'&')) {
             return argument.empty() && depth == 0 ? std::optional(value) : std::nullopt;

@@ -10,6 +10,8 @@
 
 namespace pyforcalc::calc {
 
+std::u16string_view without_spaces(std::u16string_view text);
+
 bool calls_python(std::u16string_view formula);
 
 // One use of PY, PYTHON or PY.OBJECT.
@@ -29,6 +31,7 @@ struct FormulaText {
     bool makes_handles = false;
 
     static FormulaText parse(std::u16string_view formula);
+    [[nodiscard]] bool has_spill_mark() const { return is_one_call && calls.back().has_spill_mark; }
 };
 
 // The value of an argument that is nothing but strings and UNICHAR(n), joined by &.

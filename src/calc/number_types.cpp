@@ -1,11 +1,9 @@
 #include "calc/number_types.hpp"
 
+#include "calc/cell_ranges.hpp"
 #include "calc/strings.hpp"
 
-#include <com/sun/star/container/XIndexAccess.hpp>
 #include <com/sun/star/sheet/XCellRangeAddressable.hpp>
-#include <com/sun/star/sheet/XSheetCellRanges.hpp>
-#include <com/sun/star/sheet/XUniqueCellFormatRangesSupplier.hpp>
 #include <com/sun/star/util/NumberFormat.hpp>
 #include <com/sun/star/util/XNumberFormatsSupplier.hpp>
 
@@ -70,26 +68,20 @@ std::vector<codec::CellType> NumberTypes::of_cells(const Reference<css::table::X
     const auto whole = as<css::sheet::XCellRangeAddressable>(range)->getRangeAddress();
     const std::size_t columns = whole.EndColumn - whole.StartColumn + 1;
     std::vector<codec::CellType> types;
-    const auto groups = as<css::sheet::XUniqueCellFormatRangesSupplier>(range)->getUniqueCellFormatRanges();
-    for (std::int32_t index = 0, count = groups->getCount(); index < count; ++index) {
-        const auto areas = as<css::sheet::XSheetCellRanges>(groups->getByIndex(index))->getRangeAddresses();
-        // Asking the whole group would merge the attributes of all its areas.
-        const auto sample =
-            range->getCellByPosition(areas[0].StartColumn - whole.StartColumn, areas[0].StartRow - whole.StartRow);
-        const auto type =
-            of_format(as<css::beans::XPropertySet>(sample)->getPropertyValue("NumberFormat").get<sal_Int32>());
+    for_each_number_format(range, [&](std::int32_t key, std::span<const css::table::CellRangeAddress> areas) {
+        const auto type = of_format(key);
         if (type == codec::CellType::number) {
-            continue;
+            return;
         }
         types.resize(columns * (whole.EndRow - whole.StartRow + 1), codec::CellType::number);
-        for (const auto& area : items(areas)) {
+        for (const auto& area : areas) {
             for (auto row = area.StartRow; row <= area.EndRow; ++row) {
                 for (auto column = area.StartColumn; column <= area.EndColumn; ++column) {
                     types.at(columns * (row - whole.StartRow) + (column - whole.StartColumn)) = type;
                 }
             }
         }
-    }
+    });
     return types;
 }
 

@@ -1,12 +1,12 @@
 #include "calc/scripts.hpp"
 
 #include "calc/strings.hpp"
+#include "calc/user_properties.hpp"
 #include "kernel/settings.hpp"
 
 #include <com/sun/star/beans/PropertyAttribute.hpp>
 #include <com/sun/star/beans/XPropertyAccess.hpp>
 #include <com/sun/star/beans/XPropertyContainer.hpp>
-#include <com/sun/star/document/XDocumentPropertiesSupplier.hpp>
 
 #include <charconv>
 #include <map>
@@ -23,12 +23,6 @@ constexpr std::size_t script_part_length = 250;
 
 std::string script_part_name(std::size_t number) {
     return std::string(scripts_property) + "." + std::to_string(number);
-}
-
-Reference<css::beans::XPropertyContainer> user_properties_of(const Reference<css::beans::XPropertySet>& document) {
-    return as<css::document::XDocumentPropertiesSupplier>(document)
-        ->getDocumentProperties()
-        ->getUserDefinedProperties();
 }
 
 StoredProperties script_properties_in(const Reference<css::beans::XPropertyContainer>& container) {

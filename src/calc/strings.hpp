@@ -4,6 +4,7 @@
 
 #include <rtl/string.hxx>
 
+#include <charconv>
 #include <string>
 #include <string_view>
 
@@ -29,6 +30,15 @@ inline OUString from_utf16(std::u16string_view text) {
     return text.empty()
                ? OUString()
                : OUString(reinterpret_cast<const sal_Unicode*>(text.data()), static_cast<sal_Int32>(text.size()));
+}
+
+// Nothing unless the whole text is a number, as C writes it.
+template <typename Number>
+std::optional<Number> number_in(std::string_view text) {
+    Number number{};
+    const auto* end = text.data() + text.size();
+    const auto parsed = std::from_chars(text.data(), end, number);
+    return parsed.ec == std::errc{} && parsed.ptr == end ? std::optional(number) : std::nullopt;
 }
 
 } // namespace pyforcalc::calc

@@ -1,5 +1,6 @@
 #include "calc/typed_range.hpp"
 
+#include "calc/cell_ranges.hpp"
 #include "calc/error_codes.hpp"
 #include "calc/number_types.hpp"
 #include "calc/strings.hpp"
@@ -35,19 +36,6 @@ RangeArea range_area_of(const Cells& cells) {
 
 Reference<css::table::XCellRange> cells_of_area(const RangeSheet& sheet, const RangeArea& area) {
     return sheet->getCellRangeByPosition(area.StartColumn, area.StartRow, area.EndColumn, area.EndRow);
-}
-
-OUString absolute_name_of(const Reference<css::table::XCellRange>& range) {
-    return as<css::beans::XPropertySet>(range)->getPropertyValue("AbsoluteName").get<OUString>();
-}
-
-// "$'a$b'.$A$1" gives "'a$b'.A1".
-std::u16string relative_name_of(const OUString& absolute) {
-    const auto name = view_of(absolute);
-    const auto cells_start = name.rfind(u'.');
-    std::u16string cells(name.substr(cells_start));
-    std::erase(cells, u'$');
-    return std::u16string(name.substr(1, cells_start - 1)) + cells;
 }
 
 // A query costs next to nothing where cells are empty, but more than reading where they aren't. So this looks at
@@ -118,10 +106,7 @@ void add_typed_cells(codec::GridBuilder& builder, const Reference<css::table::XC
     }
 }
 
-} // namespace
-
-css::table::CellRangeAddress area_to_read(const Reference<css::sheet::XSpreadsheet>& sheet,
-                                          css::table::CellRangeAddress area) {
+RangeArea area_to_read(const RangeSheet& sheet, RangeArea area) {
     const auto edges = range_area_of(sheet);
     for (const auto axis : {RangeAxis{.start = &RangeArea::StartRow, .end = &RangeArea::EndRow},
                             RangeAxis{.start = &RangeArea::StartColumn, .end = &RangeArea::EndColumn}}) {
@@ -130,6 +115,12 @@ css::table::CellRangeAddress area_to_read(const Reference<css::sheet::XSpreadshe
         }
     }
     return area;
+}
+
+} // namespace
+
+Block used_part(const Document& document, const Block& block) {
+    return Block::of(area_to_read(document.sheet(block.first.sheet), range_area_of(document.range(block))));
 }
 
 codec::CalcRange read_typed_range(const Reference<XComponentContext>& context,
@@ -157,8 +148,7 @@ codec::CalcRange read_typed_range(const Reference<XComponentContext>& context,
         part.EndRow = std::min(area.EndRow, part.StartRow + cells_in_a_read / columns);
         add_typed_cells(builder, cells_of_area(sheet, part), number_types, circularity);
     }
-    return {.address = relative_name_of(absolute_name_of(cells_of_area(sheet, area))),
-            .grid = std::move(builder).finish()};
+    return {.address = relative_name_of(cells_of_area(sheet, area)), .grid = std::move(builder).finish()};
 }
 
 } // namespace pyforcalc::calc

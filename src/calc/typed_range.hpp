@@ -1,6 +1,6 @@
 #pragma once
 
-#include "calc/uno.hpp"
+#include "calc/document.hpp"
 #include "codec/envelopes.hpp"
 #include "kernel/settings.hpp"
 
@@ -14,9 +14,8 @@ namespace pyforcalc::calc {
 // A formula that reads a circular reference may be reading itself. To any other reader it is one more error.
 enum class Circularity : std::uint8_t { refused, is_an_error };
 
-// The area, cut to its used cells on each side that runs to the sheet's edge.
-css::table::CellRangeAddress area_to_read(const Reference<css::sheet::XSpreadsheet>& sheet,
-                                          css::table::CellRangeAddress area);
+// The block, cut to its used cells on each side that runs to the sheet's edge.
+Block used_part(const Document& document, const Block& block);
 
 // A range with its address, types and errors. One that runs to the sheet's edge is cut to its used cells. Reading
 // computes cells that are out of date, which may call the add-in again. Throws kernel::Refusal.

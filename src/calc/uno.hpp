@@ -34,6 +34,12 @@ Reference<Interface> create(const Reference<XComponentContext>& context, const O
     return as<Interface>(context->getServiceManager()->createInstanceWithContext(service, context));
 }
 
+template <typename Interface>
+Reference<Interface> create(const Reference<XComponentContext>& context, const OUString& service, const Any& argument) {
+    return as<Interface>(
+        context->getServiceManager()->createInstanceWithArgumentsAndContext(service, {&argument, 1}, context));
+}
+
 template <typename Item>
 std::span<const Item> items(const Sequence<Item>& sequence) {
     return {sequence.getConstArray(), static_cast<std::size_t>(sequence.getLength())};

@@ -1,14 +1,13 @@
 #pragma once
 
-#include <chrono>
+#include "kernel/settings.hpp"
+
 #include <optional>
 #include <string>
 #include <unordered_map>
 #include <unordered_set>
 
 namespace pyforcalc::kernel {
-
-using Seconds = std::chrono::duration<double>;
 
 // Bounds the time that one recalculation loses to faults: calls that time out or take the worker with them.
 // docs/faults.md has the rules. It reads no clock.

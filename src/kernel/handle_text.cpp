@@ -67,4 +67,8 @@ std::optional<codec::HandleId> handle_id_in(std::u16string_view text) {
     return id;
 }
 
+std::u16string_view handle_label_in(std::u16string_view text) {
+    return text.substr(0, text.size() - token_length);
+}
+
 } // namespace pyforcalc::kernel

@@ -16,4 +16,7 @@ std::u16string handle_text(std::u16string_view label, codec::HandleId id);
 // Nothing unless the text has a handle's form.
 std::optional<codec::HandleId> handle_id_in(std::u16string_view text);
 
+// The part to read, of text that has a handle's form.
+std::u16string_view handle_label_in(std::u16string_view text);
+
 } // namespace pyforcalc::kernel

@@ -2,11 +2,14 @@
 
 #include "codec/policy.hpp"
 
+#include <chrono>
 #include <cstdint>
 #include <stdexcept>
 #include <string>
 
 namespace pyforcalc::kernel {
+
+using Seconds = std::chrono::duration<double>;
 
 inline constexpr std::uint64_t kilobyte = 1024;
 inline constexpr std::uint64_t megabyte = 1024 * kilobyte;

@@ -2,6 +2,7 @@
 
 #include "codec/frame.hpp"
 #include "codec/messages.hpp"
+#include "kernel/settings.hpp"
 #include "platform/supervised.hpp"
 
 #include <chrono>
@@ -13,8 +14,6 @@
 #include <set>
 
 namespace pyforcalc::kernel {
-
-using Seconds = std::chrono::duration<double>;
 
 // The worker is of no further use.
 class WorkerLost : public std::runtime_error {

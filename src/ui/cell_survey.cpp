@@ -1,9 +1,7 @@
 #include "ui/cell_survey.hpp"
 
+#include "calc/cell_ranges.hpp"
 #include "calc/settle/python_cell.hpp"
-
-#include <com/sun/star/sheet/CellFlags.hpp>
-#include <com/sun/star/sheet/XCellRangesQuery.hpp>
 
 #include <algorithm>
 
@@ -60,11 +58,7 @@ bool CellSurvey::step() {
     if (next_sheet_ >= document_.sheet_count()) {
         return false;
     }
-    const auto areas = as<css::sheet::XCellRangesQuery>(document_.sheet(next_sheet_++))
-                           ->queryContentCells(css::sheet::CellFlags::FORMULA)
-                           ->getRangeAddresses();
-    for (const auto& area : items(areas)) {
-        const auto block = calc::Block::of(area);
+    for (const auto& block : calc::formula_areas(document_.sheet(next_sheet_++))) {
         for (auto top = block.first; block.contains(top); ++top.column) {
             columns_.push_back({.first = top, .rows = block.rows});
         }

@@ -2,23 +2,17 @@
 
 #include "calc/main_thread.hpp"
 #include "calc/office.hpp"
+#include "ui/message_box.hpp"
 
-#include <com/sun/star/awt/MessageBoxButtons.hpp>
-#include <com/sun/star/awt/MessageBoxResults.hpp>
-#include <com/sun/star/awt/Toolkit.hpp>
 #include <com/sun/star/frame/DispatchHelper.hpp>
-#include <com/sun/star/sheet/XCellRangeAddressable.hpp>
 #include <com/sun/star/sheet/XSpreadsheetView.hpp>
 #include <com/sun/star/view/XSelectionSupplier.hpp>
 
 namespace pyforcalc::ui {
 namespace {
 
-sal_Int16 show_box(const View& view, css::awt::MessageBoxType type, sal_Int32 buttons, const std::string& text) {
-    const auto parent = as<css::awt::XWindowPeer>(view.frame->getContainerWindow());
-    return css::awt::Toolkit::create(view.context)
-        ->createMessageBox(parent, type, buttons, "Python for Calc", from_utf8(text))
-        ->execute();
+MessageBox box_over(const View& view) {
+    return {.context = view.context, .parent = as<css::awt::XWindowPeer>(view.frame->getContainerWindow())};
 }
 
 } // namespace
@@ -37,7 +31,7 @@ std::shared_ptr<calc::Workbook> View::workbook() const {
 calc::Position View::active_cell() const {
     const auto controller = as<css::frame::XController>(frame->getController());
     const auto sheet = as<css::sheet::XSpreadsheetView>(controller)->getActiveSheet();
-    const std::int32_t index = as<css::sheet::XCellRangeAddressable>(sheet)->getRangeAddress().Sheet;
+    const std::int32_t index = calc::Block::of_cells(sheet).first.sheet;
     const auto cursor = controller->getViewData().get<OUString>().getToken(3 + index, ';').replace('+', '/');
     return {.sheet = index, .row = cursor.getToken(1, '/').toInt32(), .column = cursor.getToken(0, '/').toInt32()};
 }
@@ -56,13 +50,13 @@ std::function<void()> View::posting(std::function<void()> work) const {
 }
 
 void View::warn(const std::string& message) const {
-    show_box(*this, css::awt::MessageBoxType_WARNINGBOX, css::awt::MessageBoxButtons::BUTTONS_OK, message);
+    box_over(*this).warn(message);
 }
 
 bool View::ask(const std::string& question) const {
     namespace buttons = css::awt::MessageBoxButtons;
-    return show_box(*this, css::awt::MessageBoxType_QUERYBOX, buttons::BUTTONS_YES_NO | buttons::DEFAULT_BUTTON_NO,
-                    question) == css::awt::MessageBoxResults::YES;
+    return box_over(*this).ask(buttons::BUTTONS_YES_NO | buttons::DEFAULT_BUTTON_NO, question) ==
+           css::awt::MessageBoxResults::YES;
 }
 
 } // namespace pyforcalc::ui

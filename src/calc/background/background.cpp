@@ -5,8 +5,6 @@
 #include "calc/scoped.hpp"
 #include "platform/system.hpp"
 
-#include <com/sun/star/sheet/XCalculatable.hpp>
-
 #include <algorithm>
 
 namespace pyforcalc::calc {
@@ -214,7 +212,7 @@ bool Background::is_recall_due() const {
 
 void Background::recall() {
     const auto start = Clock::now();
-    const bool is_automatic = as<css::sheet::XCalculatable>(document_.model())->isAutomaticCalculationEnabled() != 0;
+    const bool is_automatic = document_.calculates_automatically();
     Recall recall;
     const Override recalling(recall_, &recall);
     const AtExit tidy([&] {

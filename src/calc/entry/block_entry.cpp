@@ -1,6 +1,7 @@
 #include "calc/entry/block_entry.hpp"
 
 #include "calc/batch/files.hpp"
+#include "calc/cell_ranges.hpp"
 #include "calc/entry/entry_formats.hpp"
 #include "calc/scoped.hpp"
 #include "calc/settle/obstacles.hpp"
@@ -8,12 +9,10 @@
 #include "calc/workbook.hpp"
 
 #include <com/sun/star/document/XUndoAction.hpp>
-#include <com/sun/star/document/XUndoManagerSupplier.hpp>
 #include <com/sun/star/frame/XStorable.hpp>
 #include <com/sun/star/sheet/CellFlags.hpp>
 #include <com/sun/star/sheet/XCalculatable.hpp>
 #include <com/sun/star/sheet/XCellRangeData.hpp>
-#include <com/sun/star/sheet/XCellRangesQuery.hpp>
 #include <com/sun/star/sheet/XFormulaTokens.hpp>
 #include <com/sun/star/sheet/XSheetOperation.hpp>
 #include <com/sun/star/text/XTextRange.hpp>
@@ -26,31 +25,22 @@
 namespace pyforcalc::calc {
 namespace {
 
-Position last_cell_of(const Block& block) {
-    const auto& [sheet, row, column] = block.first;
-    return {.sheet = sheet, .row = row + block.rows - 1, .column = column + block.columns - 1};
-}
-
 // An array that reaches outside the block has a cell on one of its sides.
 std::optional<Block> array_cut_by(const Document& document, const Block& block) {
     const auto& first = block.first;
-    const auto last = last_cell_of(block);
+    const auto last = block.last();
     for (const auto& side : {Block{first, 1, block.columns}, Block{first, block.rows, 1},
                              Block{{first.sheet, last.row, first.column}, 1, block.columns},
                              Block{{first.sheet, first.row, last.column}, block.rows, 1}}) {
-        const auto areas = as<css::sheet::XCellRangesQuery>(document.range(side))
-                               ->queryContentCells(css::sheet::CellFlags::FORMULA)
-                               ->getRangeAddresses();
         const auto along = side.rows > 1 ? &Position::row : &Position::column;
-        for (const auto& address : items(areas)) {
-            const auto area = Block::of(address);
+        for (const auto& area : formula_areas(document.range(side))) {
             for (auto position = area.first; area.contains(position) && side.contains(position); ++(position.*along)) {
                 const auto formula = document.formula_at(position);
                 const auto filled = formula ? formula->block : Block{.first = position};
-                if (!block.contains(filled.first) || !block.contains(last_cell_of(filled))) {
+                if (!block.covers(filled)) {
                     return filled;
                 }
-                position.*along = last_cell_of(filled).*along;
+                position.*along = filled.last().*along;
             }
         }
     }
@@ -69,11 +59,8 @@ void clear_cells(const Document& document, const Block& block) {
 
 std::set<std::int32_t> rows_with_comments(const Document& document, const Block& block) {
     std::set<std::int32_t> rows;
-    const auto areas = as<css::sheet::XCellRangesQuery>(document.range(block))
-                           ->queryContentCells(css::sheet::CellFlags::ANNOTATION)
-                           ->getRangeAddresses();
-    for (const auto& area : items(areas)) {
-        for (auto row = std::max(area.StartRow, block.first.row); row <= std::min(area.EndRow, last_cell_of(block).row);
+    for (const auto& area : areas_holding(document.range(block), css::sheet::CellFlags::ANNOTATION)) {
+        for (auto row = std::max(area.first.row, block.first.row); row <= std::min(area.last().row, block.last().row);
              ++row) {
             rows.insert(row - block.first.row);
         }
@@ -217,7 +204,7 @@ void check_editable(const Document& document, const Block& block) {
 void enter_as_one_step(const Reference<XComponentContext>& context, Workbook& workbook, const BlockEntry& entry,
                        const OUString& title, const std::function<bool()>& is_cancelled) {
     const auto& document = workbook.document();
-    const auto undo = as<css::document::XUndoManagerSupplier>(document.model())->getUndoManager();
+    const auto undo = document.undo_manager();
     bool has_own_step = false;
     const auto error = error_of([&] {
         without_autocalculate(document, [&] {
@@ -232,7 +219,7 @@ void enter_as_one_step(const Reference<XComponentContext>& context, Workbook& wo
             put_other_cells(document, entry, commented);
         });
         fit_row_heights(document, entry.block);
-        if (!calculates_automatically(document)) {
+        if (!document.calculates_automatically()) {
             document.with_autocalculate([&] { document.compute_outdated(entry.block); });
         }
         workbook.settle_unless_slow();
@@ -250,10 +237,6 @@ void enter_as_one_step(const Reference<XComponentContext>& context, Workbook& wo
     without_autocalculate(document, [&] { undo->undo(); });
     undo->clearRedo();
     throw EntryRefused(*error);
-}
-
-bool calculates_automatically(const Document& document) {
-    return as<css::sheet::XCalculatable>(document.model())->isAutomaticCalculationEnabled() != 0;
 }
 
 } // namespace pyforcalc::calc

@@ -34,6 +34,4 @@ void check_editable(const Document& document, const Block& block);
 void enter_as_one_step(const Reference<XComponentContext>& context, Workbook& workbook, const BlockEntry& entry,
                        const OUString& title, const std::function<bool()>& is_cancelled);
 
-bool calculates_automatically(const Document& document);
-
 } // namespace pyforcalc::calc

@@ -3,7 +3,6 @@
 #include "calc/number_types.hpp"
 #include "calc/settle/formats.hpp"
 
-#include <com/sun/star/lang/XMultiServiceFactory.hpp>
 #include <com/sun/star/sheet/XSheetCellRangeContainer.hpp>
 #include <com/sun/star/table/XColumnRowRange.hpp>
 #include <com/sun/star/util/NumberFormat.hpp>
@@ -131,8 +130,7 @@ void set_format(const Document& document, std::int32_t key, const std::vector<Bl
         return css::table::CellRangeAddress(static_cast<sal_Int16>(sheet), column, row, column + area.columns - 1,
                                             row + area.rows - 1);
     });
-    const auto cells = as<css::sheet::XSheetCellRangeContainer>(
-        as<css::lang::XMultiServiceFactory>(document.model())->createInstance("com.sun.star.sheet.SheetCellRanges"));
+    const auto cells = document.create<css::sheet::XSheetCellRangeContainer>("com.sun.star.sheet.SheetCellRanges");
     cells->addRangeAddresses(addresses, 0);
     document.without_undo([&] { as<css::beans::XPropertySet>(cells)->setPropertyValue("NumberFormat", Any(key)); });
 }

@@ -3,7 +3,6 @@
 #include "calc/entry/formula_spelling.hpp"
 #include "calc/strings.hpp"
 
-#include <com/sun/star/lang/XMultiServiceFactory.hpp>
 #include <com/sun/star/sheet/AddressConvention.hpp>
 #include <com/sun/star/sheet/ExternalReference.hpp>
 #include <com/sun/star/sheet/FormulaLanguage.hpp>
@@ -24,10 +23,6 @@ constexpr sal_Int32 most_tokens = 8000;
 
 [[noreturn]] void refuse_way_out(const std::string& what) {
     throw std::invalid_argument(what + " can reach outside the workbook, which needs the user's --trust");
-}
-
-Reference<XInterface> service_of(const Document& document, const OUString& name) {
-    return as<css::lang::XMultiServiceFactory>(document.model())->createInstance(name);
 }
 
 OUString name_in(const css::sheet::FormulaToken& token) {
@@ -97,7 +92,7 @@ private:
 
 FormulaParser::FormulaParser(const Document& document, Reach reach)
     : document_(document), reach_(reach),
-      parser_(as<css::sheet::XFormulaParser>(service_of(document, "com.sun.star.sheet.FormulaParser"))) {
+      parser_(document.create<css::sheet::XFormulaParser>("com.sun.star.sheet.FormulaParser")) {
     const auto options = as<css::beans::XPropertySet>(parser_);
     options->setPropertyValue("CompileEnglish", Any(true));
     options->setPropertyValue("FormulaConvention", Any(css::sheet::AddressConvention::OOO));
@@ -108,8 +103,7 @@ FormulaParser::FormulaParser(const Document& document, Reach reach)
 void FormulaParser::learn_codes() {
     namespace group = css::sheet::FormulaMapGroup;
     namespace special = css::sheet::FormulaMapGroupSpecialOffset;
-    const auto mapper =
-        as<css::sheet::XFormulaOpCodeMapper>(service_of(document_, "com.sun.star.sheet.FormulaOpCodeMapper"));
+    const auto mapper = document_.create<css::sheet::XFormulaOpCodeMapper>("com.sun.star.sheet.FormulaOpCodeMapper");
     const auto each = [&](sal_Int32 kind, const auto& learn) {
         const auto entries = mapper->getAvailableMappings(css::sheet::FormulaLanguage::ENGLISH, kind);
         for (sal_Int32 index = 0; index < entries.getLength(); ++index) {

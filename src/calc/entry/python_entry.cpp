@@ -1,6 +1,7 @@
 #include "calc/entry/python_entry.hpp"
 
-#include "calc/formula_text.hpp"
+#include "calc/argument_text.hpp"
+#include "calc/cell_ranges.hpp"
 #include "calc/strings.hpp"
 
 #include <algorithm>
@@ -12,8 +13,7 @@ namespace {
 std::u16string python_formula(const Document& document, std::u16string_view code, const std::vector<Block>& ranges) {
     auto formula = u"=ORG.PYFORCALC.ADDIN.PY(" + as_string(code);
     for (const auto& range : ranges) {
-        const auto name = as<css::beans::XPropertySet>(document.range(range))->getPropertyValue("AbsoluteName");
-        formula.append(u";ORG.PYFORCALC.ADDIN.RANGE(").append(view_of(name.get<OUString>())).append(u")");
+        formula += u';' + with_typing(view_of(absolute_name_of(document.range(range))), true);
     }
     return formula + u')';
 }

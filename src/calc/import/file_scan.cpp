@@ -52,9 +52,7 @@ bool holds_formulas(const OUString& part) {
 }
 
 Reference<css::container::XNameAccess> open_archive(const Reference<XComponentContext>& context, const OUString& url) {
-    const Any argument(url);
-    return as<css::container::XNameAccess>(context->getServiceManager()->createInstanceWithArgumentsAndContext(
-        "com.sun.star.packages.zip.ZipFileAccess", {&argument, 1}, context));
+    return create<css::container::XNameAccess>(context, "com.sun.star.packages.zip.ZipFileAccess", Any(url));
 }
 
 } // namespace

@@ -1,15 +1,14 @@
 #include "calc/import/librepy.hpp"
 
+#include "calc/cell_ranges.hpp"
 #include "calc/scripts.hpp"
 #include "calc/settle/attribution.hpp"
 #include "calc/strings.hpp"
+#include "calc/user_properties.hpp"
 #include "codec/egress.hpp"
 
-#include <com/sun/star/document/XDocumentPropertiesSupplier.hpp>
 #include <com/sun/star/sheet/CellFlags.hpp>
 #include <com/sun/star/sheet/XCellRangeData.hpp>
-#include <com/sun/star/sheet/XCellRangesQuery.hpp>
-#include <com/sun/star/sheet/XSheetCellRanges.hpp>
 #include <com/sun/star/sheet/XSheetOperation.hpp>
 #include <com/sun/star/util/XMergeable.hpp>
 
@@ -20,10 +19,7 @@ namespace {
 
 // Not a container if the property is missing or damaged.
 nlohmann::json json_property(const Document& document, const OUString& name) {
-    const auto properties =
-        as<css::beans::XPropertySet>(as<css::document::XDocumentPropertiesSupplier>(document.model())
-                                         ->getDocumentProperties()
-                                         ->getUserDefinedProperties());
+    const auto properties = as<css::beans::XPropertySet>(user_properties_of(document.model()));
     OUString text;
     if (properties->getPropertySetInfo()->hasPropertyByName(name) != 0) {
         properties->getPropertyValue(name) >>= text;
@@ -66,9 +62,7 @@ bool is_empty_or_equal(const Any& found, const codec::Cell& result) {
 
 bool holds_only(const Document& document, const Block& block, const codec::Result& result) {
     const auto cells = document.range(block);
-    const auto formulas =
-        as<css::sheet::XCellRangesQuery>(cells)->queryContentCells(css::sheet::CellFlags::FORMULA)->getRangeAddresses();
-    if (formulas.getLength() != 1 || Block::of(formulas[0]) != Block{.first = block.first} ||
+    if (formula_areas(cells) != std::vector{Block{.first = block.first}} ||
         as<css::util::XMergeable>(cells)->getIsMerged() != 0) {
         return false;
     }

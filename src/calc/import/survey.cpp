@@ -1,20 +1,17 @@
 #include "calc/import/survey.hpp"
 
+#include "calc/cell_ranges.hpp"
 #include "calc/formula_text.hpp"
 #include "calc/import/file_scan.hpp"
 #include "calc/import/names.hpp"
 #include "calc/strings.hpp"
 
 #include <com/sun/star/container/XIndexAccess.hpp>
-#include <com/sun/star/lang/XMultiServiceFactory.hpp>
-#include <com/sun/star/sheet/CellFlags.hpp>
 #include <com/sun/star/sheet/FormulaLanguage.hpp>
 #include <com/sun/star/sheet/FormulaMapGroup.hpp>
 #include <com/sun/star/sheet/FormulaMapGroupSpecialOffset.hpp>
-#include <com/sun/star/sheet/XCellRangesQuery.hpp>
 #include <com/sun/star/sheet/XFormulaOpCodeMapper.hpp>
 #include <com/sun/star/sheet/XFormulaTokens.hpp>
-#include <com/sun/star/sheet/XSheetCellRanges.hpp>
 
 #include <algorithm>
 
@@ -26,7 +23,7 @@ public:
     explicit Surveyor(const Document& document) : document_(document) {}
 
     Survey look(const Reference<XComponentContext>& context) && {
-        const auto areas = formula_areas();
+        const auto areas = all_formula_areas();
         if (is_many_cells(areas) && !file_may_hold_python(context, document_)) {
             return {};
         }
@@ -45,13 +42,10 @@ public:
     }
 
 private:
-    [[nodiscard]] std::vector<Block> formula_areas() const {
+    [[nodiscard]] std::vector<Block> all_formula_areas() const {
         std::vector<Block> areas;
         for (std::int32_t sheet = 0, count = document_.sheet_count(); sheet < count; ++sheet) {
-            const auto addresses = as<css::sheet::XCellRangesQuery>(document_.sheet(sheet))
-                                       ->queryContentCells(css::sheet::CellFlags::FORMULA)
-                                       ->getRangeAddresses();
-            std::ranges::transform(items(addresses), std::back_inserter(areas), Block::of);
+            std::ranges::copy(formula_areas(document_.sheet(sheet)), std::back_inserter(areas));
         }
         return areas;
     }
@@ -72,7 +66,7 @@ private:
                     if (formula->block.first == position) {
                         look_at_formula(*formula);
                     }
-                    row = std::max(row, formula->block.first.row + formula->block.rows - 1);
+                    row = std::max(row, formula->block.last().row);
                 }
             }
         }
@@ -133,8 +127,7 @@ private:
     sal_Int32 unknown_name_code() {
         if (!unknown_name_code_) {
             const auto mapper =
-                as<css::sheet::XFormulaOpCodeMapper>(as<css::lang::XMultiServiceFactory>(document_.model())
-                                                         ->createInstance("com.sun.star.sheet.FormulaOpCodeMapper"));
+                document_.create<css::sheet::XFormulaOpCodeMapper>("com.sun.star.sheet.FormulaOpCodeMapper");
             const auto special =
                 mapper->getAvailableMappings(css::sheet::FormulaLanguage::ODFF, css::sheet::FormulaMapGroup::SPECIAL);
             unknown_name_code_ = special[css::sheet::FormulaMapGroupSpecialOffset::BAD].Token.OpCode;

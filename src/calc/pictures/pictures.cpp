@@ -27,8 +27,7 @@ public:
         for (const auto& picture : pictures_) {
             auto& clue = clues.emplace_back(PictureClue{picture.label, picture.anchor(), std::nullopt});
             if (const auto cell = trail.find(picture.identity()); cell != trail.end()) {
-                const auto address = cell->second->getCellAddress();
-                clue.tracked = {.sheet = address.Sheet, .row = address.Row, .column = address.Column};
+                clue.tracked = Position::of(cell->second->getCellAddress());
             }
         }
         owners_ = match_pictures(clues, by_code_);

@@ -1,14 +1,12 @@
 #include "calc/pictures/shape.hpp"
 
+#include "calc/pictures/graphic.hpp"
 #include "calc/scoped.hpp"
 #include "calc/strings.hpp"
 
 #include <com/sun/star/container/XNamed.hpp>
 #include <com/sun/star/document/XUndoManager.hpp>
-#include <com/sun/star/document/XUndoManagerSupplier.hpp>
 #include <com/sun/star/drawing/XDrawPagesSupplier.hpp>
-#include <com/sun/star/graphic/XGraphicProvider.hpp>
-#include <com/sun/star/lang/XMultiServiceFactory.hpp>
 #include <com/sun/star/lang/XServiceInfo.hpp>
 #include <com/sun/star/sheet/XCellAddressable.hpp>
 #include <com/sun/star/text/WritingMode2.hpp>
@@ -28,16 +26,8 @@ Reference<css::drawing::XShapes> draw_page(const Document& document, std::int32_
         as<css::drawing::XDrawPagesSupplier>(document.model())->getDrawPages()->getByIndex(sheet));
 }
 
-// From a stream, so that the file embeds it.
 Any load_graphic(const Reference<XComponentContext>& context, std::string_view bytes) {
-    const Any content(
-        Sequence<sal_Int8>(reinterpret_cast<const sal_Int8*>(bytes.data()), static_cast<sal_Int32>(bytes.size())));
-    css::beans::PropertyValue source;
-    source.Name = "InputStream";
-    source.Value <<= context->getServiceManager()->createInstanceWithArgumentsAndContext(
-        "com.sun.star.io.SequenceInputStream", {&content, 1}, context);
-    const auto graphic = create<css::graphic::XGraphicProvider>(context, "com.sun.star.graphic.GraphicProvider")
-                             ->queryGraphic({&source, 1});
+    const auto graphic = graphic_from(context, bytes);
     if (!graphic.is()) {
         throw std::runtime_error("LibreOffice can't read a formula's picture");
     }
@@ -92,8 +82,7 @@ std::vector<PictureShape> PictureShape::on_sheet(const Document& document, std::
 }
 
 PictureShape PictureShape::add(const Document& document, const Position& owner) {
-    const auto shape = as<css::drawing::XShape>(
-        as<css::lang::XMultiServiceFactory>(document.model())->createInstance(from_utf8(graphic_shape_service)));
+    const auto shape = document.create<css::drawing::XShape>(from_utf8(graphic_shape_service));
     draw_page(document, owner.sheet)->add(shape);
     const auto size = shape->getSize();
     return {shape, {.owner = owner, .anchor = owner, .width = size.Width, .height = size.Height}, false};
@@ -154,7 +143,7 @@ bool PictureShape::try_to_remove(const Document& document, bool has_formula) {
         return false;
     }
     const auto remove = [&] { draw_page(document, label.owner.sheet)->remove(shape_); };
-    const auto undo = as<css::document::XUndoManagerSupplier>(document.model())->getUndoManager();
+    const auto undo = document.undo_manager();
     const auto redo_steps = undo->getAllRedoActionTitles().getLength();
     if (redo_steps == 0 && undo->getAllUndoActionTitles().hasElements()) {
         return edit_in_last_step(undo, remove);

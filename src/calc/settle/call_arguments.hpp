@@ -1,14 +1,11 @@
 #pragma once
 
-// A call's arguments, read from its formula without computing it.
+// The cells that a call's arguments name, read from its formula without computing it.
 
+#include "calc/argument_text.hpp"
 #include "calc/document.hpp"
-#include "calc/formula_text.hpp"
 
 namespace pyforcalc::calc {
-
-// The code first. Each is a view into `formula`, without the spaces around it.
-std::vector<std::u16string_view> arguments_of(std::u16string_view formula, const CallSite& call);
 
 struct CellReference {
     Block block;

@@ -11,18 +11,9 @@
 #include <com/sun/star/sheet/XCellRangeData.hpp>
 
 #include <algorithm>
-#include <charconv>
 
 namespace pyforcalc::calc {
 namespace {
-
-std::optional<double> number_written_as(std::u16string_view argument) {
-    const auto text = to_utf8(from_utf16(argument));
-    double number = 0;
-    const auto* end = std::to_address(text.end());
-    const auto read = std::from_chars(text.data(), end, number);
-    return read.ec == std::errc() && read.ptr == end ? std::optional(number) : std::nullopt;
-}
 
 class CellReporter {
 public:
@@ -111,7 +102,7 @@ private:
         if (const auto text = literal_of(argument)) {
             return Any(from_utf16(*text));
         }
-        if (const auto number = number_written_as(argument)) {
+        if (const auto number = number_in<double>(to_utf8(from_utf16(argument)))) {
             return Any(*number);
         }
         if (const auto made = handles_.find(argument); made != handles_.end()) {

@@ -5,7 +5,6 @@
 
 #include <com/sun/star/document/UndoContextNotClosedException.hpp>
 #include <com/sun/star/document/XUndoAction.hpp>
-#include <com/sun/star/document/XUndoManagerSupplier.hpp>
 #include <com/sun/star/table/XColumnRowRange.hpp>
 #include <cppuhelper/implbase1.hxx>
 
@@ -93,7 +92,7 @@ void make_change(const Document& document, const Change& change) {
 }
 
 void join_last_undo_step(const Document& document, std::vector<Change> changes) {
-    const auto undo = as<css::document::XUndoManagerSupplier>(document.model())->getUndoManager();
+    const auto undo = document.undo_manager();
     if (changes.empty() || undo->isLocked() != 0) {
         return;
     }

@@ -5,8 +5,6 @@
 #include "calc/settle/blocked_spills.hpp"
 #include "calc/settle/python_cell.hpp"
 
-#include <set>
-
 namespace pyforcalc::calc {
 
 // Says why a cell's Python failed.

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "calc/settle/edit_log.hpp"
-#include "calc/sightings.hpp"
+#include "codec/egress.hpp"
 
 #include <map>
 

@@ -2,7 +2,6 @@
 
 #include <com/sun/star/container/XIndexAccess.hpp>
 #include <com/sun/star/sheet/CellFlags.hpp>
-#include <com/sun/star/sheet/XCellRangeAddressable.hpp>
 #include <com/sun/star/sheet/XCellRangesQuery.hpp>
 #include <com/sun/star/sheet/XSheetCellCursor.hpp>
 #include <com/sun/star/sheet/XSheetCellRange.hpp>
@@ -30,8 +29,7 @@ bool touches_merged_cells(const Document& document, const Block& block) {
     const auto cells = document.range(block);
     const auto cursor = document.sheet(block.first.sheet)->createCursorByRange(as<css::sheet::XSheetCellRange>(cells));
     cursor->collapseToMergedArea();
-    return as<css::util::XMergeable>(cells)->getIsMerged() != 0 ||
-           Block::of(as<css::sheet::XCellRangeAddressable>(cursor)->getRangeAddress()) != block;
+    return as<css::util::XMergeable>(cells)->getIsMerged() != 0 || Block::of_cells(cursor) != block;
 }
 
 } // namespace
@@ -77,8 +75,7 @@ std::optional<Position> first_merged(const Document& document, Block block) {
 }
 
 bool passes_edge(const Document& document, const Block& block) {
-    const auto sheet =
-        Block::of(as<css::sheet::XCellRangeAddressable>(document.sheet(block.first.sheet))->getRangeAddress());
+    const auto sheet = document.whole_sheet(block.first.sheet);
     return block.rows > sheet.rows - block.first.row || block.columns > sheet.columns - block.first.column;
 }
 

@@ -3,12 +3,6 @@
 #include "calc/listeners.hpp"
 #include "calc/strings.hpp"
 
-#include <com/sun/star/sheet/CellFlags.hpp>
-#include <com/sun/star/sheet/XCalculatable.hpp>
-#include <com/sun/star/sheet/XCellRangeAddressable.hpp>
-#include <com/sun/star/sheet/XCellRangesQuery.hpp>
-#include <com/sun/star/sheet/XSheetCellRanges.hpp>
-#include <com/sun/star/sheet/XUsedAreaCursor.hpp>
 #include <com/sun/star/util/XModifyBroadcaster.hpp>
 
 #include <algorithm>
@@ -16,36 +10,12 @@
 #include <map>
 
 namespace pyforcalc::calc {
-namespace {
-
-Block used_block(const Document& document, std::int32_t sheet) {
-    const auto cursor = document.sheet(sheet)->createCursor();
-    as<css::sheet::XUsedAreaCursor>(cursor)->gotoEndOfUsedArea(0);
-    const auto last = Block::of(as<css::sheet::XCellRangeAddressable>(cursor)->getRangeAddress()).first;
-    return {.first = {.sheet = sheet}, .rows = last.row + 1, .columns = last.column + 1};
-}
-
-void add_formulas_of(const Document& document, const Block& area, std::map<Position, Formula>& found) {
-    for (auto top = area.first; area.contains(top); ++top.column) {
-        for (auto position = top; area.contains(position); ++position.row) {
-            if (auto formula = document.formula_at(position)) {
-                position.row = std::max(position.row, formula->block.first.row + formula->block.rows - 1);
-                found.emplace(formula->block.first, std::move(*formula));
-            }
-        }
-    }
-}
-
-} // namespace
 
 std::vector<PythonCell> python_cells_in(const Document& document, const std::vector<Block>& blocks) {
     std::map<Position, Formula> formulas;
     for (const auto& block : blocks) {
-        const auto areas = as<css::sheet::XCellRangesQuery>(document.range(block))
-                               ->queryContentCells(css::sheet::CellFlags::FORMULA)
-                               ->getRangeAddresses();
-        for (const auto& area : items(areas)) {
-            add_formulas_of(document, Block::of(area), formulas);
+        for (auto& formula : document.formulas_in(block)) {
+            formulas.emplace(formula.block.first, std::move(formula));
         }
     }
     std::vector<PythonCell> cells;
@@ -74,9 +44,7 @@ public:
     }
 
     [[nodiscard]] const Block& block() const { return block_; }
-    [[nodiscard]] bool has_moved() const {
-        return Block::of(as<css::sheet::XCellRangeAddressable>(cells_)->getRangeAddress()) != block_;
-    }
+    [[nodiscard]] bool has_moved() const { return Block::of_cells(cells_) != block_; }
     bool take_change(bool stays_changed) { return std::exchange(*changed_, *changed_ && stays_changed); }
 
 private:
@@ -104,14 +72,14 @@ void OutdatedFormulas::compute_after_own_edits() {
 std::vector<Block> OutdatedFormulas::compute() {
     edits_seen_ = document_.edits();
     // With AutoCalculate off, Calc announces a change at the edit, and not again when it computes the formulas.
-    const bool is_manual = as<css::sheet::XCalculatable>(document_.model())->isAutomaticCalculationEnabled() == 0;
+    const bool is_manual = !document_.calculates_automatically();
     std::vector<Block> visited;
     constexpr std::int32_t rows_worth_dividing = 4096;
     if (const auto count = static_cast<std::size_t>(document_.sheet_count()); count != sheets_.size()) {
         sheets_ = std::vector<Sheet>(count);
     }
     for (std::int32_t index = 0; auto& sheet : sheets_) {
-        const auto used = used_block(document_, index++);
+        const auto used = document_.used_block(index++);
         if (used.rows < rows_worth_dividing) {
             sheet = {};
             visited.push_back(used);

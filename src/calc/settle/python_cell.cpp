@@ -1,5 +1,6 @@
 #include "calc/settle/python_cell.hpp"
 
+#include "calc/cell_ranges.hpp"
 #include "calc/error_codes.hpp"
 #include "calc/from_calc.hpp"
 #include "calc/strings.hpp"
@@ -24,8 +25,7 @@ std::optional<kernel::CodeId> code_in_cells(const Document& document, std::int32
     error_of([&] {
         const auto cells = document.sheet(sheet)->getCellRangeByName(from_utf16(name));
         // A name such as CODE1 passes for an address until Calc spells out the cells.
-        std::u16string address(
-            view_of(as<css::beans::XPropertySet>(cells)->getPropertyValue("AbsoluteName").get<OUString>()));
+        std::u16string address(view_of(absolute_name_of(cells)));
         std::u16string written(name);
         std::erase(address, u'$');
         std::erase(written, u'$');

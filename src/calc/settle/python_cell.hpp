@@ -17,9 +17,7 @@ struct PythonCell {
     static PythonCell of(const Document& document, Formula formula, bool reads_code_cells = true);
 
     [[nodiscard]] const Position& position() const { return formula.block.first; }
-    [[nodiscard]] bool is_spill() const {
-        return formula.is_array && text.is_one_call && text.calls.back().has_spill_mark;
-    }
+    [[nodiscard]] bool is_spill() const { return formula.is_array && text.has_spill_mark(); }
     // An array formula without the mark has the size that the user chose.
     [[nodiscard]] bool may_spill() const { return is_spill() || (text.is_one_call && !formula.is_array); }
     // One call whose arguments change with each calculation but come from no cell, as in PY("..."; NOW()).

@@ -15,8 +15,7 @@ bool FollowedCell::has_changed() const {
 }
 
 Position FollowedCell::position() const {
-    const auto address = as<css::sheet::XCellAddressable>(cell_)->getCellAddress();
-    return Position{.sheet = address.Sheet, .row = address.Row, .column = address.Column};
+    return Position::of(as<css::sheet::XCellAddressable>(cell_)->getCellAddress());
 }
 
 void WatchList::watch_only(const Document& document, const std::vector<Position>& positions) {

@@ -2,12 +2,11 @@
 
 #include "calc/strings.hpp"
 #include "calc/trust/source.hpp"
+#include "calc/user_properties.hpp"
 
 #include <com/sun/star/beans/PropertyAttribute.hpp>
-#include <com/sun/star/beans/XPropertyContainer.hpp>
 #include <com/sun/star/beans/XPropertySet.hpp>
 #include <com/sun/star/container/XNameAccess.hpp>
-#include <com/sun/star/document/XDocumentPropertiesSupplier.hpp>
 #include <com/sun/star/frame/XStorable.hpp>
 #include <com/sun/star/io/XInputStream.hpp>
 
@@ -16,18 +15,10 @@ namespace {
 
 constexpr const char* assistant_mark = "PyForCalc.Assistant";
 
-Reference<css::beans::XPropertyContainer> holder_of_mark(const Reference<XInterface>& document) {
-    return as<css::document::XDocumentPropertiesSupplier>(document)
-        ->getDocumentProperties()
-        ->getUserDefinedProperties();
-}
-
 bool archive_holds_mark(const Reference<XComponentContext>& context, const Any& url) {
     constexpr sal_Int32 most_bytes = 1 << 24;
     const OUString part("docProps/custom.xml");
-    const auto archive =
-        as<css::container::XNameAccess>(context->getServiceManager()->createInstanceWithArgumentsAndContext(
-            "com.sun.star.packages.zip.ZipFileAccess", {&url, 1}, context));
+    const auto archive = create<css::container::XNameAccess>(context, "com.sun.star.packages.zip.ZipFileAccess", url);
     if (archive->hasByName(part) == 0) {
         return false;
     }
@@ -40,14 +31,14 @@ bool archive_holds_mark(const Reference<XComponentContext>& context, const Any& 
 } // namespace
 
 bool has_assistant_mark(const Reference<XInterface>& document) {
-    const auto names = as<css::beans::XPropertySet>(holder_of_mark(document))->getPropertySetInfo();
+    const auto names = as<css::beans::XPropertySet>(user_properties_of(document))->getPropertySetInfo();
     return names->hasPropertyByName(from_utf8(assistant_mark)) != 0;
 }
 
 void add_assistant_mark(const Reference<XInterface>& document) {
     if (!has_assistant_mark(document)) {
-        holder_of_mark(document)->addProperty(from_utf8(assistant_mark), css::beans::PropertyAttribute::REMOVABLE,
-                                              Any(OUString("version=1")));
+        user_properties_of(document)->addProperty(from_utf8(assistant_mark), css::beans::PropertyAttribute::REMOVABLE,
+                                                  Any(OUString("version=1")));
     }
 }
 

@@ -27,7 +27,7 @@ Reference<css::io::XInputStream> source_stream(const Reference<XInterface>& docu
 
 std::string digest_of_stream(const Reference<css::io::XInputStream>& input) {
     const auto seekable = as<css::io::XSeekable>(input);
-    const AtExit restore([&, position = seekable->getPosition()] { contain([&] { seekable->seek(position); }); });
+    const AtExit restore([&, position = seekable->getPosition()] { seekable->seek(position); });
     seekable->seek(0);
     Sequence<sal_Int8> bytes;
     return kernel::digest_of([&](std::span<std::byte> buffer) {

@@ -1,17 +1,13 @@
 #include "chat/tools/address.hpp"
 
+#include "calc/cell_ranges.hpp"
 #include "calc/strings.hpp"
-#include "calc/typed_range.hpp"
 #include "chat/tools/address_text.hpp"
 #include "chat/tools/reply_text.hpp"
 
 #include <com/sun/star/container/XNamed.hpp>
 #include <com/sun/star/frame/XModel.hpp>
-#include <com/sun/star/sheet/CellFlags.hpp>
-#include <com/sun/star/sheet/XCellRangeAddressable.hpp>
 #include <com/sun/star/sheet/XCellRangeReferrer.hpp>
-#include <com/sun/star/sheet/XCellRangesQuery.hpp>
-#include <com/sun/star/sheet/XSheetCellRanges.hpp>
 #include <com/sun/star/sheet/XSpreadsheetDocument.hpp>
 #include <com/sun/star/sheet/XSpreadsheetView.hpp>
 
@@ -20,11 +16,6 @@
 
 namespace pyforcalc::chat {
 namespace {
-
-template <typename Cells>
-calc::Block block_of_cells(const Cells& cells) {
-    return calc::Block::of(calc::as<css::sheet::XCellRangeAddressable>(cells)->getRangeAddress());
-}
 
 std::string sheet_in_address(const calc::Document& document, std::int32_t sheet) {
     const auto cell = document.name_of({.first = {.sheet = sheet}});
@@ -46,7 +37,7 @@ std::optional<std::int32_t> sheet_written_as(const calc::Document& document, std
     const auto sheets = calc::as<css::sheet::XSpreadsheetDocument>(document.model())->getSheets();
     for (const auto& name : {calc::from_utf8(unquoted_sheet(written)), calc::from_utf8(written)}) {
         if (sheets->hasByName(name) != 0) {
-            return block_of_cells(sheets->getByName(name)).first.sheet;
+            return calc::Block::of_cells(calc::as<calc::XInterface>(sheets->getByName(name))).first.sheet;
         }
     }
     return std::nullopt;
@@ -75,7 +66,7 @@ std::optional<calc::Block> block_by_name(const calc::Document& document, std::st
     }
     if (!named.hasValue()) {
         if (const auto sheet = sheet_written_as(document, address)) {
-            return whole_sheet(document, *sheet);
+            return document.whole_sheet(*sheet);
         }
         for (std::int32_t sheet = 0; sheet < document.sheet_count(); ++sheet) {
             if (name_in(document.sheet(sheet), "NamedRanges", address).hasValue()) {
@@ -102,7 +93,7 @@ std::optional<calc::Block> block_by_corners(const calc::Document& document, cons
         reason = sheet && last_sheet ? "spans several sheets; give one at a time" : "names a sheet that doesn't exist";
         return std::nullopt;
     }
-    const auto edges = whole_sheet(document, *sheet);
+    const auto edges = document.whole_sheet(*sheet);
     const auto [top, bottom] = std::minmax({first.row.value_or(0), last.row.value_or(edges.rows - 1)});
     const auto [left, right] = std::minmax({first.column.value_or(0), last.column.value_or(edges.columns - 1)});
     if (bottom >= edges.rows || right >= edges.columns) {
@@ -119,7 +110,7 @@ std::optional<calc::Block> block_by_corners(const calc::Document& document, cons
 calc::Block block_at(const calc::Document& document, std::string_view address, std::optional<std::int32_t> home_sheet) {
     // A sheet's name may begin or end with a space.
     if (const auto sheet = address != bare_address(address) ? sheet_written_as(document, address) : std::nullopt) {
-        return whole_sheet(document, *sheet);
+        return document.whole_sheet(*sheet);
     }
     address = bare_address(address);
     const auto home = home_sheet ? *home_sheet : active_sheet(document);
@@ -147,22 +138,8 @@ std::int32_t sheet_named(const calc::Document& document, std::string_view name) 
     return *sheet;
 }
 
-calc::Block whole_sheet(const calc::Document& document, std::int32_t sheet) {
-    return block_of_cells(document.sheet(sheet));
-}
-
-calc::Block used_part(const calc::Document& document, const calc::Block& block) {
-    const auto area = calc::as<css::sheet::XCellRangeAddressable>(document.range(block))->getRangeAddress();
-    return calc::Block::of(calc::area_to_read(document.sheet(block.first.sheet), area));
-}
-
-std::vector<calc::Block> filled_areas(const calc::Document& document, const calc::Block& block) {
-    namespace flags = css::sheet::CellFlags;
-    const auto filled = calc::as<css::sheet::XCellRangesQuery>(document.range(block))
-                            ->queryContentCells(flags::VALUE | flags::DATETIME | flags::STRING | flags::FORMULA)
-                            ->getRangeAddresses();
-    std::vector<calc::Block> areas;
-    std::ranges::transform(calc::items(filled), std::back_inserter(areas), calc::Block::of);
+std::vector<calc::Block> filled_areas_in_order(const calc::Document& document, const calc::Block& block) {
+    auto areas = calc::filled_areas(document.range(block));
     std::ranges::sort(areas, {}, &calc::Block::first);
     return areas;
 }
@@ -170,7 +147,7 @@ std::vector<calc::Block> filled_areas(const calc::Document& document, const calc
 std::int32_t active_sheet(const calc::Document& document) {
     const calc::Reference<css::sheet::XSpreadsheetView> view(
         calc::as<css::frame::XModel>(document.model())->getCurrentController(), css::uno::UNO_QUERY);
-    return view.is() ? block_of_cells(view->getActiveSheet()).first.sheet : 0;
+    return view.is() ? calc::Block::of_cells(view->getActiveSheet()).first.sheet : 0;
 }
 
 std::string sheet_name(const calc::Document& document, std::int32_t sheet) {
@@ -182,12 +159,9 @@ std::optional<calc::Block> block_of_name(const calc::Document& document, const c
     if (!cells.is()) {
         return std::nullopt;
     }
-    const auto block = block_of_cells(cells);
-    const auto full_name = [](const auto& range) {
-        return calc::as<css::beans::XPropertySet>(range)->getPropertyValue("AbsoluteName");
-    };
-    // Only the name tells of further sheets.
-    return full_name(cells) == full_name(document.range(block)) ? std::optional(block) : std::nullopt;
+    const auto block = calc::Block::of_cells(cells);
+    const bool is_on_one_sheet = calc::absolute_name_of(cells) == calc::absolute_name_of(document.range(block));
+    return is_on_one_sheet ? std::optional(block) : std::nullopt;
 }
 
 } // namespace pyforcalc::chat

@@ -15,11 +15,8 @@ calc::Block block_at(const calc::Document& document, std::string_view address,
 // Throws, listing the sheets.
 std::int32_t sheet_named(const calc::Document& document, std::string_view name);
 
-calc::Block whole_sheet(const calc::Document& document, std::int32_t sheet);
-// Cut to the used cells on each side that runs to the sheet's edge.
-calc::Block used_part(const calc::Document& document, const calc::Block& block);
-// The parts of the block that hold something, in order of their first cells.
-std::vector<calc::Block> filled_areas(const calc::Document& document, const calc::Block& block);
+// The parts of the block that hold something, by their first cells.
+std::vector<calc::Block> filled_areas_in_order(const calc::Document& document, const calc::Block& block);
 
 std::int32_t active_sheet(const calc::Document& document);
 std::string sheet_name(const calc::Document& document, std::int32_t sheet);

@@ -51,7 +51,7 @@ std::vector<std::string> enter_for_assistant(const ToolCall& call, const calc::B
         notes.emplace_back(trust_lost);
     }
     calc::enter_as_one_step(call.office.context(), call.workbook, entry, "Assistant's edit", call.is_cancelled);
-    if (!calc::calculates_automatically(document)) {
+    if (!document.calculates_automatically()) {
         notes.emplace_back("AutoCalculate is off, so formulas that read these cells may show old results.");
     }
     if (calc::is_unattended(document.model())) {

@@ -98,9 +98,8 @@ Json CellTable::value(std::int32_t row, std::int32_t column, TextWindow window) 
                                                     : std::string(codec::error_name(cell.error))}};
     }
     case codec::CellType::text: {
-        if (const auto id = kernel::handle_id_in(cell.text)) {
-            const auto label = cell.text.substr(0, cell.text.size() - kernel::handle_text({}, *id).size());
-            return {{"handle", valid_utf8(label.substr(0, brief_text))}};
+        if (kernel::handle_id_in(cell.text)) {
+            return {{"handle", valid_utf8(kernel::handle_label_in(cell.text).substr(0, brief_text))}};
         }
         auto text = text_json(cell.text, window);
         return text.is_string() && iso_time_of(text.get_ref<const std::string&>(), null_date_) ? Json{{"text", text}}

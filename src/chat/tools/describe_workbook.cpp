@@ -1,12 +1,12 @@
 #include "calc/scripts.hpp"
 #include "calc/strings.hpp"
+#include "calc/typed_range.hpp"
 #include "chat/tools/address.hpp"
 #include "chat/tools/address_text.hpp"
 #include "chat/tools/formula_json.hpp"
 #include "chat/tools/table_json.hpp"
 
 #include <com/sun/star/container/XNameAccess.hpp>
-#include <com/sun/star/sheet/XCalculatable.hpp>
 #include <com/sun/star/sheet/XNamedRange.hpp>
 #include <com/sun/star/util/XProtectable.hpp>
 
@@ -34,7 +34,7 @@ void skip_blank_start(const calc::Document& document, calc::Block& block, std::i
         auto strip = block;
         strip.*size = std::min(block.*size - 1, skipped / 8 + 1);
         auto blank_lines = strip.*size;
-        for (const auto& area : filled_areas(document, strip)) {
+        for (const auto& area : filled_areas_in_order(document, strip)) {
             blank_lines = std::min(blank_lines, area.first.*start - block.first.*start);
         }
         block.first.*start += blank_lines;
@@ -48,7 +48,7 @@ void skip_blank_start(const calc::Document& document, calc::Block& block, std::i
 
 // From the first used cell to the last.
 calc::Block used_cells_of(const calc::Document& document, std::int32_t sheet) {
-    auto block = used_part(document, whole_sheet(document, sheet));
+    auto block = calc::used_part(document, document.whole_sheet(sheet));
     skip_blank_start(document, block, &calc::Position::row, &calc::Block::rows);
     skip_blank_start(document, block, &calc::Position::column, &calc::Block::columns);
     return block;
@@ -261,7 +261,7 @@ ToolReply describe_workbook(const ToolCall& call) {
     if (has_cut_text(reply)) {
         add_note(reply, "Long text is cut; read_range on its cell gives it all.");
     }
-    if (calc::as<css::sheet::XCalculatable>(document.model())->isAutomaticCalculationEnabled() == 0) {
+    if (!document.calculates_automatically()) {
         add_note(reply, "AutoCalculate is off, so formulas may show old results.");
     }
     return {.value = std::move(reply)};

@@ -1,5 +1,6 @@
 #include "calc/formula_display.hpp"
 #include "calc/strings.hpp"
+#include "calc/typed_range.hpp"
 #include "chat/tools/address.hpp"
 #include "chat/tools/formula_json.hpp"
 #include "chat/tools/table_json.hpp"
@@ -8,7 +9,6 @@
 #include <com/sun/star/i18n/XCharacterClassification.hpp>
 
 #include <algorithm>
-#include <charconv>
 #include <set>
 #include <stdexcept>
 
@@ -32,11 +32,7 @@ public:
         }
         text_ = folded(calc::from_utf8(text));
         could_be_in_number_ = text.find_first_not_of("0123456789.eE+-") == std::string::npos;
-        double number = 0;
-        const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-        if (error == std::errc() && end == text.data() + text.size()) {
-            number_ = number;
-        }
+        number_ = calc::number_in<double>(text);
     }
 
     [[nodiscard]] bool is_in(std::u16string_view text) const {
@@ -80,11 +76,11 @@ private:
 // Reading blanks is cheaper than asking where they are, unless a stray cell far away makes billions of them.
 std::vector<calc::Block> areas_to_search(const calc::Document& document, const calc::Block& block) {
     constexpr std::int64_t most_cells_read_blindly = 5'000'000;
-    const auto used = used_part(document, block);
+    const auto used = calc::used_part(document, block);
     if (std::int64_t{used.rows} * used.columns <= most_cells_read_blindly) {
         return {used};
     }
-    return filled_areas(document, used);
+    return filled_areas_in_order(document, used);
 }
 
 class CellSearch {
@@ -171,7 +167,7 @@ ToolReply find(const ToolCall& call) {
         cells.search(block_at(document, call.arguments.at("range").get<std::string>()));
     } else {
         for (std::int32_t sheet = 0; sheet < document.sheet_count(); ++sheet) {
-            cells.search(whole_sheet(document, sheet));
+            cells.search(document.whole_sheet(sheet));
         }
     }
     Json reply{{"matches", cells.matches()}};

@@ -1,3 +1,4 @@
+#include "calc/typed_range.hpp"
 #include "chat/tools/address.hpp"
 #include "chat/tools/formula_json.hpp"
 #include "chat/tools/table_json.hpp"
@@ -124,7 +125,7 @@ void add_next_page(Json& reply, const ToolCall& call, const calc::Block& whole, 
 ToolReply read_range(const ToolCall& call) {
     call.workbook.settle();
     const auto& document = call.workbook.document();
-    const auto whole = used_part(document, block_at(document, call.arguments.at("range").get<std::string>()));
+    const auto whole = calc::used_part(document, block_at(document, call.arguments.at("range").get<std::string>()));
     auto page = largest_page(call, whole);
     const auto table = CellTable::read(call, page);
     const bool is_top = page.first.row == whole.first.row;

@@ -1,6 +1,6 @@
 #include "chat/tools/table_json.hpp"
 
-#include "chat/tools/address.hpp"
+#include "calc/typed_range.hpp"
 
 #include <algorithm>
 
@@ -73,7 +73,7 @@ void fill_preview(Json& preview, std::int32_t rows, std::int32_t columns, const 
 } // namespace
 
 Json preview_of(const ToolCall& call, const calc::Block& block) {
-    const auto used = used_part(call.workbook.document(), block);
+    const auto used = calc::used_part(call.workbook.document(), block);
     auto top = used;
     top.columns = std::min(used.columns, preview_columns);
     top.rows = std::min(used.rows, preview_typed_cells / top.columns);

@@ -1,38 +1,20 @@
 #include "ui/editor/argument_values.hpp"
 
+#include "calc/argument_text.hpp"
 #include "calc/entry/block_entry.hpp"
-#include "calc/formula_text.hpp"
 #include "calc/quiet_edit.hpp"
 #include "calc/scoped.hpp"
-#include "ui/editor/call_text.hpp"
 #include "ui/editor/references.hpp"
 
 #include <com/sun/star/beans/XPropertyState.hpp>
 #include <com/sun/star/sheet/CellFlags.hpp>
-#include <com/sun/star/sheet/XCellRangeAddressable.hpp>
 #include <com/sun/star/sheet/XCellRangeData.hpp>
 #include <com/sun/star/sheet/XSheetOperation.hpp>
-#include <com/sun/star/sheet/XUsedAreaCursor.hpp>
 
 #include <algorithm>
-#include <charconv>
 
 namespace pyforcalc::ui::editor {
 namespace {
-
-std::optional<double> number_in(std::u16string_view argument) {
-    const auto text = to_utf8(from_utf16(argument));
-    double number = 0;
-    const auto parsed = std::from_chars(text.data(), text.data() + text.size(), number);
-    const bool is_number = parsed.ec == std::errc{} && parsed.ptr == text.data() + text.size() && std::isfinite(number);
-    return is_number ? std::optional(number) : std::nullopt;
-}
-
-std::int32_t last_used_column(const calc::Document& document, std::int32_t sheet) {
-    const auto cursor = as<css::sheet::XUsedAreaCursor>(document.sheet(sheet)->createCursor());
-    cursor->gotoEndOfUsedArea(0);
-    return as<css::sheet::XCellRangeAddressable>(cursor)->getRangeAddress().EndColumn;
-}
 
 // A formula's result brings its number format along.
 void restore_formats(const calc::Document& document, const std::vector<std::pair<calc::Block, std::int32_t>>& formats) {
@@ -47,7 +29,7 @@ void restore_formats(const calc::Document& document, const std::vector<std::pair
 } // namespace
 
 calc::TrialArgument ArgumentValues::of(std::u16string_view argument) {
-    if (const auto inside = inside_typed(argument)) {
+    if (const auto inside = calc::inside_typed(argument)) {
         if (const auto block = block_meant_by(document_, *inside, formula_)) {
             return *block;
         }
@@ -56,14 +38,14 @@ calc::TrialArgument ArgumentValues::of(std::u16string_view argument) {
 }
 
 Any ArgumentValues::plain(std::u16string_view argument) {
-    argument = without_spaces(argument);
+    argument = calc::without_spaces(argument);
     if (argument.empty()) {
         return {};
     }
     if (const auto text = calc::literal_of(argument)) {
         return Any(from_utf16(*text));
     }
-    if (const auto number = number_in(argument)) {
+    if (const auto number = calc::number_in<double>(to_utf8(from_utf16(argument))); number && std::isfinite(*number)) {
         return Any(*number);
     }
     if (const auto block = block_meant_by(document_, argument, formula_)) {
@@ -96,7 +78,7 @@ Any ArgumentValues::read(const calc::Block& block, bool is_range) const {
 // Calc computes an expression only in a cell, so this borrows empty ones in the formula's row and leaves no trace.
 Any ArgumentValues::compute(const std::u16string& expression, std::int32_t rows, std::int32_t columns) {
     calc::Block spare{.first = formula_, .rows = rows, .columns = columns};
-    spare.first.column = std::max(last_used_column(document_, formula_.sheet), formula_.column) + 2;
+    spare.first.column = std::max(document_.used_block(formula_.sheet).last().column, formula_.column) + 2;
     kernel::check_cells_in(static_cast<std::uint64_t>(rows) * columns, limits_);
     const auto refusal = document_.model()->getPropertyValue("RecordChanges").get<bool>()
                              ? "changes are being recorded"

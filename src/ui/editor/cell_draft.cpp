@@ -1,8 +1,8 @@
 #include "ui/editor/cell_draft.hpp"
 
+#include "calc/argument_text.hpp"
 #include "calc/entry/python_entry.hpp"
 #include "calc/formula_display.hpp"
-#include "calc/formula_text.hpp"
 #include "calc/office.hpp"
 #include "calc/scoped.hpp"
 #include "calc/scripts.hpp"
@@ -11,8 +11,6 @@
 #include "ui/editor/argument_values.hpp"
 #include "ui/editor/code_cells.hpp"
 #include "ui/editor/undo_step.hpp"
-
-#include <com/sun/star/document/XUndoManagerSupplier.hpp>
 
 namespace pyforcalc::ui::editor {
 namespace {
@@ -27,11 +25,6 @@ calc::Block first_cell_at(const calc::Document& document, const calc::Position& 
 // The user's own array formula, which keeps its size.
 bool is_fixed_array(const calc::Formula& formula) {
     return formula.is_array && !calc::is_spill(formula);
-}
-
-bool has_spill_mark(const calc::Formula& formula) {
-    const auto text = calc::FormulaText::parse(view_of(formula.text));
-    return text.is_one_call && text.calls.back().has_spill_mark;
 }
 
 std::u16string with_spill_mark(const std::u16string& formula) {
@@ -54,7 +47,7 @@ std::vector<CallText> calls_at(const calc::Document& document, const calc::Posit
 
 OUString label_from(std::u16string_view text) {
     constexpr std::size_t longest = 80;
-    return from_utf16(without_spaces(text).substr(0, longest)).replace('\n', ' ');
+    return from_utf16(calc::without_spaces(text).substr(0, longest)).replace('\n', ' ');
 }
 
 Change entering(calc::Formula formula) {
@@ -73,9 +66,9 @@ CellDraft::CellDraft(View view, const calc::Position& position, std::size_t call
     is_new_ = false;
     call_ = calls[call];
     for (std::size_t index = 0; index < call_.arguments.size(); ++index) {
-        arguments_.push_back({.source = index, .is_typed = inside_typed(call_.arguments[index]).has_value()});
+        arguments_.push_back({.source = index, .is_typed = calc::inside_typed(call_.arguments[index]).has_value()});
     }
-    auto code = without_spaces(call_.code).empty() ? u"" : calc::literal_of(call_.code);
+    auto code = calc::without_spaces(call_.code).empty() ? u"" : calc::literal_of(call_.code);
     is_code_literal_ = code.has_value();
     if (const auto block = code ? std::nullopt : block_meant_by(document_, call_.code, place())) {
         code = code_in(document_, *block);
@@ -116,7 +109,7 @@ bool CellDraft::catch_up() {
     const auto& present = calls[call_number_];
     const bool has_same_code = code_cells_ ? block_meant_by(document_, present.code, place()) == code_cells()
                                            : calc::literal_of(present.code) == calc::literal_of(call_.code);
-    const auto is_typed = [](const auto& argument) { return inside_typed(argument).has_value(); };
+    const auto is_typed = [](const auto& argument) { return calc::inside_typed(argument).has_value(); };
     if (!has_same_code || !std::ranges::equal(present.arguments, call_.arguments, {}, is_typed, is_typed)) {
         return false;
     }
@@ -135,10 +128,11 @@ std::vector<OUString> CellDraft::call_labels() const {
 
 std::u16string CellDraft::text_of(const Argument& argument) const {
     if (const auto* index = std::get_if<std::size_t>(&argument.source)) {
-        return with_typing(call_.arguments.at(*index), argument.is_typed);
+        return calc::with_typing(call_.arguments.at(*index), argument.is_typed);
     }
     const auto block = std::get<LiveBlock>(argument.source).now();
-    return block ? with_typing(reference_to(document_, *block, position().value_or(block->first)), argument.is_typed)
+    return block ? calc::with_typing(reference_to(document_, *block, position().value_or(block->first)),
+                                     argument.is_typed)
                  : u"#REF!";
 }
 
@@ -154,7 +148,7 @@ std::vector<OUString> CellDraft::argument_labels() const {
 bool CellDraft::can_be_typed(std::size_t index) const {
     const auto& argument = arguments_.at(index);
     const auto* original = std::get_if<std::size_t>(&argument.source);
-    return original == nullptr || inside_typed(call_.arguments.at(*original)) ||
+    return original == nullptr || calc::inside_typed(call_.arguments.at(*original)) ||
            block_meant_by(document_, call_.arguments.at(*original), place());
 }
 
@@ -208,7 +202,7 @@ CallText CellDraft::edited_call(const std::u16string& code) const {
 Rehearsal CellDraft::rehearse(const std::u16string& code) {
     catch_up();
     auto call = edited_call(code);
-    while (!call.arguments.empty() && without_spaces(call.arguments.back()).empty()) {
+    while (!call.arguments.empty() && calc::without_spaces(call.arguments.back()).empty()) {
         call.arguments.pop_back();
     }
     const auto present = document_.formula_at(place());
@@ -249,7 +243,7 @@ std::optional<std::string> CellDraft::question_before_writing(bool writes_formul
 }
 
 bool CellDraft::save(const std::u16string& code, const Confirm& confirm) {
-    if (!is_code_computed() && without_spaces(code).empty()) {
+    if (!is_code_computed() && calc::without_spaces(code).empty()) {
         throw std::runtime_error("there is no code");
     }
     const bool writes_code_cells = code_cells_ && code != code_;
@@ -276,7 +270,7 @@ bool CellDraft::save(const std::u16string& code, const Confirm& confirm) {
         enter_code();
         return true;
     }
-    const auto undo = as<css::document::XUndoManagerSupplier>(document_.model())->getUndoManager();
+    const auto undo = document_.undo_manager();
     undo->enterUndoContext(from_utf8(cell_undo_title));
     const calc::AtExit leave([&] { undo->leaveUndoContext(); });
     write_formula(edited_call(code));
@@ -288,7 +282,8 @@ void CellDraft::write_formula(const CallText& call) const {
     const auto workbook = view_.workbook();
     const auto title = from_utf8(cell_undo_title);
     const auto present = document_.formula_at(place());
-    const bool needs_mark = !is_new_ && present && has_spill_mark(*present) && !calc::are_spills_enabled(view_.context);
+    const bool needs_mark = !is_new_ && present && calc::FormulaText::parse(view_of(present->text)).has_spill_mark() &&
+                            !calc::are_spills_enabled(view_.context);
     const auto text = needs_mark ? with_spill_mark(call.formula()) : call.formula();
     const auto entry = calc::formula_entry(document_, place(), text, calc::Reach::anywhere);
     if (!is_new_ && present && is_fixed_array(*present)) {

@@ -4,20 +4,11 @@
 #include "calc/typed_range.hpp"
 #include "ui/uno.hpp"
 
-#include <com/sun/star/sheet/XCellRangeAddressable.hpp>
 #include <com/sun/star/sheet/XCellRangeData.hpp>
 
 #include <algorithm>
 
 namespace pyforcalc::ui::editor {
-namespace {
-
-calc::Block used_part_of(const calc::Document& document, const calc::Block& block) {
-    const auto address = as<css::sheet::XCellRangeAddressable>(document.range(block))->getRangeAddress();
-    return calc::Block::of(calc::area_to_read(document.sheet(block.first.sheet), address));
-}
-
-} // namespace
 
 std::optional<std::u16string> code_in(const calc::Document& document, const calc::Block& block) {
     if (block.columns != 1 || !document.formulas_in(block).empty()) {
@@ -26,12 +17,12 @@ std::optional<std::u16string> code_in(const calc::Document& document, const calc
     return calc::code_from(
         block.rows == 1
             ? document.value_at(block.first)
-            : Any(as<css::sheet::XCellRangeData>(document.range(used_part_of(document, block)))->getDataArray()));
+            : Any(as<css::sheet::XCellRangeData>(document.range(calc::used_part(document, block)))->getDataArray()));
 }
 
 calc::BlockEntry code_entry(const calc::Document& document, const calc::Block& block, std::u16string_view code) {
     const auto lines = static_cast<std::int32_t>(std::ranges::count(code, u'\n')) + 1;
-    const auto rows = std::min(block.rows, std::max(lines, used_part_of(document, block).rows));
+    const auto rows = std::min(block.rows, std::max(lines, calc::used_part(document, block).rows));
     calc::BlockEntry entry{.block = {.first = block.first, .rows = rows}, .contents = calc::AnyRows(rows)};
     calc::check_editable(document, entry.block);
     for (std::int32_t row = 0; row < rows; ++row) {

@@ -3,7 +3,6 @@
 #include "ui/controls.hpp"
 
 #include <com/sun/star/awt/DialogProvider2.hpp>
-#include <com/sun/star/awt/Toolkit.hpp>
 #include <com/sun/star/awt/XTopWindow.hpp>
 #include <com/sun/star/awt/XVclWindowPeer.hpp>
 #include <cppuhelper/implbase1.hxx>
@@ -47,13 +46,6 @@ void name_for_screen_readers(const Reference<css::awt::XDialog>& dialog, const O
         ->setProperty("AccessibleName", Any(name));
 }
 #pragma GCC diagnostic pop
-
-sal_Int16 message_over(const View& view, const Reference<css::awt::XDialog>& dialog, css::awt::MessageBoxType type,
-                       sal_Int32 buttons, const std::string& text) {
-    return css::awt::Toolkit::create(view.context)
-        ->createMessageBox(as<css::awt::XControl>(dialog)->getPeer(), type, buttons, "Python for Calc", from_utf8(text))
-        ->execute();
-}
 
 void watch_window(const Reference<css::awt::XDialog>& dialog, WindowReactions reactions) {
     as<css::awt::XTopWindow>(dialog)->addTopWindowListener(new WindowWatcher(std::move(reactions)));

@@ -2,6 +2,7 @@
 
 #include "calc/alarm.hpp"
 #include "calc/listeners.hpp"
+#include "calc/pictures/graphic.hpp"
 #include "calc/scoped.hpp"
 #include "ui/editor/argument_list.hpp"
 #include "ui/editor/code_field.hpp"
@@ -9,14 +10,13 @@
 #include "ui/editor/layout.hpp"
 #include "ui/editor/preview_run.hpp"
 #include "ui/editor/script_draft.hpp"
+#include "ui/message_box.hpp"
 
 #include <com/sun/star/awt/MessageBoxButtons.hpp>
 #include <com/sun/star/awt/MessageBoxResults.hpp>
 #include <com/sun/star/awt/XListBox.hpp>
 #include <com/sun/star/awt/XTopWindow.hpp>
 #include <com/sun/star/document/XDocumentEventBroadcaster.hpp>
-#include <com/sun/star/graphic/GraphicProvider.hpp>
-#include <com/sun/star/io/SequenceInputStream.hpp>
 #include <rtl/ref.hxx>
 
 namespace pyforcalc::ui::editor {
@@ -24,14 +24,6 @@ namespace {
 
 namespace buttons = css::awt::MessageBoxButtons;
 namespace answers = css::awt::MessageBoxResults;
-
-Reference<css::graphic::XGraphic> graphic_from(const Reference<XComponentContext>& context, const std::string& file) {
-    const Sequence<sal_Int8> bytes(reinterpret_cast<const sal_Int8*>(file.data()), static_cast<sal_Int32>(file.size()));
-    css::beans::PropertyValue source;
-    source.Name = "InputStream";
-    source.Value <<= as<css::io::XInputStream>(css::io::SequenceInputStream::createStreamFromSequence(context, bytes));
-    return css::graphic::GraphicProvider::create(context)->queryGraphic({&source, 1});
-}
 
 class Editor;
 
@@ -73,6 +65,9 @@ private:
     [[nodiscard]] ScriptDraft* script() const { return dynamic_cast<ScriptDraft*>(draft_.get()); }
     [[nodiscard]] ArgumentList arguments() const { return {view_, controls_, *cell()}; }
     [[nodiscard]] bool has_unsaved_work() const { return draft_->has_changes() || field_->code() != draft_->code(); }
+    [[nodiscard]] MessageBox message_box() const {
+        return {.context = view_.context, .parent = as<css::awt::XControl>(dialog_)->getPeer()};
+    }
     void focus(const OUString& id) const { controls_.at<css::awt::XWindow>(id)->setFocus(); }
 
     // A reaction that does nothing once the editor has closed.
@@ -96,8 +91,7 @@ private:
         const calc::Override busy(is_busy_, true);
         if (const auto error = error_of(work); error && !is_closed_) {
             contain([&] { follow_sheet(); });
-            message_over(view_, dialog_, css::awt::MessageBoxType_WARNINGBOX, buttons::BUTTONS_OK,
-                         failure + (": " + *error) + (error->ends_with('.') ? "" : "."));
+            message_box().warn(failure + (": " + *error) + (error->ends_with('.') ? "" : "."));
         }
     }
 
@@ -216,7 +210,7 @@ private:
         controls_.set("preview", "Text", Any(from_utf8(preview.text)));
         parts_.has_picture = !preview.picture.empty();
         if (parts_.has_picture) {
-            controls_.set("picture", "Graphic", Any(graphic_from(view_.context, preview.picture)));
+            controls_.set("picture", "Graphic", Any(calc::graphic_from(view_.context, preview.picture)));
         }
         lay_out(dialog_, parts_);
     }
@@ -254,7 +248,7 @@ private:
     }
 
     sal_Int16 ask(sal_Int32 choices, const std::string& question) {
-        const auto answer = message_over(view_, dialog_, css::awt::MessageBoxType_QUERYBOX, choices, question);
+        const auto answer = message_box().ask(choices, question);
         return is_closed_ ? answers::CANCEL : answer;
     }
 

@@ -1,6 +1,5 @@
 #include "ui/editor/undo_step.hpp"
 
-#include <com/sun/star/document/XUndoManagerSupplier.hpp>
 #include <cppuhelper/implbase1.hxx>
 
 namespace pyforcalc::ui::editor {
@@ -33,9 +32,7 @@ private:
 
 void change_undoably(calc::Workbook& workbook, const OUString& title, const Change& make, const Change& take_back) {
     make(workbook);
-    as<css::document::XUndoManagerSupplier>(workbook.document().model())
-        ->getUndoManager()
-        ->addUndoAction(new UndoStep(workbook, title, make, take_back));
+    workbook.document().undo_manager()->addUndoAction(new UndoStep(workbook, title, make, take_back));
 }
 
 } // namespace pyforcalc::ui::editor

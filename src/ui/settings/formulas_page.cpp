@@ -18,15 +18,12 @@ struct LimitField {
 
     // Nothing if the text is no value for this limit. A comma may part thousands or decimals, so it is refused.
     [[nodiscard]] Any parse(const std::string& text) const {
-        const auto reads_as = [&](auto& number) {
-            const auto parsed = std::from_chars(text.data(), text.data() + text.size(), number);
-            return parsed.ec == std::errc{} && parsed.ptr == text.data() + text.size();
-        };
-        if (sal_Int64 count = 0; least) {
-            return reads_as(count) && count >= *least ? Any(count) : Any();
+        if (least) {
+            const auto count = calc::number_in<sal_Int64>(text);
+            return count && *count >= *least ? Any(*count) : Any();
         }
-        double seconds = 0;
-        return reads_as(seconds) && std::isfinite(seconds) && seconds > 0 ? Any(seconds) : Any();
+        const auto seconds = calc::number_in<double>(text);
+        return seconds && std::isfinite(*seconds) && *seconds > 0 ? Any(*seconds) : Any();
     }
 
     [[nodiscard]] std::string complaint(const std::string& text) const {

@@ -1,9 +1,8 @@
 #include "ui/settings/page.hpp"
 
 #include "calc/configuration.hpp"
+#include "ui/message_box.hpp"
 
-#include <com/sun/star/awt/MessageBoxButtons.hpp>
-#include <com/sun/star/awt/Toolkit.hpp>
 #include <com/sun/star/awt/XListBox.hpp>
 #include <com/sun/star/beans/XHierarchicalPropertySet.hpp>
 #include <com/sun/star/configuration/theDefaultProvider.hpp>
@@ -22,10 +21,7 @@ constexpr const char* our_settings = "/org.pyforcalc.Settings";
 } // namespace
 
 void Page::warn(const std::string& message) const {
-    css::awt::Toolkit::create(context_)
-        ->createMessageBox(as<css::awt::XControl>(window_)->getPeer(), css::awt::MessageBoxType_WARNINGBOX,
-                           css::awt::MessageBoxButtons::BUTTONS_OK, "Python for Calc", from_utf8(message))
-        ->execute();
+    MessageBox{.context = context_, .parent = as<css::awt::XControl>(window_)->getPeer()}.warn(message);
 }
 
 Any Page::setting(const OUString& path) const {

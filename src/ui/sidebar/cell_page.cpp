@@ -36,8 +36,7 @@ std::optional<std::string> add_handle(CellPage& page, const View& view, const ca
     }
     const auto* range = std::get_if<codec::HeldRange>(&held->source);
     page.preview = range != nullptr ? preview_of(*range) : from_utf16(held->preview);
-    const auto label = held->text.substr(0, held->text.size() - kernel::handle_text({}, {}).size());
-    return "Handle to " + to_utf8(from_utf16(label));
+    return "Handle to " + to_utf8(from_utf16(kernel::handle_label_in(held->text)));
 }
 
 std::string explain_error_cell(CellPage& page, const calc::Document& document, const calc::Formula& formula,

@@ -10,7 +10,6 @@
 
 #include <com/sun/star/awt/FontWeight.hpp>
 #include <com/sun/star/awt/XListBox.hpp>
-#include <com/sun/star/document/XUndoManagerSupplier.hpp>
 #include <com/sun/star/frame/XController2.hpp>
 #include <com/sun/star/sheet/XArrayFormulaRange.hpp>
 #include <com/sun/star/ui/XDeck.hpp>
@@ -38,7 +37,7 @@ private:
 void type_error_arguments(const calc::Document& document, const calc::Formula& formula) {
     calc::check_editable(document, formula.block);
     const auto typed = calc::with_errors_typed(document, formula);
-    const auto undo = as<css::document::XUndoManagerSupplier>(document.model())->getUndoManager();
+    const auto undo = document.undo_manager();
     undo->enterUndoContext("Use PY.RANGE");
     const calc::AtExit leave([&] { undo->leaveUndoContext(); });
     if (typed.is_array) {

@@ -14,7 +14,7 @@ enum class Action : std::uint8_t { insert_before, insert_after, remove };
 
 SpillEdit plan_lines(const View& view, const Block& selection, Axis axis, Action action) {
     const auto document = view.document();
-    auto band = whole_sheet(document, selection.first.sheet);
+    auto band = document.whole_sheet(selection.first.sheet);
     const bool has_whole_rows = selection.columns == band.columns;
     if (axis == Axis::as_selected && !has_whole_rows && selection.rows != band.rows) {
         return {};
@@ -64,7 +64,7 @@ SpillEdit plan_clearing(const View& view, const Block& selection) {
 // All of it goes, so that references to it follow it to where it is pasted.
 SpillEdit plan_cut(const View& view, const Block& selection) {
     const auto spill = spill_at(view.document(), selection.first);
-    if (!spill || spill->block.first != selection.first || !covers(spill->block, selection)) {
+    if (!spill || spill->block.first != selection.first || !spill->block.covers(selection)) {
         return {};
     }
     return [view, block = spill->block](const auto& command) {

@@ -8,7 +8,6 @@
 #include "calc/settle/obstacles.hpp"
 #include "calc/workbook.hpp"
 
-#include <com/sun/star/document/XUndoManagerSupplier.hpp>
 #include <com/sun/star/util/XModifiable.hpp>
 
 #include <algorithm>
@@ -34,9 +33,8 @@ Formula resize(const calc::Document& document, const Formula& formula, const Blo
 } // namespace
 
 FoldedSpills::FoldedSpills(const View& view, const OUString& title, std::vector<Formula> spills, Options options)
-    : workbook_(view.workbook()), undo_(as<css::document::XUndoManagerSupplier>(document().model())->getUndoManager()),
-      title_(title), options_(options), spills_(std::move(spills)),
-      listener_(calc::on_modified([edited = was_edited_] { *edited = true; })),
+    : workbook_(view.workbook()), undo_(document().undo_manager()), title_(title), options_(options),
+      spills_(std::move(spills)), listener_(calc::on_modified([edited = was_edited_] { *edited = true; })),
       was_modified_(as<css::util::XModifiable>(document().model())->isModified() != 0) {
     // Inside a macro's own Undo step there is no Redo to clear.
     error_of([&] { undo_->clearRedo(); });

@@ -7,7 +7,6 @@
 #include "ui/spills/references.hpp"
 
 #include <com/sun/star/frame/XModel.hpp>
-#include <com/sun/star/sheet/XCellRangeAddressable.hpp>
 
 #include <algorithm>
 #include <list>
@@ -38,13 +37,13 @@ private:
 
 // Calc doesn't say whether it refused, but a range around the lines changes if it didn't.
 bool moves_lines(const calc::Document& document, const Lines& lines, const std::function<void()>& command) {
-    const auto limit = whole_sheet(document, lines.sheet).*lines.size();
+    const auto limit = document.whole_sheet(lines.sheet).*lines.size();
     Block around{.first = {.sheet = lines.sheet}};
     around.first.*lines.place() = std::max(lines.start - 1, 0);
     around.*lines.size() = std::min(lines.start + lines.count + 1, limit) - around.first.*lines.place();
-    const auto witness = as<css::sheet::XCellRangeAddressable>(document.range(around));
+    const auto witness = document.range(around);
     command();
-    return Block::of(witness->getRangeAddress()) != around;
+    return Block::of_cells(witness) != around;
 }
 
 bool keeps_its_size(const FoldedSpills& folded, const Lines& lines, const Block& block) {
@@ -67,7 +66,7 @@ void clear_pushed_formats(const calc::Document& document, const Lines& lines, co
     auto pushed = block;
     pushed.first.*lines.place() += block.*lines.size();
     pushed.*lines.size() = lines.count;
-    if (lines.are_deleted || !covers(whole_sheet(document, lines.sheet), pushed)) {
+    if (lines.are_deleted || !document.whole_sheet(lines.sheet).covers(pushed)) {
         return;
     }
     auto changes = calc::Formats(document).plan(pushed, nullptr);

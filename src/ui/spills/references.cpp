@@ -1,11 +1,10 @@
 #include "ui/spills/references.hpp"
 
+#include "calc/references.hpp"
 #include "calc/settle/edit_log.hpp"
 
 #include <com/sun/star/container/XIndexAccess.hpp>
 #include <com/sun/star/container/XNamed.hpp>
-#include <com/sun/star/sheet/ComplexReference.hpp>
-#include <com/sun/star/sheet/ReferenceFlags.hpp>
 #include <com/sun/star/sheet/XArrayFormulaTokens.hpp>
 #include <com/sun/star/sheet/XFormulaQuery.hpp>
 #include <com/sun/star/sheet/XNamedRange.hpp>
@@ -16,23 +15,7 @@
 namespace pyforcalc::ui {
 namespace {
 
-namespace flags = css::sheet::ReferenceFlags;
-using css::sheet::ComplexReference;
 using css::sheet::SingleReference;
-
-std::optional<ComplexReference> reference_in(const css::sheet::FormulaToken& token) {
-    if (SingleReference cell; token.Data >>= cell) {
-        return ComplexReference(cell, cell);
-    }
-    ComplexReference range;
-    return (token.Data >>= range) ? std::optional(range) : std::nullopt;
-}
-
-Position target_of(const SingleReference& end, const Position& from) {
-    return {.sheet = (end.Flags & flags::SHEET_RELATIVE) != 0 ? from.sheet + end.RelativeSheet : end.Sheet,
-            .row = (end.Flags & flags::ROW_RELATIVE) != 0 ? from.row + end.RelativeRow : end.Row,
-            .column = (end.Flags & flags::COLUMN_RELATIVE) != 0 ? from.column + end.RelativeColumn : end.Column};
-}
 
 // The same cell, for a formula that has moved.
 SingleReference seen_from(SingleReference end, const Position& before, const Position& after) {
@@ -53,7 +36,7 @@ SpillReferences::SpillReferences(const calc::Document& document, const Lines& li
     const auto name = as<css::container::XNamed>(document.sheet(lines.sheet))->getName();
     for (std::int32_t sheet = 0; sheet < document.sheet_count(); ++sheet) {
         if (sheet != lines.sheet) {
-            add_cells(whole_sheet(document, sheet), name.getToken(0, '\''));
+            add_cells(document.whole_sheet(sheet), name.getToken(0, '\''));
         }
         add_names(as<css::beans::XPropertySet>(document.sheet(sheet)));
     }
@@ -80,9 +63,7 @@ void SpillReferences::add_names(const Reference<css::beans::XPropertySet>& owner
     for (sal_Int32 index = 0, count = names->getCount(); index < count; ++index) {
         const auto name = as<css::sheet::XFormulaTokens>(names->getByIndex(index));
         const auto base = as<css::sheet::XNamedRange>(name)->getReferencePosition();
-        add({.position = {.sheet = base.Sheet, .row = base.Row, .column = base.Column},
-             .tokens = name->getTokens(),
-             .name = name});
+        add({.position = Position::of(base), .tokens = name->getTokens(), .name = name});
     }
 }
 
@@ -94,16 +75,15 @@ bool SpillReferences::has_reader_at(const Position& former_position) const {
 std::optional<SpillReferences::Tokens> SpillReferences::restored(const Reader& reader, const Position& position,
                                                                  Tokens tokens) const {
     // A name's relative reference means another cell wherever it is used.
-    const auto excluded = flags::ROW_DELETED | flags::COLUMN_DELETED | flags::SHEET_DELETED |
-                          (reader.name.is() ? flags::ROW_RELATIVE | flags::COLUMN_RELATIVE : 0);
+    const auto excluded = calc::any_part_deleted | (reader.name.is() ? calc::row_or_column_relative : 0);
     const auto is_in_line = [&](const SingleReference& end) {
-        auto target = target_of(end, reader.position);
+        auto target = calc::target_of(end, reader.position);
         target.*lines_.place() = spill_.first.*lines_.place();
         return (end.Flags & excluded) == 0 && spill_.contains(target);
     };
     bool has_any = false;
     const auto restore_end = [&](const SingleReference& before, SingleReference& after) {
-        const auto target = target_of(before, reader.position);
+        const auto target = calc::target_of(before, reader.position);
         if (spill_.contains(target)) {
             after = seen_from(before, reader.position, position);
             has_any = has_any || lines_.moved(target) != target;
@@ -111,8 +91,8 @@ std::optional<SpillReferences::Tokens> SpillReferences::restored(const Reader& r
     };
     for (sal_Int32 index = 0; tokens.getLength() == reader.tokens.getLength() && index < tokens.getLength(); ++index) {
         auto& token = tokens.getArray()[index];
-        const auto before = reference_in(reader.tokens[index]);
-        auto after = reference_in(token);
+        const auto before = calc::ends_of(reader.tokens[index]);
+        auto after = calc::ends_of(token);
         // A range that also holds cells beside the spill moves with those.
         if (before && after && is_in_line(before->Reference1) && is_in_line(before->Reference2)) {
             restore_end(before->Reference1, after->Reference1);

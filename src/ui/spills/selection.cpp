@@ -1,7 +1,5 @@
 #include "ui/spills/selection.hpp"
 
-#include "calc/formula_text.hpp"
-
 #include <com/sun/star/frame/XDispatchProvider.hpp>
 #include <com/sun/star/frame/XStorable.hpp>
 #include <com/sun/star/sheet/XCellRangeAddressable.hpp>
@@ -15,12 +13,6 @@
 
 namespace pyforcalc::ui {
 namespace {
-
-Position last_of(const Block& block) {
-    return {.sheet = block.first.sheet,
-            .row = block.first.row + block.rows - 1,
-            .column = block.first.column + block.columns - 1};
-}
 
 // Calc's own search is far quicker than reading each formula.
 bool may_hold_a_spill(const calc::Document& document, const Block& block) {
@@ -60,14 +52,6 @@ bool is_enabled(const View& view, const OUString& command) {
 
 } // namespace
 
-bool covers(const Block& outer, const Block& inner) {
-    return outer.contains(inner.first) && outer.contains(last_of(inner));
-}
-
-Block whole_sheet(const calc::Document& document, std::int32_t sheet) {
-    return Block::of(as<css::sheet::XCellRangeAddressable>(document.sheet(sheet))->getRangeAddress());
-}
-
 std::optional<Block> editable_selection(const View& view) {
     // Several blocks or sheets come as a list, which has no address.
     const Reference<css::sheet::XCellRangeAddressable> cells(
@@ -85,8 +69,8 @@ std::optional<Block> editable_selection(const View& view) {
 }
 
 std::vector<Formula> arrays_across(const calc::Document& document, const Block& block) {
-    const auto sheet = whole_sheet(document, block.first.sheet);
-    const auto last = last_of(block);
+    const auto sheet = document.whole_sheet(block.first.sheet);
+    const auto last = block.last();
     std::vector<Block> edges;
     if (block.rows < sheet.rows) {
         edges.push_back({.first = block.first, .columns = block.columns});
@@ -105,9 +89,9 @@ std::vector<Formula> arrays_across(const calc::Document& document, const Block& 
     for (const auto& edge : edges) {
         for (auto& formula : document.formulas_in(edge)) {
             // Past the last column in use, Calc answers with cells of that one.
-            const auto end = last_of(formula.block);
+            const auto end = formula.block.last();
             const bool touches = end.column >= block.first.column && formula.block.first.column <= last.column;
-            if (touches && !covers(block, formula.block) && std::ranges::find(arrays, formula) == arrays.end()) {
+            if (touches && !block.covers(formula.block) && std::ranges::find(arrays, formula) == arrays.end()) {
                 arrays.push_back(std::move(formula));
             }
         }

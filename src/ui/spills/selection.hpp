@@ -13,9 +13,6 @@ using calc::Formula;
 using calc::is_spill;
 using calc::Position;
 
-bool covers(const Block& outer, const Block& inner);
-Block whole_sheet(const calc::Document& document, std::int32_t sheet);
-
 // The selection, if it is one block of cells on one sheet that nothing protects, and no cell is being edited.
 std::optional<Block> editable_selection(const View& view);
 // The array formulas that lie partly inside the block and partly outside. None unless one of them is a spill.
