@@ -25,10 +25,6 @@ def label(book, address):
     return book.value(address).rstrip(TOKEN)
 
 
-def settle(book):
-    book.office.service("org.pyforcalc.Workbooks").settle(book.document)
-
-
 def set_format(book, address, code, language="en", country="US"):
     locale = uno.createUnoStruct("com.sun.star.lang.Locale", language, country, "")
     formats = book.document.NumberFormats
@@ -229,7 +225,7 @@ def test_settling_runs_no_objects_code_again(bare_book):
         book.enter(f"A{row}", py_object(COUNTED + "[sys.runs]"))
     book.enter("C1", py("data[0] + data[1]", "A1", "A2"))
     book.enter("D1", py("data * 2", py_object(COUNTED + "[9]")[1:]))
-    settle(book)
+    book.settle()
     assert book.values("D1:D2") == [[9], [9]]
     assert book.value("C1") != book.value("C2")
     assert book.run(RUNS) == 3
@@ -238,7 +234,7 @@ def test_settling_runs_no_objects_code_again(bare_book):
 def test_a_spill_of_dates_comes_in_typed(bare_book):
     bare_book.enter("C1", py("data[1][0].year", "PY.RANGE(A1:A2)"))
     bare_book.enter("A1", py("[dt.date(2024, 1, 2)] * 2"))
-    settle(bare_book)
+    bare_book.settle()
     assert bare_book.value("C1") == 2024
 
 
@@ -293,7 +289,7 @@ def test_handles_work_after_reopening(office, bare_book, tmp_path, suffix):
         4049,
     ]
     reopened.fill("F1", [[1]])
-    settle(reopened)
+    reopened.settle()
     assert reopened.value("E3") == 4050
 
 
@@ -305,7 +301,7 @@ def test_handles_work_after_the_worker_is_lost(office, bare_book, ending):
     book.enter("B2", py_object("sum(data)", "B1"))
     book.enter("B3", "=PY.RANGE(A1:A2)")
     assert book.run("data", "B2") == 6
-    settle(book)
+    book.settle()
     first = book.worker()
     if ending == "kill":
         kill_worker(book)
@@ -339,11 +335,11 @@ def test_an_object_is_freed_with_its_cell(bare_book):
     book = bare_book
     book.enter("A1", py_object("import sys, weakref; s = {1}; sys.watched = weakref.ref(s); s"))
     book.fill("B1", [[book.value("A1")]])
-    settle(book)
+    book.settle()
     is_alive = "import sys; sys.watched() is not None"
     assert book.run(is_alive) == 1
     book.enter("A1", "")
-    settle(book)
+    book.settle()
     assert book.run(is_alive) == 0
     assert book.run("type(data.value).__name__", "B1") == "str"
 
@@ -352,18 +348,18 @@ def test_undo_brings_a_freed_object_back(bare_book):
     book = bare_book
     book.enter("A1", py_object("[7]"))
     book.enter("B1", py("data[0]", "A1"))
-    settle(book)
+    book.settle()
     book.enter("A1", "")
-    settle(book)
+    book.settle()
     book.document.UndoManager.undo()
-    settle(book)
+    book.settle()
     assert book.value("B1") == 7
 
 
 def test_a_nested_object_still_works_when_its_formula_is_entered_again(bare_book):
     bare_book.enter("A1", py("data['x']", 'PY.OBJECT("dict(k=1)")'))
     for _ in range(2):
-        settle(bare_book)
+        bare_book.settle()
         assert [failure.Message for failure in bare_book.failures()] == ["KeyError: 'x' (line 1)"]
 
 
@@ -385,7 +381,7 @@ def test_memory_is_flat_over_a_thousand_recalculations(bare_book, settles):
         counter.Value = turn
         assert result.Value == turn
         if settles and turn % 5 == 0:
-            settle(book)
+            book.settle()
         if turn == 50:
             before = resident_megabytes(worker)
     assert resident_megabytes(worker) - before < 30

@@ -13,12 +13,8 @@ GREY = "from PIL import Image; Image.new('L', (96, 48), int(data))"
 NATURAL = (2540, 1270)
 
 
-def settle(book):
-    book.office.service("org.pyforcalc.Workbooks").settle(book.document)
-
-
 def shapes(book, sheet=0):
-    settle(book)
+    book.settle()
     return list(book.document.Sheets.getByIndex(sheet).DrawPage)
 
 
@@ -50,7 +46,7 @@ def command(book, name, at=None):
     if at is not None:
         controller.select(book.range(at) if isinstance(at, str) else at)
     book.office.service("com.sun.star.frame.DispatchHelper").executeDispatch(controller.Frame, name, "", 0, ())
-    settle(book)
+    book.settle()
 
 
 @pytest.fixture

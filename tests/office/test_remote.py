@@ -9,7 +9,7 @@ import threading
 from pathlib import Path
 
 import pytest
-from harness import CHECKOUT, descendants, interpreter, is_running, py, wait_until
+from harness import CHECKOUT, descendants, interpreter, py, wait_for_end
 
 CLUSTER = """
 import sys
@@ -59,10 +59,6 @@ def far_word(kind):
     return shlex.quote(shlex.quote(interpreter(kind)))
 
 
-def wait_for_end(*pids):
-    wait_until(lambda: not any(map(is_running, pids)), f"processes {pids} to end")
-
-
 @pytest.mark.parametrize("python", ["bare", "conda"])
 def test_values_cross_a_remote_shell(office, trusted, ssh, python):
     office.set("Python/Interpreter", f"{ssh} {far_word(python)}")
@@ -104,14 +100,14 @@ def test_faults_at_the_far_end(office, trusted, ssh):
     assert trusted.worker() == worker
     office.set("Limits/TimeoutSeconds", 0.5)
     assert trusted.failure_of("sum(itertools.repeat(0))").Message.startswith("Timed out")
-    wait_for_end(worker, child)
+    wait_for_end({worker, child})
 
     office.set("Limits/TimeoutSeconds", 60.0)
     assert "crashed" in trusted.failure_of("import os; os._exit(3)").Message
     worker = trusted.worker()
     relay = trusted.run("import os; os.getppid()")
     trusted.close()
-    wait_for_end(worker, relay)
+    wait_for_end({worker, relay})
 
 
 @pytest.fixture

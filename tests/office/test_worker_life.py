@@ -8,12 +8,7 @@ import time
 from pathlib import Path
 
 import pytest
-from harness import descendants, is_running, py, wait_until
-
-
-def wait_for_end(pids):
-    assert pids
-    wait_until(lambda: not any(map(is_running, pids)), f"processes {pids} to end")
+from harness import descendants, py, wait_for_end, wait_until
 
 
 def test_one_warm_worker_for_each_workbook(office):

@@ -3,7 +3,7 @@
 from .book import DIV0, NA, NAME, NULL, NUM, REF, VALUE, Book, CellError, py, quoted
 from .office import Office, create_profile
 from .paths import BUILD, CHECKOUT, OXT, interpreter
-from .processes import descendants, is_running, wait_until
+from .processes import descendants, is_running, wait_for_end, wait_until
 from .structs import properties, uno_date
 
 __all__ = [
@@ -28,5 +28,6 @@ __all__ = [
     "py",
     "quoted",
     "uno_date",
+    "wait_for_end",
     "wait_until",
 ]

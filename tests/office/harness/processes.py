@@ -25,6 +25,11 @@ def is_running(pid):
     return _parent_if_alive(int(pid)) is not None
 
 
+def wait_for_end(pids):
+    assert pids
+    wait_until(lambda: not any(map(is_running, pids)), f"processes {pids} to end")
+
+
 def descendants(ancestor):
     parents = {int(entry.name): _parent_if_alive(entry.name) for entry in Path("/proc").glob("[0-9]*")}
     found, generation = set(), {ancestor}
