@@ -7,17 +7,20 @@ PYTHON_TOOL = "$(PYFORCALC_TEST_PYTHON_CONDA)" -m
 TIDY_RUNS := $(addprefix tidy-,$(UNITS))
 export RUFF_CACHE_DIR := $(abspath $(BUILD))/ruff
 
-.PHONY: lint lint-parts lint-format lint-python format $(TIDY_RUNS) tidy-bench
+.PHONY: lint lint-parts lint-format lint-layout lint-python format $(TIDY_RUNS) tidy-bench
 
 lint: ## Install what is missing, then run clang-format, clang-tidy, ruff and mypy
 	$(Q)scripts/install-system-packages build test bench lint
 	$(Q)$(MAKE) --keep-going --output-sync=target lint-parts
 
-lint-parts: lint-format lint-python $$(filter-out $(addprefix tidy-,$(UNO_FOLDERS)),$$(TIDY_RUNS)) \
+lint-parts: lint-format lint-layout lint-python $$(filter-out $(addprefix tidy-,$(UNO_FOLDERS)),$$(TIDY_RUNS)) \
     tidy-bench tidy-generated tidy-fuzz
 
 lint-format:
 	$(Q)$(CLANG_FORMAT) --dry-run --Werror $(CPP_FILES)
+
+lint-layout:
+	$(Q)$(PYTHON) scripts/check_layout.py
 
 lint-python: $(CONDA_PYTHON)
 	$(PYTHON_TOOL) ruff check .
