@@ -4,10 +4,11 @@
 folders_under = $(sort $(patsubst %/,%,$(dir $(if $(wildcard $1),$(shell find $(wildcard $1) -name '*.cpp')))))
 SUPERVISOR_FOLDERS := $(call folders_under,src/platform/supervisor)
 CORE_FOLDERS := $(filter-out $(SUPERVISOR_FOLDERS),$(call folders_under,src/codec src/platform src/kernel))
+AUDIT_FOLDERS := src/audit
 UNO_FOLDERS := $(call folders_under,src/calc src/ui src/chat/tools src/chat/service)
 COMMAND_FOLDERS := $(call folders_under,src/chat/server src/cli)
 UNIT_TEST_FOLDERS := $(call folders_under,tests/contract tests/codec tests/platform tests/kernel)
-CPP_FOLDERS := $(CORE_FOLDERS) $(SUPERVISOR_FOLDERS) $(UNO_FOLDERS) $(COMMAND_FOLDERS) $(UNIT_TEST_FOLDERS)
+CPP_FOLDERS := $(CORE_FOLDERS) $(SUPERVISOR_FOLDERS) $(AUDIT_FOLDERS) $(UNO_FOLDERS) $(COMMAND_FOLDERS) $(UNIT_TEST_FOLDERS)
 CPP_FOLDERS += tests/differential
 # The release and the linter take the UNO folders in two units, which halves their time.
 UNO_GROUPS := all-calc all-window
@@ -64,12 +65,14 @@ $(call objects,$1,$(UNITS)): $(call objects,$1,%): $(call unit_source,%) make/co
 
 $(call objects,$1,$(UNO_FOLDERS) $(UNO_GROUPS)): $(UNO_HEADERS)
 $(call objects,$1,$(UNO_FOLDERS) $(UNO_GROUPS)): private FOLDER_FLAGS := $(UNO_FLAGS) $(if $(filter dev,$1),-O0)
+$(call objects,$1,$(AUDIT_FOLDERS)): private FOLDER_FLAGS := $(if $(filter dev,$1),-O0)
 $(call objects,$1,$(UNIT_TEST_FOLDERS)): private FOLDER_FLAGS := -Itests -O0
 
 $(BUILD)/$1/core.a: $(call objects,$1,$(CORE_FOLDERS))
 	$(Q)mkdir -p $$(@D) && rm -f $$@ && $$(AR) rcs $$@ $$^
 
-$(BUILD)/$1/libpyforcalc.so: $(call objects,$1,$(if $(filter release,$1),$(UNO_GROUPS),$(UNO_FOLDERS))) $(BUILD)/$1/core.a
+$(BUILD)/$1/libpyforcalc.so: $(call objects,$1,$(if $(filter release,$1),$(UNO_GROUPS),$(UNO_FOLDERS)) $(AUDIT_FOLDERS)) \
+    $(BUILD)/$1/core.a
 	$$(call announce,LINK)
 	$(Q)$$(LINK) -shared -Wl,-z,defs,--exclude-libs,ALL $(UNO_LIBRARIES) $(LIBRARIES)
 
@@ -87,7 +90,7 @@ endef
 $(foreach variant,$(VARIANTS),$(eval $(call variant_rules,$(variant))))
 
 COMMAND := $(BUILD)/bin/pyforcalc
-$(COMMAND): $(call objects,release,$(COMMAND_FOLDERS)) $(BUILD)/release/core.a
+$(COMMAND): $(call objects,release,$(COMMAND_FOLDERS) $(AUDIT_FOLDERS)) $(BUILD)/release/core.a
 	$(call announce,LINK)
 	$(Q)$(LINK) $(LIBRARIES)
 	$(Q)$(PYTHON) -m strip.gate $@

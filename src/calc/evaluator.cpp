@@ -107,6 +107,9 @@ void Evaluator::file_last_answer() {
 }
 
 kernel::AnsweredCall Evaluator::answer_again(codec::Call& call) {
+    if (replay_->observe) {
+        replay_->observe(call);
+    }
     auto answered = unanswered(call);
     answered.outcome = replay_->preset ? replay_->preset(answered.code, answered.key) : nullptr;
     if (answered.outcome) {

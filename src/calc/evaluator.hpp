@@ -18,6 +18,8 @@ struct Replay {
     std::function<kernel::OutcomePtr(kernel::CodeId, kernel::CallKey)> preset{};
     // Where to list the calls, in order.
     std::vector<kernel::AnsweredCall>* calls = nullptr;
+    // Sees each call before it is answered.
+    std::function<void(const codec::Call&)> observe{};
     // The settle step is to look at what `preset` gives, as it does at a result that is new.
     bool settles_presets = false;
     // Whether a call that has to run may go to the background.

@@ -36,6 +36,7 @@ public:
     [[nodiscard]] bool is_stale_handle(std::u16string_view text) const;
     // Null unless the whole text is a handle that we hold.
     [[nodiscard]] const kernel::Held* held_for(std::u16string_view text) const { return kernel_.handles().find(text); }
+    [[nodiscard]] const kernel::Held* held_for(codec::HandleId id) const { return kernel_.handles().find(id); }
     [[nodiscard]] bool has_handles() const { return !kernel_.handles().empty(); }
     // True if, since the last time, a handle was made or a stale one was passed as an argument.
     bool take_handle_news();

@@ -75,21 +75,20 @@ TrialOutcome Trial::run(kernel::IsCancelled is_cancelled) {
     return outcome;
 }
 
-// Inputs first, and without recursion: a column of objects may each be made from the one above.
+kernel::Outcome Trial::run_on(std::u16string_view text, kernel::IsCancelled is_cancelled) {
+    kernel_.cancel_when(std::move(is_cancelled));
+    kernel_.end_round();
+    call_.arguments = {codec::CalcRange{.address = {}, .grid = codec::Grid::of_one(codec::Cell::of_text(text))}};
+    return kernel_.run(call_, settings_);
+}
+
 codec::HandleId Trial::copy_handle(const kernel::Held& wanted) {
     auto& handles = kernel_.handles();
-    for (std::vector pending{&wanted}; !pending.empty();) {
-        const auto& held = *pending.back();
-        const auto missing =
-            std::ranges::find_if(held.inputs, [&](const auto& input) { return !copies_.contains(input->id); });
-        if (missing != held.inputs.end()) {
-            pending.push_back(missing->get());
-            continue;
-        }
-        pending.pop_back();
+    const auto is_copied = [&](const kernel::Held& held) { return copies_.contains(held.id); };
+    kernel::for_each_inputs_first(wanted, is_copied, [&](const kernel::Held& held) {
         if (const auto* range = std::get_if<codec::HeldRange>(&held.source)) {
             copies_[held.id] = kernel::handle_id_in(handles.add_range(*range)).value();
-            continue;
+            return;
         }
         auto making = std::get<codec::Call>(held.source);
         for (auto& argument : making.arguments) {
@@ -100,7 +99,7 @@ codec::HandleId Trial::copy_handle(const kernel::Held& wanted) {
         handles.add_object(held.id, {}, making);
         copies_[held.id] = held.id;
         remakes_objects_ = true;
-    }
+    });
     return copies_.at(wanted.id);
 }
 

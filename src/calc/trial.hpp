@@ -42,6 +42,8 @@ public:
 
     // On any thread, once.
     TrialOutcome run(kernel::IsCancelled is_cancelled);
+    // In place of run(), and as often as wanted: the text is the code's one argument, and the worker stays.
+    kernel::Outcome run_on(std::u16string_view text, kernel::IsCancelled is_cancelled);
 
     [[nodiscard]] std::int32_t null_date() const { return call_.null_date; }
     // An object can't leave the workbook's worker, so the code that made it runs again.

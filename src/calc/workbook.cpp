@@ -95,6 +95,12 @@ void Workbook::recalculate(const std::function<void(std::size_t calls_done)>& pr
     document_.with_autocalculate([&] { settle_unless_slow(); });
 }
 
+void Workbook::examine(const std::function<void()>& probes) {
+    const Override awaiting(office_.awaits_python(), true);
+    background_->finish();
+    settler_->examine(probes);
+}
+
 std::vector<CellFailure> Workbook::failures() {
     const Override awaiting(office_.awaits_python(), true);
     background_->finish();

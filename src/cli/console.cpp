@@ -1,10 +1,13 @@
 #include "cli/console.hpp"
 
+#include "cli/failure.hpp"
 #include "cli/text.hpp"
 #include "platform/system.hpp"
 #include "platform/terminal.hpp"
 
 #include <iostream>
+
+#include <nlohmann/json.hpp>
 
 namespace pyforcalc::cli {
 
@@ -31,6 +34,16 @@ void Console::wipe_progress() {
     if (std::exchange(progress_is_shown_, false)) {
         std::cerr << "\r\x1b[K";
     }
+}
+
+void print_report(const std::string& text) {
+    if (!(std::cout << printable(text) << std::flush)) {
+        throw BadInput("cannot write to standard output");
+    }
+}
+
+std::string json_text(const Json& value) {
+    return value.dump(2, ' ', true, Json::error_handler_t::replace) + "\n";
 }
 
 } // namespace pyforcalc::cli

@@ -2,7 +2,11 @@
 
 #include <string>
 
+#include <nlohmann/json_fwd.hpp>
+
 namespace pyforcalc::cli {
+
+using Json = nlohmann::ordered_json;
 
 // Standard error: messages, and on a terminal one line of progress that each message or the end wipes out.
 class Console {
@@ -26,5 +30,11 @@ private:
     bool shows_progress_;
     bool progress_is_shown_ = false;
 };
+
+// On standard output, as text that a terminal doesn't obey. Throws BadInput if it can't be written.
+void print_report(const std::string& text);
+
+// In ASCII, so that print_report leaves it as it is.
+std::string json_text(const Json& value);
 
 } // namespace pyforcalc::cli

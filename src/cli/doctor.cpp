@@ -6,6 +6,7 @@
 #include "cli/text.hpp"
 #include "cli/user_settings.hpp"
 #include "kernel/trust_store.hpp"
+#include "platform/files.hpp"
 #include "platform/sandbox.hpp"
 
 #include <iostream>
@@ -199,14 +200,14 @@ private:
         }
         const auto workbook = office.folder() / "trial.fods";
         const auto result = office.folder() / "trial.csv";
-        write_text(workbook, trial_workbook);
+        platform::write_text(workbook, trial_workbook);
         office.ask({{"do", "open"}, {"url", file_url(workbook)}});
         const auto failures = office.ask({{"do", "recalculate"}}).at("failures");
         if (!failures.empty()) {
             throw std::runtime_error("a trial formula failed: " + failures.front().at("message").get<std::string>());
         }
         office.ask({{"do", "save_csv"}, {"url", file_url(result)}, {"sheet", 0}});
-        if (const std::string value = read_text(result); value != "42\n") {
+        if (const std::string value = platform::read_text(result); value != "42\n") {
             throw std::runtime_error("=PY(\"6 * 7\") gave " + value + "Fix: build and install Python for Calc again.");
         }
         finding("ok", "=PY(\"6 * 7\") gave 42 in a private office");

@@ -81,9 +81,9 @@ std::optional<std::string> version_if_named(const fs::path& package, std::string
 
 // Each extension is unpacked in `uno_packages/NAME_/FILE.oxt`, and stays there for a while after its removal.
 std::optional<InstalledExtension> extension_in_cache(const fs::path& cache, bool shared, std::string_view identifier) {
-    const std::string listed = read_text(cache / "uno_packages.pmap");
+    const std::string listed = platform::read_text(cache / "uno_packages.pmap");
     const std::string active =
-        read_text(cache / "registry/com.sun.star.comp.deployment.component.PackageRegistryBackend/unorc");
+        platform::read_text(cache / "registry/com.sun.star.comp.deployment.component.PackageRegistryBackend/unorc");
     for (const auto& folder : sorted_entries(cache / "uno_packages")) {
         std::string name = folder.filename();
         name.pop_back();
@@ -127,7 +127,7 @@ void Installation::require_calc() const {
 }
 
 std::string Installation::bootstrap_value(const std::string& file, const std::string& name) const {
-    std::istringstream lines(read_text(programs_ / file));
+    std::istringstream lines(platform::read_text(programs_ / file));
     for (std::string line; std::getline(lines, line);) {
         if (line.starts_with(name + "=")) {
             return line.substr(name.size() + 1);

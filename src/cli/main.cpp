@@ -1,115 +1,107 @@
+#include "cli/check.hpp"
+#include "cli/command_line.hpp"
 #include "cli/console.hpp"
 #include "cli/doctor.hpp"
 #include "cli/mcp.hpp"
+#include "cli/record.hpp"
+#include "cli/replay.hpp"
 #include "cli/run.hpp"
 #include "cli/trust.hpp"
+#include "cli/usage.hpp"
 
+#include <charconv>
 #include <iostream>
-
-#include <boost/program_options.hpp>
 
 namespace pyforcalc::cli {
 namespace {
 
-namespace options = boost::program_options;
+using platform::StopSignals;
 
-constexpr const char* usage = R"(Usage: pyforcalc run BOOK -o OUT [--sheet NAME] [--trust]
-       pyforcalc mcp [BOOK] [--read-only] [--trust]
-       pyforcalc trust add BOOK... | remove BOOK... | list
-       pyforcalc doctor [--interpreter PYTHON]
-
-Commands:
-  run      Recalculate BOOK, Python formulas included, in a private LibreOffice,
-           and write the result to OUT. BOOK is never changed.
-  mcp      Serve BOOK, or the workbooks open in your LibreOffice, to a chat
-           assistant: the Model Context Protocol on standard input and output.
-  trust    Let the code of BOOK, as it is now, run outside the sandbox; take
-           that back; or list the trusted workbooks.
-  doctor   Check LibreOffice, the extension, the sandbox, Python and its packages.
-
-Options:
-  -o, --output OUT   The file to write: .ods, .xlsx, .csv or .pdf
-      --sheet NAME   The sheet for a .csv file (default: the first)
-      --trust        Run the code outside the sandbox this once, in BOOK's folder
-      --read-only    Give the assistant no tool that writes
-      --interpreter PYTHON
-                     Have doctor try this in place of the Interpreter setting
-  -h, --help         Show this help
-      --version      Show the version
-      --             Take what follows as names, even if they start with a dash
-
-Environment:
-  PYFORCALC_PYTHON    A Python program, venv or conda folder
-  PYFORCALC_TIMEOUT   Seconds allowed for one formula
-  PYFORCALC_OFFICE    LibreOffice's folder
-
-Exit status:
-  0  Success
-  1  A cell failed (OUT is still written), or doctor found a problem
-  2  Wrong arguments, or BOOK can't be opened, or OUT can't be written
-  3  LibreOffice is missing, didn't start or crashed, or your settings or your
-     list of trusted workbooks can't be used
-)";
-
-[[noreturn]] void refuse_usage(const std::string& cause) {
-    throw BadInput(cause + "\nTry `pyforcalc --help`.");
+BookArguments one_book(const CommandLine& line) {
+    line.require_words(1, 1, "one workbook");
+    return {.book = line.words()[1], .trust = line.has("trust")};
 }
 
-options::variables_map parse_arguments(const std::vector<std::string>& arguments) {
-    options::options_description known;
-    known.add_options()("help,h", "")("version", "")("trust", "")("read-only", "");
-    known.add_options()("output,o", options::value<std::string>())("sheet", options::value<std::string>());
-    known.add_options()("interpreter", options::value<std::string>());
-    known.add_options()("word", options::value<std::vector<std::string>>()->default_value({}, ""));
-    options::positional_options_description positional;
-    positional.add("word", -1);
-    // An abbreviation in someone's script would break when an option is added.
-    const int style = options::command_line_style::default_style & ~options::command_line_style::allow_guessing;
-    options::variables_map given;
-    try {
-        options::store(options::command_line_parser(arguments).options(known).positional(positional).style(style).run(),
-                       given);
-    } catch (const options::error& error) {
-        refuse_usage(error.what());
+std::string required_output(const CommandLine& line, const std::string& what) {
+    if (!line.has("output")) {
+        refuse_usage(line.words().front() + " needs " + what);
     }
-    return given;
+    return *line.value("output");
 }
 
-RunArguments run_arguments(const std::vector<std::string>& words, const options::variables_map& given) {
-    if (words.size() != 2) {
-        refuse_usage("run takes one workbook, but got " + std::to_string(words.size() - 1));
-    }
-    if (given.contains("read-only")) {
-        refuse_usage("--read-only is for mcp; run never changes BOOK");
-    }
-    if (!given.contains("output")) {
-        refuse_usage("run needs a file to write: -o OUT");
-    }
-    RunArguments arguments{words[1], given["output"].as<std::string>(), {}, given.contains("trust")};
-    if (given.contains("sheet")) {
-        arguments.sheet = given["sheet"].as<std::string>();
-    }
-    return arguments;
+Status dispatch_run(const CommandLine& line, const StopSignals& signals) {
+    const auto [book, trust] = one_book(line);
+    return run({book, required_output(line, "a file to write: -o OUT"), line.value("sheet"), trust}, signals);
 }
 
-McpArguments mcp_arguments(const std::vector<std::string>& words, const options::variables_map& given) {
-    if (words.size() > 2) {
-        refuse_usage("mcp takes at most one workbook, but got " + std::to_string(words.size() - 1));
+Status dispatch_mcp(const CommandLine& line, const StopSignals& signals) {
+    line.require_words(0, 1, "at most one workbook");
+    McpArguments arguments{{}, line.has("read-only"), line.has("trust")};
+    if (line.words().size() == 2) {
+        arguments.book = line.words()[1];
     }
-    if (given.contains("output") || given.contains("sheet")) {
-        refuse_usage("mcp takes only the options --read-only and --trust");
-    }
-    McpArguments arguments{{}, given.contains("read-only"), given.contains("trust")};
-    if (words.size() == 2) {
-        arguments.book = words[1];
-    }
-    return arguments;
+    return mcp(arguments, signals);
 }
 
-Status dispatch_trust(const std::vector<std::string>& words, const options::variables_map& given) {
-    if (given.contains("output") || given.contains("sheet") || given.contains("trust") || given.contains("read-only")) {
-        refuse_usage("trust takes no options");
+Status dispatch_record(const CommandLine& line, const StopSignals& signals) {
+    const auto book = one_book(line);
+    return record(book, required_output(line, "a folder to write: -o DIR"), signals);
+}
+
+double tolerance_of(const std::string& text) {
+    double tolerance = 0;
+    const char* end = text.data() + text.size();
+    const auto read = std::from_chars(text.data(), end, tolerance);
+    if (read.ec != std::errc() || read.ptr != end || !std::isfinite(tolerance) || tolerance < 0) {
+        refuse_usage("--tolerance takes a number of 0 or more, such as 1e-9, not \"" + text + "\"");
     }
+    return tolerance;
+}
+
+Status dispatch_replay(const CommandLine& line, const StopSignals& signals) {
+    const auto against = line.value("against");
+    const auto& words = line.words();
+    if (line.has("compare") == against.has_value() || words.size() != (against ? 2U : 3U)) {
+        refuse_usage("replay takes --compare A B, or A --against BOOK");
+    }
+    if (line.has("trust") && !against) {
+        refuse_usage("--trust is for --against; --compare runs no code");
+    }
+    ReplayArguments arguments{words[1],
+                              words.back(),
+                              {line.has("budget-strict"), tolerance_of(line.value("tolerance").value_or("0"))},
+                              line.has("json")};
+    if (against) {
+        arguments.b = BookArguments{.book = *against, .trust = line.has("trust")};
+    }
+    return replay(arguments, signals);
+}
+
+Status dispatch_check(const CommandLine& line, const StopSignals& signals) {
+    if (line.has("json") && line.has("context")) {
+        refuse_usage("check takes --json or --context, not both");
+    }
+    const auto as_words = line.has("context") ? CheckOutput::context : CheckOutput::text;
+    return check(one_book(line), line.has("json") ? CheckOutput::json : as_words, signals);
+}
+
+Status dispatch_card(const CommandLine& line, const StopSignals& /*signals*/) {
+    line.require_words(2, 2, "a workbook and a card's id");
+    auto fields = Json::object();
+    for (const char* field : {"lesson", "test"}) {
+        if (const auto text = line.value(field)) {
+            fields[field] = text->empty() ? Json() : Json(*text);
+        }
+    }
+    if (auto tags = line.values("tag"); !tags.empty()) {
+        std::erase(tags, "");
+        fields["tags"] = tags.empty() ? Json() : Json(tags);
+    }
+    return annotate_card(line.words()[1], line.words()[2], fields);
+}
+
+Status dispatch_trust(const CommandLine& line, const StopSignals& /*signals*/) {
+    const auto& words = line.words();
     if (words.size() == 2 && words[1] == "list") {
         return list_trust();
     }
@@ -120,14 +112,19 @@ Status dispatch_trust(const std::vector<std::string>& words, const options::vari
     return words[1] == "add" ? add_trust(books) : remove_trust(books);
 }
 
-Status dispatch(const std::vector<std::string>& arguments, const platform::StopSignals& signals) {
-    const auto given = parse_arguments(arguments);
-    const auto words = given["word"].as<std::vector<std::string>>();
-    if (given.contains("help") || (!words.empty() && words.front() == "help")) {
+Status dispatch_doctor(const CommandLine& line, const StopSignals& signals) {
+    line.require_words(0, 0, "no arguments besides --interpreter PYTHON");
+    return doctor(signals, line.value("interpreter"));
+}
+
+Status dispatch(const std::vector<std::string>& arguments, const StopSignals& signals) {
+    const CommandLine line(arguments);
+    const auto& words = line.words();
+    if (line.has("help") || (!words.empty() && words.front() == "help")) {
         std::cout << usage;
         return Status::success;
     }
-    if (given.contains("version")) {
+    if (line.has("version")) {
         std::cout << "pyforcalc " PYFORCALC_VERSION "\n";
         return Status::success;
     }
@@ -135,26 +132,18 @@ Status dispatch(const std::vector<std::string>& arguments, const platform::StopS
         std::cerr << usage;
         return Status::bad_input;
     }
-    if (given.contains("interpreter") && words.front() != "doctor") {
-        refuse_usage("--interpreter is for doctor; the other commands follow PYFORCALC_PYTHON and the setting");
+    std::string names;
+    for (const auto& [name, command] :
+         {std::pair("run", &dispatch_run), std::pair("mcp", &dispatch_mcp), std::pair("record", &dispatch_record),
+          std::pair("replay", &dispatch_replay), std::pair("check", &dispatch_check), std::pair("card", &dispatch_card),
+          std::pair("trust", &dispatch_trust), std::pair("doctor", &dispatch_doctor)}) {
+        if (words.front() == name) {
+            line.require_own_options();
+            return command(line, signals);
+        }
+        names.append(names.empty() ? "" : ", ").append(name);
     }
-    if (words.front() == "run") {
-        return run(run_arguments(words, given), signals);
-    }
-    if (words.front() == "mcp") {
-        return mcp(mcp_arguments(words, given), signals);
-    }
-    if (words.front() == "trust") {
-        return dispatch_trust(words, given);
-    }
-    if (words.front() != "doctor") {
-        refuse_usage("there is no command \"" + words.front() + "\"; the commands are run, mcp, trust and doctor");
-    }
-    const bool names_interpreter = given.contains("interpreter");
-    if (words.size() > 1 || given.size() > (names_interpreter ? 2U : 1U)) {
-        refuse_usage("doctor takes no arguments but --interpreter PYTHON");
-    }
-    return doctor(signals, names_interpreter ? std::optional(given["interpreter"].as<std::string>()) : std::nullopt);
+    refuse_usage("there is no command \"" + words.front() + "\"; the commands are " + names);
 }
 
 } // namespace

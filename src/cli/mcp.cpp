@@ -7,6 +7,7 @@
 #include "cli/private_office.hpp"
 #include "cli/run_files.hpp"
 #include "cli/text.hpp"
+#include "platform/files.hpp"
 
 namespace pyforcalc::cli {
 namespace {
@@ -49,7 +50,7 @@ private:
         }
         try {
             auto copy = office.folder() / (workbook_.filename().string() + ".fods");
-            write_text(copy, workbook_of_csv(read_text(checked_workbook(workbook_))));
+            platform::write_text(copy, workbook_of_csv(platform::read_text(checked_workbook(workbook_))));
             return copy;
         } catch (const std::runtime_error& fault) {
             throw std::runtime_error("cannot open " + workbook_.string() + ": " + fault.what());

@@ -73,6 +73,8 @@ PrivateOffice::PrivateOffice(const Installation& installation, const platform::D
                       std::back_inserter(command));
     command.push_back(std::string("-env:") + calc::batch_protocol::channel_variable + "=" +
                       std::to_string(channel_descriptor));
+    command.push_back(std::string("-env:") + calc::batch_protocol::user_profile_variable + "=" +
+                      file_url(fs::absolute(installation.user_profile())));
     command.push_back(std::string("service:") + options_.service);
 
     try {
@@ -99,10 +101,10 @@ PrivateOffice::PrivateOffice(const Installation& installation, const platform::D
     }
 }
 
-nlohmann::json PrivateOffice::ask(const nlohmann::json& request) {
+Json PrivateOffice::ask(const Json& request) {
     channel_->send(request.dump());
     while (const auto line = next_line(platform::Deadline::max())) {
-        auto reply = nlohmann::json::parse(*line);
+        auto reply = Json::parse(*line);
         if (reply.contains("result")) {
             return std::move(reply["result"]);
         }
@@ -159,7 +161,7 @@ platform::Exit PrivateOffice::stop() {
 }
 
 void PrivateOffice::fail(const std::string& what_happened) const {
-    std::string log = read_text(folder() / "log");
+    std::string log = platform::read_text(folder() / "log");
     log.erase(0, log.size() - std::min(log.size(), shown_log_bytes));
     log.erase(log.find_last_not_of('\n') + 1);
     throw std::runtime_error(what_happened + (log.empty() ? "." : ". Its last output was:\n" + log));

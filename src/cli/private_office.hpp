@@ -1,6 +1,7 @@
 #pragma once
 
 #include "calc/batch/protocol.hpp"
+#include "cli/console.hpp"
 #include "cli/installation.hpp"
 #include "platform/line_channel.hpp"
 #include "platform/scratch_folder.hpp"
@@ -11,8 +12,6 @@
 #include <memory>
 #include <optional>
 #include <stdexcept>
-
-#include <nlohmann/json_fwd.hpp>
 
 namespace pyforcalc::cli {
 
@@ -44,7 +43,7 @@ public:
     ~PrivateOffice() { stop(); }
 
     // The result of a request from calc/batch/protocol.hpp. Throws RequestRefused.
-    nlohmann::json ask(const nlohmann::json& request);
+    Json ask(const Json& request);
 
     // For another protocol, after "hand_over".
     platform::LineChannel& channel() { return *channel_; }

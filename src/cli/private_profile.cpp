@@ -3,6 +3,7 @@
 #include "cli/text.hpp"
 #include "cli/user_settings.hpp"
 #include "kernel/trust_store.hpp"
+#include "platform/files.hpp"
 
 #include <set>
 
@@ -75,14 +76,15 @@ std::vector<std::string> create_private_profile(const fs::path& folder, const In
     if (interpreter) {
         settings.use_interpreter(*interpreter);
     }
-    write_text(folder / "user/registrymodifications.xcu", private_settings(settings));
+    platform::write_text(folder / "user/registrymodifications.xcu", private_settings(settings));
     copy_trust(office.user_profile(), folder / "user");
     // Without this the office takes the profile for an older version's, and restarts.
-    write_text(folder / "user/extensions/buildid", office.bootstrap_value("versionrc", "buildid"));
-    write_text(folder / "unorc", "UNO_TYPES=" + file_url(extension / "types.rdb") +
-                                     "\nUNO_SERVICES=" + file_url(extension / "pyforcalc.components") + "\n");
-    write_text(folder / "configmgr.ini", "SCHEMA=" + urls_of_files(extension / "registry", ".xcs") +
-                                             "\nDATA=" + urls_of_files(extension / "registry", ".xcu") + "\n");
+    platform::write_text(folder / "user/extensions/buildid", office.bootstrap_value("versionrc", "buildid"));
+    platform::write_text(folder / "unorc", "UNO_TYPES=" + file_url(extension / "types.rdb") +
+                                               "\nUNO_SERVICES=" + file_url(extension / "pyforcalc.components") + "\n");
+    platform::write_text(folder / "configmgr.ini", "SCHEMA=" + urls_of_files(extension / "registry", ".xcs") +
+                                                       "\nDATA=" + urls_of_files(extension / "registry", ".xcu") +
+                                                       "\n");
     return {
         "-env:UserInstallation=" + file_url(folder),
         "-env:PKG_UserUnoFile=" + file_url(folder / "unorc"),

@@ -1,9 +1,6 @@
 #include "cli/text.hpp"
 
-#include <cerrno>
-#include <fstream>
 #include <sstream>
-#include <system_error>
 
 #include <boost/algorithm/string/replace.hpp>
 #include <boost/locale/utf.hpp>
@@ -74,19 +71,6 @@ std::string file_url(const std::filesystem::path& absolute) {
         url += is_plain_in_path(byte) ? std::string(1, byte) : "%" + hex_byte(byte);
     }
     return url;
-}
-
-std::string read_text(const std::filesystem::path& file) {
-    std::ostringstream text;
-    text << std::ifstream(file, std::ios::binary).rdbuf();
-    return text.str();
-}
-
-void write_text(const std::filesystem::path& file, std::string_view text) {
-    std::ofstream stream(file, std::ios::binary);
-    if (!(stream << text).flush()) {
-        throw std::system_error(errno, std::generic_category(), "cannot write " + file.string());
-    }
 }
 
 } // namespace pyforcalc::cli

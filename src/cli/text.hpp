@@ -21,8 +21,4 @@ std::string shell_word(const std::string& text);
 // Every special byte is escaped, so the URL is also safe as the value of a bootstrap variable.
 std::string file_url(const std::filesystem::path& absolute);
 
-// Empty if there is no such file.
-std::string read_text(const std::filesystem::path& file);
-void write_text(const std::filesystem::path& file, std::string_view text);
-
 } // namespace pyforcalc::cli

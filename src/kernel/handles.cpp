@@ -51,6 +51,23 @@ std::uint64_t Held::cells() const {
     return held != nullptr ? held->range.grid.shape().cells() : 1;
 }
 
+// Without recursion: a column of objects may each be made from the one above.
+void for_each_inputs_first(const Held& wanted, const std::function<bool(const Held&)>& is_done,
+                           const std::function<void(const Held&)>& visit) {
+    for (std::vector pending{&wanted}; !pending.empty();) {
+        const auto& held = *pending.back();
+        const auto missing = std::ranges::find_if(held.inputs, [&](const auto& input) { return !is_done(*input); });
+        if (missing != held.inputs.end()) {
+            pending.push_back(missing->get());
+            continue;
+        }
+        pending.pop_back();
+        if (!is_done(held)) {
+            visit(held);
+        }
+    }
+}
+
 Handles::Handles() : salt_(random_handle_id()) {}
 
 std::u16string Handles::add_range(codec::HeldRange range) {
@@ -94,8 +111,13 @@ void Handles::revive_result_of(const codec::Call& call) {
 
 const Held* Handles::find(std::u16string_view text) const {
     const auto id = handle_id_in(text);
-    const auto found = id ? entries_.find(*id) : entries_.end();
-    return found != entries_.end() && found->second.held->text == text ? found->second.held.get() : nullptr;
+    const auto* held = id ? find(*id) : nullptr;
+    return held != nullptr && held->text == text ? held : nullptr;
+}
+
+const Held* Handles::find(codec::HandleId id) const {
+    const auto found = entries_.find(id);
+    return found != entries_.end() ? found->second.held.get() : nullptr;
 }
 
 HeldPtr Handles::use(codec::HandleId id) {

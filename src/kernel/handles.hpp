@@ -4,6 +4,7 @@
 #include "kernel/call_key.hpp"
 
 #include <deque>
+#include <functional>
 #include <map>
 #include <memory>
 #include <set>
@@ -35,6 +36,10 @@ struct Held {
     std::u16string preview;      // of an object, as it was made
 };
 
+// Visits `wanted` and what it is made from, each after its inputs, unless it is done. A visit must leave it done.
+void for_each_inputs_first(const Held& wanted, const std::function<bool(const Held&)>& is_done,
+                           const std::function<void(const Held&)>& visit);
+
 // One workbook's handles. Calc doesn't say when a cell drops its value, so a handle is recent until keep_only says
 // whether a cell shows it.
 class Handles {
@@ -50,6 +55,7 @@ public:
 
     // Null unless the whole text is a handle of ours.
     [[nodiscard]] const Held* find(std::u16string_view text) const;
+    [[nodiscard]] const Held* find(codec::HandleId id) const;
     [[nodiscard]] bool empty() const { return entries_.empty(); }
     // Throws Refusal if there is no such handle.
     HeldPtr use(codec::HandleId id);

@@ -43,6 +43,11 @@ std::string digest_of(const std::function<std::size_t(std::span<std::byte>)>& re
     return SHA256End(&state, text.data());
 }
 
+std::string digest_of_bytes(std::string_view bytes) {
+    std::array<char, SHA256_DIGEST_STRING_LENGTH> text{};
+    return SHA256Data(reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size(), text.data());
+}
+
 FileVersion FileVersion::of(const std::filesystem::path& file) {
     std::error_code error;
     const auto real = std::filesystem::canonical(file, error);

@@ -13,6 +13,7 @@ namespace pyforcalc::kernel {
 
 // `read` fills the start of a buffer and returns how much; 0 at the end.
 std::string digest_of(const std::function<std::size_t(std::span<std::byte>)>& read);
+std::string digest_of_bytes(std::string_view bytes);
 
 // A file as it was at one moment.
 struct FileVersion {

@@ -2,9 +2,7 @@
 
 #include "platform/files.hpp"
 
-#include <fcntl.h>
 #include <fstream>
-#include <sys/file.h>
 #include <sys/stat.h>
 #include <thread>
 
@@ -15,7 +13,6 @@ namespace {
 
 constexpr int trust_format = 1;
 constexpr std::chrono::milliseconds between_looks(1);
-constexpr std::chrono::seconds time_to_lock(5);
 
 std::array<std::int64_t, 5> stamp_of(const std::filesystem::path& file) {
     struct stat status{};
@@ -59,19 +56,6 @@ std::string format_trust(const TrustStore::Entries& entries) {
     return nlohmann::json{{"version", trust_format}, {"workbooks", workbooks}}.dump(2) + "\n";
 }
 
-// It gives up after a while, so that a stopped command can't freeze the office.
-platform::Descriptor lock_exclusively(const std::filesystem::path& file) {
-    auto lock = platform::open_log(file);
-    const auto deadline = platform::Clock::now() + time_to_lock;
-    while (::flock(lock.get(), LOCK_EX | LOCK_NB) != 0) {
-        if (errno != EWOULDBLOCK || platform::Clock::now() > deadline) {
-            throw std::system_error(errno, std::generic_category(), "cannot lock " + file.string());
-        }
-        std::this_thread::sleep_for(between_looks);
-    }
-    return lock;
-}
-
 } // namespace
 
 TrustStore::TrustStore(const std::filesystem::path& user_profile) : file_(user_profile / "pyforcalc/trust.json") {}
@@ -98,7 +82,7 @@ bool TrustStore::holds(const FileVersion& version) const {
 
 void TrustStore::change(const std::function<void(Entries&)>& edit) {
     std::filesystem::create_directories(file_.parent_path());
-    const auto lock = lock_exclusively(file_.string() + ".lock");
+    const auto lock = platform::lock_exclusively(file_.string() + ".lock");
     stamp_.reset();
     next_look_ = {};
     read();
@@ -110,13 +94,7 @@ void TrustStore::change(const std::function<void(Entries&)>& edit) {
     if (edited == entries_) {
         return;
     }
-    const std::filesystem::path draft = file_.string() + ".new";
-    std::filesystem::remove(draft);
-    platform::open_log(draft); // creates it for this user alone
-    if (!(std::ofstream(draft) << format_trust(edited) << std::flush)) {
-        throw std::system_error(errno, std::generic_category(), "cannot write " + file_.string());
-    }
-    platform::replace_file(draft, file_);
+    platform::write_privately(file_, format_trust(edited));
     entries_ = std::move(edited);
     // Once we return, every reader is due for another look.
     std::this_thread::sleep_for(between_looks);

@@ -4,9 +4,13 @@
 #include <cstdlib>
 #include <cstring>
 #include <fcntl.h>
+#include <fstream>
+#include <sstream>
+#include <sys/file.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/un.h>
+#include <thread>
 #include <unistd.h>
 
 namespace pyforcalc::platform {
@@ -46,6 +50,40 @@ void replace_file(const std::filesystem::path& finished, const std::filesystem::
         ::rename(finished.c_str(), target.c_str()) != 0) {
         throw std::system_error(errno, std::generic_category(), "cannot write " + target.string());
     }
+}
+
+std::string read_text(const std::filesystem::path& file) {
+    std::ostringstream text;
+    text << std::ifstream(file, std::ios::binary).rdbuf();
+    return text.str();
+}
+
+void write_text(const std::filesystem::path& file, std::string_view text) {
+    std::ofstream stream(file, std::ios::binary);
+    if (!(stream << text).flush()) {
+        throw std::system_error(errno, std::generic_category(), "cannot write " + file.string());
+    }
+}
+
+void write_privately(const std::filesystem::path& file, std::string_view text) {
+    const std::filesystem::path draft = file.string() + ".new";
+    std::filesystem::remove(draft);
+    open_log(draft); // creates it for this user alone
+    write_text(draft, text);
+    replace_file(draft, file);
+}
+
+Descriptor lock_exclusively(const std::filesystem::path& file) {
+    constexpr std::chrono::seconds time_to_lock(5);
+    auto lock = open_log(file);
+    const auto deadline = Clock::now() + time_to_lock;
+    while (::flock(lock.get(), LOCK_EX | LOCK_NB) != 0) {
+        if (errno != EWOULDBLOCK || Clock::now() > deadline) {
+            throw std::system_error(errno, std::generic_category(), "cannot lock " + file.string());
+        }
+        std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    }
+    return lock;
 }
 
 void unlink_own_sockets(std::string_view part) {

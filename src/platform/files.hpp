@@ -19,6 +19,15 @@ Descriptor open_log(const std::filesystem::path& file);
 // permissions, and its owner where that is allowed. Throws std::system_error.
 void replace_file(const std::filesystem::path& finished, const std::filesystem::path& target);
 
+// Empty if there is no such file.
+std::string read_text(const std::filesystem::path& file);
+// These three throw std::system_error.
+void write_text(const std::filesystem::path& file, std::string_view text);
+// In one step, and if the file is new, for this user alone. Hold a lock meanwhile.
+void write_privately(const std::filesystem::path& file, std::string_view text);
+// It gives up after a while, so that a stopped command can't freeze the office.
+Descriptor lock_exclusively(const std::filesystem::path& file);
+
 // Deletes the names of the local sockets that this process has bound, where they contain `part`.
 void unlink_own_sockets(std::string_view part);
 

@@ -9,7 +9,9 @@ import threading
 
 from cli_support import wait_until
 
-TOOLS = ["describe_workbook", "read_range", "find", "run_python", "write_range", "set_python_cell", "save_workbook"]
+READING_TOOLS = ["describe_workbook", "read_range", "find", "run_python", "check_workbook"]
+WRITING_TOOLS = ["write_range", "set_python_cell", "save_workbook"]
+TOOLS = READING_TOOLS + WRITING_TOOLS
 PATIENCE_SECONDS = 120
 VERSION_KEY = "io.modelcontextprotocol/protocolVersion"
 META = {VERSION_KEY: "2026-07-28", "io.modelcontextprotocol/clientCapabilities": {}}

@@ -1,6 +1,5 @@
 import contextlib
 import sys
-import tempfile
 from pathlib import Path
 
 import pytest
@@ -8,18 +7,9 @@ import pytest
 sys.path += [str(Path(__file__).parents[1] / suite) for suite in ("cli", "office")]
 
 from chat_support import Client
-from cli_support import User, wait_until
+from cli_support import new_user
 from desk import Desk
 from harness import OXT, create_profile
-
-
-@contextlib.contextmanager
-def new_user():
-    with tempfile.TemporaryDirectory(prefix="pyforcalc ü $x ") as root:
-        someone = User(Path(root).resolve())
-        yield someone
-        wait_until(lambda: not someone.processes())
-        assert not list(someone.temp.glob("pyforcalc-*"))
 
 
 @contextlib.contextmanager

@@ -1,7 +1,7 @@
 """`pyforcalc mcp data.csv`."""
 
 import pytest
-from chat_support import TOOLS
+from chat_support import READING_TOOLS
 
 
 def test_only_what_has_one_reading_is_converted(user, serve):
@@ -23,7 +23,7 @@ def test_only_what_has_one_reading_is_converted(user, serve):
         [None, None, "12E3", "3/1/2024", None],
     ]
     assert client.call("read_range", range="D2")["values"] == [["2024-02-29"]]
-    assert list(client.tools()) == TOOLS[:4]
+    assert list(client.tools()) == READING_TOOLS
     assert user.files() == ["data.CSV"]
 
 

@@ -1,12 +1,9 @@
 """A workbook as people keep them, and arguments as models send them."""
 
 import pytest
-from cli_support import formula
+from cli_support import formula, script_head
 
 SCRIPT = "".join(f"v{number}={number};" for number in range(2500))
-META = f"""<office:meta xmlns:meta="urn:oasis:names:tc:opendocument:xmlns:meta:1.0">
-<meta:user-defined meta:name="PyForCalc.Scripts">version=1 shared=0 length={len(SCRIPT)}</meta:user-defined>
-<meta:user-defined meta:name="PyForCalc.Scripts.1">[{SCRIPT}]</meta:user-defined></office:meta>"""
 LOCAL_NAME = """<table:named-expressions><table:named-range table:name="Mine" table:base-cell-address="$Q1.$A$1"
 table:cell-range-address="$Q1.$B$1"/></table:named-expressions>"""
 DATABASE = """<table:database-ranges>
@@ -19,7 +16,7 @@ def client(module_user, module_serve):
     days = [formula(f"DATE(2024;3;{day})", "date") for day in (1, 2)]
     report = [["Sales report"], [None, "in euros"], [None], TABLE[0], [days[0], 1.5], [days[1], 2]]
     sheets = {"Notes": [["Title"], [1, 2], [3, 4]], "Years ": [["Item", 2024], ["x", 1]], "Q1": [[5, 6]]}
-    book = module_user.book(report, head=META, **sheets)
+    book = module_user.book(report, head=script_head(SCRIPT), **sheets)
     end = "</table:table></office:spreadsheet>"
     book.write_text(book.read_text().replace(end, f"{LOCAL_NAME}</table:table>{DATABASE}</office:spreadsheet>"))
     return module_serve(book)

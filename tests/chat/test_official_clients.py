@@ -46,10 +46,11 @@ def test_describe_read_analyse_plot_write_save_and_reopen(user, kind):
         ("set_python_cell", {"cell": "D1", "code": TOTALS, "ranges": ["A1:B4"]}),
         ("write_range", {"range": "B3", "values": [[7]], "overwrite": True}),
         ("save_workbook", {}),
+        ("check_workbook", {}),
         ("run_python", {"code": "1 / 0"}),
         ("read_range", {"range": "Missing!A1"}),
     )
-    described, read, found, analysed, _, written, _, saved = values_of(results)
+    described, read, found, analysed, _, written, _, saved, checked = values_of(results)
     assert [field["header"] for field in described["sheets"][0]["fields"]] == SALES[0]
     assert read["values"] == SALES
     assert [match["cell"] for match in found["matches"]] == ["Sheet1.A3"]
@@ -60,6 +61,7 @@ def test_describe_read_analyse_plot_write_save_and_reopen(user, kind):
         assert len(set(image.getdata())) > 2
     assert written["result"]["values"] == [SALES[0], ["north", 12.5], ["south", 5]]
     assert saved["path"] == str(book)
+    assert checked["verdict"] == "PASSED"
     assert raised["isError"] and "ZeroDivisionError" in text_of(raised)
     assert misaddressed["isError"] and "Sheet1" in text_of(misaddressed)
 

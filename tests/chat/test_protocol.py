@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from chat_support import META, TOOLS, VERSION_KEY, text_of
+from chat_support import META, READING_TOOLS, TOOLS, VERSION_KEY, WRITING_TOOLS, text_of
 
 EARLIER = ["2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"]
 NO_OFFICE = "No LibreOffice is serving"
@@ -60,7 +60,7 @@ def test_each_request_needs_a_known_version_and_capabilities(client):
 def test_tools_have_hints_and_schemas_that_the_server_can_check(client):
     tools = client.tools()
     assert list(tools) == TOOLS
-    assert [name for name, tool in tools.items() if tool["annotations"]["readOnlyHint"]] == TOOLS[:4]
+    assert [name for name, tool in tools.items() if tool["annotations"]["readOnlyHint"]] == READING_TOOLS
     for tool in tools.values():
         assert tool["title"] and tool["description"] and "destructiveHint" in tool["annotations"]
         assert tool["inputSchema"]["properties"]["workbook"]["type"] == "string"
@@ -69,8 +69,8 @@ def test_tools_have_hints_and_schemas_that_the_server_can_check(client):
 
 def test_read_only_removes_the_tools_that_write(serve):
     client = serve("--read-only")
-    assert list(client.tools()) == TOOLS[:4]
-    for name in TOOLS[4:]:
+    assert list(client.tools()) == READING_TOOLS
+    for name in WRITING_TOOLS:
         assert "--read-only" in client.request("tools/call", name=name)["error"]["message"]
 
 

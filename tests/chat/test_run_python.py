@@ -3,12 +3,9 @@ import struct
 
 import pytest
 from chat_support import text_of
-from cli_support import formula, py, wait_until
+from cli_support import formula, py, script_head, wait_until
 
 SCRIPT = "seen = []"
-SHARED_SCRIPT = f"""<office:meta xmlns:meta="urn:oasis:names:tc:opendocument:xmlns:meta:1.0">
-<meta:user-defined meta:name="PyForCalc.Scripts">version=1 shared=1 length={len(SCRIPT)}</meta:user-defined>
-<meta:user-defined meta:name="PyForCalc.Scripts.1">[{SCRIPT}]</meta:user-defined></office:meta>"""
 STALE_HANDLE = "Range" + "\u2061" * 64
 
 
@@ -25,7 +22,7 @@ def client(module_user, module_serve):
         [STALE_HANDLE],
         [py("seen.append(1); from_cell = len(seen); from_cell")],
     ]
-    return module_serve(module_user.book(rows, head=SHARED_SCRIPT, Handles=handles))
+    return module_serve(module_user.book(rows, head=script_head(SCRIPT, shared=True), Handles=handles))
 
 
 def run(client, code, *ranges):

@@ -1,9 +1,12 @@
 """Runs the command in folders of its own, and writes the workbooks for it."""
 
+import contextlib
 import csv
 import os
 import pwd
+import re
 import subprocess
+import tempfile
 import time
 from pathlib import Path
 from xml.sax.saxutils import escape, quoteattr
@@ -20,6 +23,7 @@ NAMESPACES = " ".join(
         "text": "text:1.0",
         "style": "style:1.0",
         "script": "script:1.0",
+        "meta": "meta:1.0",
         "number": "datastyle:1.0",
         "of": "of:1.2",
     }.items()
@@ -53,6 +57,17 @@ def cell(value):
     if value.startswith("<table:"):
         return value
     return f'<table:table-cell office:value-type="string"><text:p>{escape(value)}</text:p></table:table-cell>'
+
+
+def script_head(script, shared=False):
+    """An initialization script, for write_book's `head`."""
+    escaped = re.sub(r"[^ -~]|\\|_(?=x)", lambda found: f"\\u{ord(found[0]):04x}", script).replace("\\u000a", "\\n")
+    parts = {f".{number}": f"[{part}]" for number, part in enumerate(re.findall(".{1,250}", escaped), 1)}
+    properties = "".join(
+        f'<meta:user-defined meta:name="PyForCalc.Scripts{suffix}">{escape(value)}</meta:user-defined>'
+        for suffix, value in {"": f"version=1 shared={shared:d} length={len(escaped)}", **parts}.items()
+    )
+    return f"<office:meta>{properties}</office:meta>"
 
 
 def write_book(path, rows, head="", settings="", **more_sheets):
@@ -166,3 +181,13 @@ class User:
             except OSError:
                 continue
         return found
+
+
+@contextlib.contextmanager
+def new_user():
+    # Not pytest's own folder, which another account can't enter. The name is hard on URLs and bootstrap variables.
+    with tempfile.TemporaryDirectory(prefix="pyforcalc ü $x ") as root:
+        someone = User(Path(root).resolve())
+        yield someone
+        wait_until(lambda: not someone.processes())
+        assert not list(someone.temp.glob("pyforcalc-*"))

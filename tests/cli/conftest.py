@@ -1,19 +1,14 @@
 import shutil
-import tempfile
 from pathlib import Path
 
 import pytest
-from cli_support import BUILD, User, wait_until
+from cli_support import BUILD, new_user
 
 
 @pytest.fixture
 def user():
-    # Not pytest's own folder, which another account can't enter. The name is hard on URLs and bootstrap variables.
-    with tempfile.TemporaryDirectory(prefix="pyforcalc ü $x ") as root:
-        someone = User(Path(root).resolve())
+    with new_user() as someone:
         yield someone
-        wait_until(lambda: not someone.processes())
-        assert not list(someone.temp.glob("pyforcalc-*"))
 
 
 @pytest.fixture

@@ -77,7 +77,7 @@ def test_add_list_and_remove(user):
         (["remove", "book.fods", "other.fods"], "other.fods isn't in"),
         (["add"], "trust takes add BOOK"),
         (["list", "book.fods"], "trust takes add BOOK"),
-        (["list", "--trust"], "takes no options"),
+        (["list", "--trust"], "not for trust"),
     ],
 )
 def test_bad_input_changes_nothing(user, words, message):

@@ -1,12 +1,12 @@
 // The parsers of src/calc. Sources are included, to reach their private functions.
 
 #include "calc/batch/csv_field.cpp"
-#include "calc/batch/unknown_names.cpp"
 #include "calc/entry/formula_spelling.cpp"
 #include "calc/formula_display.cpp"
 #include "calc/formula_text.cpp"
 #include "calc/import/file_scan.cpp"
 #include "calc/import/names.cpp"
+#include "calc/inspect/unknown_names.cpp"
 #include "calc/number_types.cpp"
 #include "calc/pictures/label.cpp"
 #include "calc/scripts.cpp"

@@ -5,8 +5,8 @@
 #include "calc/batch/csv.hpp"
 #include "calc/batch/files.hpp"
 #include "calc/batch/protocol.hpp"
-#include "calc/batch/unknown_names.hpp"
 #include "calc/component.hpp"
+#include "calc/inspect/inspect.hpp"
 #include "calc/office.hpp"
 #include "calc/scoped.hpp"
 #include "calc/strings.hpp"
@@ -45,7 +45,7 @@ public:
     }
 
 private:
-    using Json = nlohmann::json;
+    using Json = audit::Json;
 
     static OUString text_at(const Json& request, const char* key) {
         return from_utf8(request.at(key).get<std::string>());
@@ -75,6 +75,12 @@ private:
         }
         if (action == "recalculate") {
             return recalculate();
+        }
+        if (action == "snapshot") {
+            return snapshot_of(*office_, *office_->workbook(model_));
+        }
+        if (action == "check") {
+            return begin_check(*office_, *office_->workbook(model_), [] { return false; })();
         }
         if (action == "save") {
             store_unattended(office_->context(), model_,
@@ -116,11 +122,9 @@ private:
             }
         });
         auto failures = Json::array();
-        for (const auto& found : {workbook->failures(), find_unknown_python_names(Document(model_))}) {
-            for (const auto& failure : found) {
-                failures.push_back(
-                    {{"address", failure.address}, {"message", failure.message}, {"traceback", failure.traceback}});
-            }
+        for (const auto& failure : all_failures_in(*workbook)) {
+            failures.push_back(
+                {{"address", failure.address}, {"message", failure.message}, {"traceback", failure.traceback}});
         }
         return {{"failures", failures}};
     }

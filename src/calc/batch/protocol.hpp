@@ -8,6 +8,8 @@
 //   {"do": "security"}                       -> {"macros_disabled"}
 //   {"do": "open", "url", "trust"}           -> {"sheets": [NAME]}     `trust` is optional
 //   {"do": "recalculate"}                    -> {"failures": [{"address", "message", "traceback"}]}
+//   {"do": "snapshot"}                       -> {"limits", "versions", "script", "cells"}     for a record
+//   {"do": "check"}                          -> the report of `pyforcalc check --json`
 //   {"do": "save", "url", "filter", "base"}  -> {}     links are made relative to the URL `base`
 //   {"do": "save_csv", "url", "sheet"}       -> {}     `sheet` is a position
 //   {"do": "hand_over"}                      -> {}     from here on the channel is the calling service's
@@ -17,5 +19,8 @@ inline constexpr const char* service = "org.pyforcalc.Batch";
 
 // The bootstrap variable that holds the socket's descriptor. Without it the service does nothing.
 inline constexpr const char* channel_variable = "PYFORCALC_CHANNEL";
+
+// The one that holds the URL of the user's own profile, where failure cards go.
+inline constexpr const char* user_profile_variable = "PYFORCALC_USER_PROFILE";
 
 } // namespace pyforcalc::calc::batch_protocol

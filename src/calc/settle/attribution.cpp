@@ -9,7 +9,8 @@
 namespace pyforcalc::calc {
 
 std::vector<kernel::AnsweredCall> probe(const Document& document, Evaluator& evaluator, const PythonCell& cell,
-                                        const std::function<kernel::OutcomePtr(kernel::CallKey)>& prefer) {
+                                        const std::function<kernel::OutcomePtr(kernel::CallKey)>& prefer,
+                                        const std::function<void(const codec::Call&)>& observe) {
     // An earlier probe may have left its precedents out of date, and their calls are not this cell's.
     std::ignore = document.error_at(cell.position());
     std::vector<kernel::AnsweredCall> calls;
@@ -17,7 +18,7 @@ std::vector<kernel::AnsweredCall> probe(const Document& document, Evaluator& eva
         const auto preferred = prefer ? prefer(key) : nullptr;
         return preferred ? preferred : evaluator.latest_outcome(key);
     };
-    evaluator.replay({.preset = preset, .calls = &calls}, [&] {
+    evaluator.replay({.preset = preset, .calls = &calls, .observe = observe}, [&] {
         document.enter(cell.formula);
         document.compute(cell.position());
     });

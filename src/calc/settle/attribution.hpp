@@ -10,7 +10,8 @@ namespace pyforcalc::calc {
 // Enters a formula again to see its calls, in order. Only a call that the journal has lost runs again.
 // `prefer` may name the outcome for a call. Call it under a QuietEdit.
 std::vector<kernel::AnsweredCall> probe(const Document& document, Evaluator& evaluator, const PythonCell& cell,
-                                        const std::function<kernel::OutcomePtr(kernel::CallKey)>& prefer = {});
+                                        const std::function<kernel::OutcomePtr(kernel::CallKey)>& prefer = {},
+                                        const std::function<void(const codec::Call&)>& observe = {});
 
 // Works out which cell was given which result. Calc doesn't say, so this goes by code and by what the cell shows,
 // and probes only where that leaves doubt.

@@ -77,17 +77,21 @@ bool Settler::changed_cells_still_fit(const std::vector<Block>& changed) {
     return true;
 }
 
-std::vector<CellFailure> Settler::failures() {
+void Settler::examine(const std::function<void()>& probes) {
     settle();
-    std::vector<CellFailure> failures;
     {
         const QuietEdit quiet(document_);
         evaluator_.replay({}, [&] {
-            failures = explainer_.all_failures();
+            probes();
             document_.compute_outdated();
         });
     }
     settle();
+}
+
+std::vector<CellFailure> Settler::failures() {
+    std::vector<CellFailure> failures;
+    examine([&] { failures = explainer_.all_failures(); });
     return failures;
 }
 

@@ -26,6 +26,7 @@ public:
     [[nodiscard]] bool is_busy() const { return is_busy_; }
 
     std::string error_message(const Position& position) { return explainer_.message_now(position); }
+    void examine(const std::function<void()>& probes);
     std::vector<CellFailure> failures();
 
 private:

@@ -58,8 +58,8 @@ nlohmann::ordered_json ToolEntry::result_of(const nlohmann::ordered_json& reply)
 
 std::vector<ToolEntry> read_tool_catalog(const std::filesystem::path& package) {
     std::vector<ToolEntry> tools;
-    for (const char* name :
-         {"describe_workbook", "read_range", "find", "run_python", "write_range", "set_python_cell", "save_workbook"}) {
+    for (const char* name : {"describe_workbook", "read_range", "find", "run_python", "check_workbook", "write_range",
+                             "set_python_cell", "save_workbook"}) {
         const auto file = office_protocol::tool_file(package, name);
         auto description = nlohmann::ordered_json::parse(std::ifstream(file), nullptr, false);
         if (!description.is_object()) {

@@ -28,6 +28,7 @@ Tool tool_named(const std::string& name) {
         {"read_range", at_once<read_range>},
         {"find", at_once<find>},
         {"run_python", run_python},
+        {"check_workbook", check_workbook},
         {"write_range", at_once<write_range>},
         {"set_python_cell", at_once<set_python_cell>},
         {"save_workbook", at_once<save_workbook>},

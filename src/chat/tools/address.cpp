@@ -4,6 +4,7 @@
 #include "calc/strings.hpp"
 #include "chat/tools/address_text.hpp"
 #include "chat/tools/reply_text.hpp"
+#include "codec/cell_name.hpp"
 
 #include <com/sun/star/container/XNamed.hpp>
 #include <com/sun/star/frame/XModel.hpp>
@@ -98,7 +99,7 @@ std::optional<calc::Block> block_by_corners(const calc::Document& document, cons
     const auto [left, right] = std::minmax({first.column.value_or(0), last.column.value_or(edges.columns - 1)});
     if (bottom >= edges.rows || right >= edges.columns) {
         reason = "is no named range or sheet, and as cells it lies past the last one, " +
-                 column_letters(edges.columns - 1) + std::to_string(edges.rows);
+                 codec::column_letters(edges.columns - 1) + std::to_string(edges.rows);
         return std::nullopt;
     }
     return calc::Block{

@@ -84,12 +84,4 @@ std::string unquoted_sheet(std::string_view written) {
     return name;
 }
 
-std::string column_letters(std::int32_t column) {
-    std::string letters;
-    for (; column >= 0; column = column / 26 - 1) {
-        letters.insert(letters.begin(), static_cast<char>('A' + column % 26));
-    }
-    return letters;
-}
-
 } // namespace pyforcalc::chat

@@ -28,7 +28,5 @@ struct AddressText {
 std::string_view bare_address(std::string_view text);
 // "$'It''s'" gives "It's".
 std::string unquoted_sheet(std::string_view written);
-// 0 gives "A".
-std::string column_letters(std::int32_t column);
 
 } // namespace pyforcalc::chat

@@ -2,9 +2,9 @@
 #include "calc/strings.hpp"
 #include "calc/typed_range.hpp"
 #include "chat/tools/address.hpp"
-#include "chat/tools/address_text.hpp"
 #include "chat/tools/formula_json.hpp"
 #include "chat/tools/table_json.hpp"
+#include "codec/cell_name.hpp"
 
 #include <com/sun/star/container/XNameAccess.hpp>
 #include <com/sun/star/sheet/XNamedRange.hpp>
@@ -83,7 +83,7 @@ void describe_columns(Json& entry, const ToolCall& call, const calc::Block& used
     const auto table = CellTable::read(call, sample);
     const bool has_header = table.has_header();
     for (std::int32_t index = 0; index < sample.columns; ++index) {
-        Json column{{"column", column_letters(used.first.column + index)}};
+        Json column{{"column", codec::column_letters(used.first.column + index)}};
         // A first row such as Item, 2023, 2024 may still be a header, which a model can tell.
         column[has_header ? "header" : "first"] = table.value(0, index, {.longest = longest_header});
         column["type"] = table.column_type(index, has_header ? 1 : 0, sample.rows);

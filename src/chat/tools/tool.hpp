@@ -38,6 +38,7 @@ ToolReply describe_workbook(const ToolCall& call);
 ToolReply read_range(const ToolCall& call);
 ToolReply find(const ToolCall& call);
 ToolRest run_python(const ToolCall& call);
+ToolRest check_workbook(const ToolCall& call);
 ToolReply write_range(const ToolCall& call);
 ToolReply set_python_cell(const ToolCall& call);
 ToolReply save_workbook(const ToolCall& call);

@@ -1,4 +1,4 @@
-#include "calc/batch/unknown_names.hpp"
+#include "calc/inspect/unknown_names.hpp"
 
 #include "calc/strings.hpp"
 

@@ -1,0 +1,95 @@
+#include "calc/batch/protocol.hpp"
+#include "calc/client_setup.hpp"
+#include "calc/inspect/inspect.hpp"
+#include "calc/inspect/sources.hpp"
+#include "calc/office.hpp"
+#include "calc/scripts.hpp"
+#include "calc/strings.hpp"
+#include "calc/trust/source.hpp"
+
+#include <com/sun/star/frame/XModel.hpp>
+#include <rtl/bootstrap.hxx>
+
+#include <nlohmann/json.hpp>
+
+namespace pyforcalc::calc {
+namespace {
+
+std::optional<audit::History> history_of(const Office& office, const Document& document) {
+    const auto file = local_path(as<css::frame::XModel>(document.model())->getURL());
+    if (!file) {
+        return std::nullopt;
+    }
+    // A private office's own profile is thrown away.
+    OUString users_profile;
+    rtl::Bootstrap::get(from_utf8(batch_protocol::user_profile_variable), users_profile);
+    return audit::History(local_path(users_profile).value_or(user_profile_of(office.context())),
+                          std::filesystem::weakly_canonical(*file));
+}
+
+// Only Calc can work out code that a formula builds.
+void learn_built_code(Workbook& workbook, const PythonCell& cell, audit::CheckedCell& checked) {
+    std::size_t calls = 0;
+    watch_calls(workbook, cell, [&](const codec::Call& call) {
+        ++calls;
+        if (auto code = to_utf8(from_utf16(call.code)); std::ranges::count(checked.codes, code) == 0) {
+            checked.codes.push_back(std::move(code));
+        }
+    });
+    checked.has_unknown_code = calls < cell.text.calls.size();
+}
+
+std::vector<audit::CheckedCell> checked_cells(Workbook& workbook) {
+    const auto& document = workbook.document();
+    std::map<std::string, std::string> failures;
+    for (const auto& failure : all_failures_in(workbook)) {
+        failures[failure.address] = to_utf8(from_utf8(failure.message));
+    }
+    std::vector<audit::CheckedCell> cells;
+    std::map<std::size_t, PythonCell> with_built_code;
+    for (auto& formula : document.python_formulas()) {
+        auto cell = PythonCell::of(document, std::move(formula), false);
+        audit::CheckedCell checked{.address = document.name_of({.first = cell.position()})};
+        if (const auto failure = failures.extract(checked.address)) {
+            checked.failure = failure.mapped();
+        } else if (cell.text.calls.empty()) {
+            continue;
+        }
+        for (const auto& code : written_codes(document, cell)) {
+            if (code) {
+                checked.codes.push_back(to_utf8(from_utf16(*code)));
+            }
+        }
+        if (checked.codes.size() < cell.text.calls.size()) {
+            with_built_code.emplace(cells.size(), std::move(cell));
+        }
+        cells.push_back(std::move(checked));
+    }
+    if (!with_built_code.empty()) {
+        workbook.examine([&] {
+            for (const auto& [index, cell] : with_built_code) {
+                learn_built_code(workbook, cell, cells[index]);
+            }
+        });
+    }
+    for (const auto& [address, message] : failures) {
+        cells.push_back({.address = address, .has_unknown_code = true, .failure = message});
+    }
+    return cells;
+}
+
+} // namespace
+
+std::function<audit::Json()> begin_check(Office& office, Workbook& workbook, kernel::IsCancelled is_cancelled) {
+    audit::CheckedWorkbook checked{.cells = checked_cells(workbook),
+                                   .history = history_of(office, workbook.document())};
+    checked.script_fault = error_of([&] {
+                               checked.script =
+                                   to_utf8(from_utf16(read_scripts(workbook.document().model()).initialization));
+                           }).value_or("");
+    return [checked = std::move(checked), ask = start_auditor(office, workbook, std::move(is_cancelled))]() mutable {
+        return audit::check(checked, std::exchange(ask, {}));
+    };
+}
+
+} // namespace pyforcalc::calc

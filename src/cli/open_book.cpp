@@ -1,0 +1,61 @@
+#include "cli/open_book.hpp"
+
+#include "cli/failure.hpp"
+#include "cli/run_files.hpp"
+#include "cli/text.hpp"
+#include "kernel/trust_store.hpp"
+
+#include <nlohmann/json.hpp>
+
+namespace pyforcalc::cli {
+
+OpenBook::OpenBook(const BookArguments& arguments, Console& console, const platform::StopSignals& signals,
+                   const platform::ScratchFolder* output_folder)
+    : console_(console) {
+    const auto workbook = checked_workbook(arguments.book);
+    const auto installation = Installation::find();
+    kernel::TrustStore store(installation.user_profile());
+    store.refresh();
+    if (const auto& fault = store.fault()) {
+        console.say("warning: " + *fault);
+    }
+    console.progress("Starting LibreOffice");
+    office_.emplace(
+        installation, signals.descriptor(),
+        PrivateOffice::Options{
+            .on_progress = [&](std::size_t calls) { console.progress("Calculating, call " + std::to_string(calls)); },
+            .on_note = [&](const std::string& note) { console.say(note); },
+            .output_folder = output_folder});
+
+    console.progress("Opening the workbook");
+    ask_about_file({{"do", "open"}, {"url", file_url(workbook)}, {"trust", arguments.trust}},
+                   "cannot open " + arguments.book.string())
+        .at("sheets")
+        .get_to(sheets_);
+}
+
+Json OpenBook::recalculate() {
+    console_.progress("Calculating");
+    return ask({{"do", "recalculate"}}).at("failures");
+}
+
+Json OpenBook::ask(const Json& request) {
+    return office_->ask(request);
+}
+
+Json OpenBook::ask_about_file(const Json& request, const std::string& failure) {
+    try {
+        return ask(request);
+    } catch (const RequestRefused& refusal) {
+        throw BadInput(failure + ": " + refusal.what());
+    }
+}
+
+void print_failures(Console& console, const Json& failures) {
+    for (const auto& failure : failures) {
+        console.print(failure.at("address").get<std::string>() + ": " + failure.at("message").get<std::string>() +
+                      "\n" + indented(failure.at("traceback").get<std::string>(), 4));
+    }
+}
+
+} // namespace pyforcalc::cli

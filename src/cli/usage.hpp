@@ -1,0 +1,62 @@
+#pragma once
+
+namespace pyforcalc::cli {
+
+inline constexpr const char* usage = R"(Usage: pyforcalc run BOOK -o OUT [--sheet NAME] [--trust]
+       pyforcalc mcp [BOOK] [--read-only] [--trust]
+       pyforcalc record BOOK -o DIR [--trust]
+       pyforcalc replay --compare A B [--json] [--budget-strict] [--tolerance X]
+       pyforcalc replay A --against BOOK [--trust] [the same options]
+       pyforcalc check BOOK [--json | --context] [--trust]
+       pyforcalc card BOOK ID [--lesson TEXT] [--tag TAG]... [--test TEXT]
+       pyforcalc trust add BOOK... | remove BOOK... | list
+       pyforcalc doctor [--interpreter PYTHON]
+
+Commands:
+  run      Recalculate BOOK, Python formulas included, in a private LibreOffice,
+           and write the result to OUT. BOOK is never changed.
+  mcp      Serve BOOK, or the workbooks open in your LibreOffice, to a chat
+           assistant: the Model Context Protocol on standard input and output.
+  record   Recalculate BOOK, and keep what each Python cell gave in the folder DIR.
+  replay   Tell whether the record A has the values of the record B, or of BOOK now.
+  check    Scan BOOK's Python for likely faults, run its anchors, and keep a card
+           for each failure.
+  card     Show one of those cards, or note what came of it.
+  trust    Let the code of BOOK, as it is now, run outside the sandbox; take
+           that back; or list the trusted workbooks.
+  doctor   Check LibreOffice, the extension, the sandbox, Python and its packages.
+
+Options:
+  -o, --output OUT   The file to write: .ods, .xlsx, .csv or .pdf; or DIR
+      --sheet NAME   The sheet for a .csv file (default: the first)
+      --trust        Run the code outside the sandbox this once, in BOOK's folder
+      --read-only    Give the assistant no tool that writes
+      --json         Print the whole report as JSON
+      --context      Print the open failure cards as short text for an assistant
+      --budget-strict
+                     Fail if the records were made under different limits
+      --tolerance X  Take numbers that differ by at most X as equal (default: 0)
+      --interpreter PYTHON
+                     Have doctor try this in place of the Interpreter setting
+  -h, --help         Show this help
+      --version      Show the version
+      --             Take what follows as names, even if they start with a dash
+
+Environment:
+  PYFORCALC_PYTHON    A Python program, venv or conda folder
+  PYFORCALC_TIMEOUT   Seconds allowed for one formula
+  PYFORCALC_OFFICE    LibreOffice's folder
+
+Exit status:
+  0  Success
+  1  A cell failed (OUT is still written), the records diverge, or check or
+     doctor found a problem
+  2  Wrong arguments, or an input can't be opened, or OUT can't be written
+  3  LibreOffice is missing, didn't start or crashed; your settings or your list
+     of trusted workbooks can't be used; or record or check can't run Python
+  4  A record is corrupt
+  5  The records' limits differ, with --budget-strict
+  6  check found no problem, but couldn't check everything
+)";
+
+} // namespace pyforcalc::cli
