@@ -189,11 +189,27 @@ void Document::without_undo(const std::function<void()>& edit) const {
 }
 
 void Document::enter(const Formula& formula) const {
-    if (formula.is_array) {
-        without_undo([&] { as<css::sheet::XArrayFormulaRange>(range(formula.block))->setArrayFormula(formula.text); });
-    } else {
+    if (!formula.is_array) {
         without_undo([&] { cell(formula.block.first)->setFormula(formula.text); });
+        return;
     }
+    // A cell that is General as it joins an array takes the first cell's format, and an amount would show as a date.
+    const auto first_format = number_format_at(formula.block.first);
+    auto general = is_general(first_format) ? FormatParts() : number_formats(formula.block);
+    std::erase_if(general, [](const auto& part) { return !is_general(part.second); });
+    const AtExit restore([&] {
+        for (const auto& [part, key] : general) {
+            set_number_format(part, key);
+        }
+    });
+    for (const auto& [part, key] : general) {
+        set_number_format(part, first_format);
+    }
+    without_undo([&] { as<css::sheet::XArrayFormulaRange>(range(formula.block))->setArrayFormula(formula.text); });
+}
+
+void Document::set_number_format(const Block& block, std::int32_t key) const {
+    without_undo([&] { as<css::beans::XPropertySet>(range(block))->setPropertyValue("NumberFormat", Any(key)); });
 }
 
 void Document::compute(const Position& position) const {
@@ -227,11 +243,15 @@ Any Document::value_at(const Position& position) const {
     return rows[0][0];
 }
 
-std::vector<std::pair<Block, std::int32_t>> Document::number_formats(const Block& block) const {
+std::int32_t Document::number_format_at(const Position& position) const {
+    return number_format_of(cell(position));
+}
+
+FormatParts Document::number_formats(const Block& block) const {
     if (block.rows == 1 && block.columns == 1) {
-        return {{block, number_format_of(cell(block.first))}};
+        return {{block, number_format_at(block.first)}};
     }
-    std::vector<std::pair<Block, std::int32_t>> parts;
+    FormatParts parts;
     for_each_number_format(range(block), [&](std::int32_t key, std::span<const css::table::CellRangeAddress> areas) {
         for (const auto& area : areas) {
             parts.emplace_back(Block::of(area), key);

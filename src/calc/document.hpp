@@ -3,13 +3,13 @@
 #include "calc/uno.hpp"
 
 #include <com/sun/star/beans/XPropertySet.hpp>
+#include <com/sun/star/document/XUndoManager.hpp>
+#include <com/sun/star/lang/XMultiServiceFactory.hpp>
 #include <com/sun/star/sheet/XSpreadsheet.hpp>
 #include <com/sun/star/table/CellAddress.hpp>
 #include <com/sun/star/table/CellRangeAddress.hpp>
 #include <com/sun/star/table/XCell.hpp>
 
-#include <com/sun/star/document/XUndoManager.hpp>
-#include <com/sun/star/lang/XMultiServiceFactory.hpp>
 #include <compare>
 #include <functional>
 #include <vector>
@@ -48,6 +48,16 @@ struct Formula {
 
     bool operator==(const Formula&) const = default;
 };
+
+// A block in parts of one number format each, with that format's key.
+using FormatParts = std::vector<std::pair<Block, std::int32_t>>;
+
+// Each language's formats start at a multiple of this, with General.
+inline constexpr std::int32_t formats_per_language = 10'000;
+
+inline bool is_general(std::int32_t format_key) {
+    return format_key % formats_per_language == 0;
+}
 
 // A Calc document's cells, by position.
 class Document {
@@ -94,8 +104,10 @@ public:
     [[nodiscard]] std::int32_t error_at(const Position& position) const;
     // A number, text, or nothing for an error.
     [[nodiscard]] Any value_at(const Position& position) const;
-    // The block in parts of one number format each, with that format's key.
-    [[nodiscard]] std::vector<std::pair<Block, std::int32_t>> number_formats(const Block& block) const;
+    [[nodiscard]] std::int32_t number_format_at(const Position& position) const;
+    [[nodiscard]] FormatParts number_formats(const Block& block) const;
+    // Leaves no Undo step.
+    void set_number_format(const Block& block, std::int32_t key) const;
 
     // Calc leaves a formula out of date until something reads it.
     void compute_outdated() const;

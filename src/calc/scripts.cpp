@@ -4,38 +4,17 @@
 #include "calc/user_properties.hpp"
 #include "kernel/settings.hpp"
 
-#include <com/sun/star/beans/PropertyAttribute.hpp>
-#include <com/sun/star/beans/XPropertyAccess.hpp>
-#include <com/sun/star/beans/XPropertyContainer.hpp>
-
 #include <charconv>
-#include <map>
 
 namespace pyforcalc::calc {
 namespace {
 
-using StoredProperties = std::map<std::string, std::string>;
-
 constexpr std::uint64_t scripts_version = 1;
 constexpr std::string_view scripts_property = "PyForCalc.Scripts";
-// Excel keeps 255 characters of a property.
-constexpr std::size_t script_part_length = 250;
+constexpr std::size_t script_part_length = longest_property - 5;
 
 std::string script_part_name(std::size_t number) {
     return std::string(scripts_property) + "." + std::to_string(number);
-}
-
-StoredProperties script_properties_in(const Reference<css::beans::XPropertyContainer>& container) {
-    StoredProperties stored;
-    const auto properties = as<css::beans::XPropertyAccess>(container)->getPropertyValues();
-    for (const auto& property : items(properties)) {
-        if (auto name = to_utf8(property.Name); name.starts_with(scripts_property)) {
-            OUString text;
-            property.Value >>= text;
-            stored.emplace(std::move(name), to_utf8(text));
-        }
-    }
-    return stored;
 }
 
 [[noreturn]] void refuse_damaged_scripts(const std::string& name) {
@@ -137,33 +116,29 @@ Scripts scripts_in(const StoredProperties& stored) {
 } // namespace
 
 Scripts read_scripts(const Reference<css::beans::XPropertySet>& document) {
-    return document.is() ? scripts_in(script_properties_in(user_properties_of(document))) : Scripts{};
+    return document.is() ? scripts_in(stored_properties(document, scripts_property)) : Scripts{};
 }
 
 void write_scripts(const Reference<css::beans::XPropertySet>& document, const Scripts& scripts) {
-    const auto container = user_properties_of(document);
-    const auto stored = script_properties_in(container);
+    const auto stored = stored_properties(document, scripts_property);
     const std::string header_name(scripts_property);
     if (stored.contains(header_name)) {
         std::string_view header = stored.at(header_name);
         take_known_version(header);
     }
-    for (const auto& [name, text] : stored) {
-        container->removeProperty(from_utf8(name));
+    StoredProperties wanted;
+    if (scripts != Scripts{}) {
+        const auto escaped = escape_script(scripts.initialization);
+        wanted[header_name] = "version=" + std::to_string(scripts_version) +
+                              " shared=" + (scripts.shared_namespace ? "1" : "0") +
+                              " length=" + std::to_string(escaped.size());
+        // The brackets keep a space at either end from being trimmed.
+        for (std::size_t start = 0; start < escaped.size(); start += script_part_length) {
+            wanted[script_part_name(start / script_part_length + 1)] =
+                "[" + escaped.substr(start, script_part_length) + "]";
+        }
     }
-    if (scripts == Scripts{}) {
-        return;
-    }
-    const auto add = [&](const std::string& name, const std::string& text) {
-        container->addProperty(from_utf8(name), css::beans::PropertyAttribute::REMOVABLE, Any(from_utf8(text)));
-    };
-    const auto escaped = escape_script(scripts.initialization);
-    add(header_name, "version=" + std::to_string(scripts_version) + " shared=" +
-                         (scripts.shared_namespace ? "1" : "0") + " length=" + std::to_string(escaped.size()));
-    // The brackets keep a space at either end from being trimmed.
-    for (std::size_t start = 0; start < escaped.size(); start += script_part_length) {
-        add(script_part_name(start / script_part_length + 1), "[" + escaped.substr(start, script_part_length) + "]");
-    }
+    store_properties(document, scripts_property, wanted);
 }
 
 } // namespace pyforcalc::calc

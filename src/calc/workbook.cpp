@@ -10,7 +10,6 @@
 
 #include <com/sun/star/document/XDocumentEventBroadcaster.hpp>
 #include <com/sun/star/frame/XModel.hpp>
-#include <com/sun/star/sheet/XCellRangeAddressable.hpp>
 #include <com/sun/star/util/XModifyBroadcaster.hpp>
 
 namespace pyforcalc::calc {
@@ -43,7 +42,7 @@ void Workbook::listen() {
 
 Any Workbook::error_message(const Reference<css::table::XCellRange>& cell) {
     settle_soon();
-    const auto block = Block::of(as<css::sheet::XCellRangeAddressable>(cell)->getRangeAddress());
+    const auto block = Block::of_cells(cell);
     const auto message = settler_->error_message(block.first);
     if (background_->is_busy() && document_.error_at(block.first) != 0) {
         return background_->placeholder();
@@ -71,7 +70,7 @@ bool Workbook::is_calculating() const {
 }
 
 void Workbook::adopt_saved_results() {
-    settler_->distrust_results();
+    settler_->take_in_loaded_file();
     settle_unless_slow();
 }
 

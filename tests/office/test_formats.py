@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 import uno
 from harness import py
@@ -34,6 +36,58 @@ def test_each_cell_of_a_spill(book, template):
     if template == "[{}]":  # dates that share a column with times of day line up with them
         expected[2] += " 00:00:00"
     assert shown(book, *cells) == expected
+
+
+@pytest.mark.parametrize(("first", "text"), [("dt.date(2024, 1, 2)", "2024-01-02"), ("True", "TRUE")])
+def test_the_first_cells_format_does_not_spread(book, office, tmp_path, first, text):
+    def assert_shown(workbook, rows):
+        cells = [f"{column}{row + 1}" for row in range(rows) for column in "BCD"]
+        assert shown(workbook, *cells) == [text, "1", "06:30:00"] * rows
+
+    book.enter("A1", "2")
+    book.enter("B1", py(f"[[{first}, 1, dt.time(6, 30)]] * int(data)", "A1"))
+    assert_shown(book, 2)
+    book.enter("A1", "3")
+    assert_shown(book, 3)
+    for step, rows in [("undo", 2), ("redo", 3)]:
+        getattr(book.document.UndoManager, step)()
+        assert_shown(book, rows)
+    for suffix in (".ods", ".xlsx"):
+        book.save_as(tmp_path / f"book{suffix}")
+        reopened = office.open(tmp_path / f"book{suffix}")
+        assert_shown(reopened, 3)
+        reopened.recalculate()
+        assert_shown(reopened, 3)
+
+
+@pytest.mark.parametrize("is_formatted_first", [True, False])
+def test_a_format_that_the_user_gave_the_first_column_does_not_spread(book, office, tmp_path, is_formatted_first):
+    def format_column():
+        locale = uno.createUnoStruct("com.sun.star.lang.Locale", "en", "US", "")
+        book.range("A1:A9").NumberFormat = book.document.NumberFormats.addNew("D MMM", locale)
+
+    def enter():
+        book.enter("A2", py("[['day', 'count'], [dt.date(2024, 1, 2), 7]]"))
+        book.enter("D1", py("repr(data.value)", "PY.RANGE(B3)"))
+        book.settle()
+
+    for step in (format_column, enter) if is_formatted_first else (enter, format_column):
+        step()
+    expected = shown(book, "A3", "B3", "D1")
+    assert expected[:2] == ["2 Jan", "7"] and "date" not in expected[2]
+    book.sheet.Rows.insertByIndex(0, 1)
+    for suffix in (".ods", ".fods", ".xlsx"):
+        book.save_as(tmp_path / f"book{suffix}")
+        reopened = office.open(tmp_path / f"book{suffix}")
+        assert (shown(reopened, "A4", "B4", "D2"), reopened.document.isModified()) == (expected, False)
+        reopened.recalculate()
+        assert shown(reopened, "A4", "B4", "D2") == expected
+
+
+def test_the_list_of_general_cells_of_version_1(office):
+    """It also names a cell with a format of its own, a plain array's cell, and places that don't exist."""
+    book = office.open(Path(__file__).with_name("general_format_1.fods"))
+    assert shown(book, "A1", "B1", "C1", "B2") == ["2024", "7", "50%", "1900"]
 
 
 def test_the_columns_of_a_frame(warm_book):

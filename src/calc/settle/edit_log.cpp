@@ -18,8 +18,7 @@ void carry_out(const Document& document, const FormulaChange& change) {
 }
 
 void carry_out(const Document& document, const FormatChange& change) {
-    const auto cells = as<css::beans::XPropertySet>(document.range(change.block));
-    document.without_undo([&] { cells->setPropertyValue("NumberFormat", Any(change.after)); });
+    document.set_number_format(change.block, change.after);
 }
 
 void carry_out(const Document& document, const WidthChange& change) {

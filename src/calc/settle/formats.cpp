@@ -25,13 +25,6 @@ constexpr std::array<TypedFormat, 5> typed_formats{{
     {.kind = codec::Kind::duration, .code = "[HH]:MM:SS;@"},
 }};
 
-// Each language's formats start at a multiple of this, with General.
-constexpr std::int32_t keys_per_language = 10'000;
-
-bool is_general(std::int32_t key) {
-    return key % keys_per_language == 0;
-}
-
 Reference<css::util::XNumberFormats> formats_of(const Document& document) {
     return as<css::util::XNumberFormatsSupplier>(document.model())->getNumberFormats();
 }

@@ -3,6 +3,7 @@
 #include "calc/error_codes.hpp"
 #include "calc/quiet_edit.hpp"
 #include "calc/scoped.hpp"
+#include "calc/settle/general_cells.hpp"
 #include "calc/settle/obstacles.hpp"
 #include "calc/settle/spill_setting.hpp"
 #include "calc/strings.hpp"
@@ -48,6 +49,16 @@ void Settler::settle() {
 void Settler::settle_thoroughly() {
     document_.compute_outdated();
     settle();
+    contain([&] { list_general_cells(document_, watched_.positions()); });
+}
+
+void Settler::take_in_loaded_file() {
+    distrusts_results_ = true;
+    // PY.RANGE may have read types from the wrong formats.
+    if (restore_general_cells(document_) && session_.has_handles()) {
+        const QuietEdit quiet(document_);
+        evaluator_.replay({.changes_values = true}, [&] { document_.calculate_all(); });
+    }
 }
 
 // A plain value matters only to a cell that has had more: a spill, a picture or one of our formats.
@@ -254,11 +265,9 @@ bool Settler::may_hide_a_change(const PythonCell& cell) const {
                (distrusts_results_ && cell.may_spill() &&
                 document_.error_at(cell.position()) == calc_code_of(codec::CellError::ref));
     }
-    const auto& [first, rows, columns] = cell.formula.block;
-    const auto error = document_.error_at(first);
-    const Position last{.sheet = first.sheet, .row = first.row + rows - 1, .column = first.column + columns - 1};
-    return error != 0 && error != calc_code_of(codec::CellError::num) && document_.error_at(last) == error &&
-           !is_frozen(document_, cell.formula);
+    const auto error = document_.error_at(cell.position());
+    return error != 0 && error != calc_code_of(codec::CellError::num) &&
+           document_.error_at(cell.formula.block.last()) == error && !is_frozen(document_, cell.formula);
 }
 
 void Settler::update_all_pictures(const std::vector<PythonCell>& cells, const Results& results) {

@@ -21,8 +21,8 @@ public:
     void settle();
     // For a save: doesn't rely on Calc having announced every change.
     void settle_thoroughly();
-    // The next settle step looks at every formula, as it must after loading.
-    void distrust_results() { distrusts_results_ = true; }
+    // Mends the formats that loading spread, and has the next settle step look at every formula.
+    void take_in_loaded_file();
     [[nodiscard]] bool is_busy() const { return is_busy_; }
 
     std::string error_message(const Position& position) { return explainer_.message_now(position); }

@@ -68,6 +68,10 @@ void Spiller::fit(PythonCell& cell, const Sighting& result, bool gives_up) {
         const auto same_result = [&](kernel::CodeId, kernel::CallKey key) {
             return is_volatile || key == result.call.key ? result.call.outcome : nullptr;
         };
+        // Once it is entered, a format on its first cell would spread over the others (see Document::enter).
+        if (wanted.is_array && codec::first_shown(result.call.outcome->result).type > codec::CellType::number) {
+            make(plan_formats(wanted.block, result));
+        }
         rewrite(cell, wanted, {.changes_values = true, .preset = same_result});
     }
     make(plan_formats(cell.formula.block, result));

@@ -25,6 +25,12 @@ void WatchList::watch_only(const Document& document, const std::vector<Position>
     }
 }
 
+std::vector<Position> WatchList::positions() const {
+    std::vector<Position> positions;
+    std::ranges::transform(cells_, std::back_inserter(positions), &FollowedCell::position);
+    return positions;
+}
+
 bool WatchList::has_any_in(const std::vector<Block>& blocks) const {
     return std::ranges::any_of(cells_, [&](const FollowedCell& cell) {
         return std::ranges::any_of(

@@ -24,6 +24,7 @@ class WatchList {
 public:
     void watch_only(const Document& document, const std::vector<Position>& positions);
     [[nodiscard]] bool has_changed() const;
+    [[nodiscard]] std::vector<Position> positions() const;
     [[nodiscard]] bool has_any_in(const std::vector<Block>& blocks) const;
     // True if each spill among `cells`, the formulas that reach into `blocks`, is watched, and nothing else there is.
     [[nodiscard]] bool has_just_the_spills(const std::vector<Block>& blocks,

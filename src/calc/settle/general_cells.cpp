@@ -1,0 +1,106 @@
+#include "calc/settle/general_cells.hpp"
+
+#include "calc/formula_text.hpp"
+#include "calc/quiet_edit.hpp"
+#include "calc/strings.hpp"
+#include "calc/user_properties.hpp"
+
+#include <sstream>
+
+namespace pyforcalc::calc {
+namespace {
+
+constexpr const char* general_property = "PyForCalc.General.";
+constexpr const char* general_version = "version=1";
+constexpr std::size_t most_general_properties = 200;
+
+std::vector<Block> general_parts_of(const Document& document, const Position& first) {
+    std::vector<Block> parts;
+    const auto formula = document.formula_at(first);
+    if (formula && !is_general(document.number_format_at(first))) {
+        for (const auto& [part, key] : document.number_formats(formula->block)) {
+            if (is_general(key)) {
+                parts.push_back(part);
+            }
+        }
+    }
+    return parts;
+}
+
+std::vector<Block> blocks_listed_in(const std::string& text) {
+    std::vector<Block> blocks;
+    std::istringstream fields(text);
+    std::string version;
+    fields >> version;
+    constexpr std::int32_t most_lines = 1 << 25;
+    for (Block block; version == general_version && fields >> block.first.sheet >> block.first.row >>
+                                                        block.first.column >> block.rows >> block.columns;) {
+        if (std::min({block.first.sheet, block.first.row, block.first.column}) >= 0 &&
+            std::min(block.rows, block.columns) > 0 &&
+            std::max({block.first.row, block.first.column, block.rows, block.columns}) < most_lines) {
+            blocks.push_back(block);
+        }
+    }
+    return blocks;
+}
+
+// The list is stale if the file was last saved without us, so only a format that looks inherited goes.
+bool restore_general_block(const Document& document, const Block& block) {
+    constexpr std::int32_t plain_boolean = 99;
+    const auto formula = document.formula_at(block.first);
+    if (!formula || !calls_python(view_of(formula->text)) || !formula->block.covers(block) ||
+        block.first == formula->block.first) {
+        return false;
+    }
+    // A cell takes the format when it is first computed.
+    document.with_autocalculate([&] { document.compute_outdated(block); });
+    const auto first_format = document.number_format_at(formula->block.first);
+    bool has_changed = false;
+    for (const auto& [part, key] : document.number_formats(block)) {
+        if (!is_general(key) && (key == first_format || key % formats_per_language == plain_boolean)) {
+            document.set_number_format(part, 0);
+            has_changed = true;
+        }
+    }
+    return has_changed;
+}
+
+} // namespace
+
+void list_general_cells(const Document& document, const std::vector<Position>& spills) {
+    std::vector<std::string> lists;
+    for (const auto& first : spills) {
+        for (const auto& part : general_parts_of(document, first)) {
+            std::string fields;
+            for (const auto number : {part.first.sheet, part.first.row, part.first.column, part.rows, part.columns}) {
+                fields += " " + std::to_string(number);
+            }
+            if (lists.empty() || lists.back().size() + fields.size() > longest_property) {
+                lists.emplace_back(general_version);
+            }
+            lists.back() += fields;
+        }
+    }
+    StoredProperties wanted;
+    for (std::size_t index = 0; index < std::min(lists.size(), most_general_properties); ++index) {
+        wanted[general_property + std::to_string(index + 1)] = lists[index];
+    }
+    if (wanted != stored_properties(document.model(), general_property)) {
+        const QuietEdit quiet(document);
+        store_properties(document.model(), general_property, wanted);
+    }
+}
+
+bool restore_general_cells(const Document& document) {
+    bool has_changed = false;
+    for (const auto& [name, text] : stored_properties(document.model(), general_property)) {
+        const QuietEdit quiet(document);
+        for (const auto& block : blocks_listed_in(text)) {
+            // A block that isn't on any sheet names no cell.
+            error_of([&] { has_changed |= restore_general_block(document, block); });
+        }
+    }
+    return has_changed;
+}
+
+} // namespace pyforcalc::calc
