@@ -17,10 +17,6 @@
 
 namespace pyforcalc::calc {
 
-Trial::Trial(Office& office, Workbook& workbook, std::u16string code, const std::vector<Block>& ranges, bool is_trusted)
-    : Trial(office, workbook,
-            {.code = std::move(code), .arguments = {ranges.begin(), ranges.end()}, .is_trusted = is_trusted}) {}
-
 // The cache is copied, because the office goes on using its own meanwhile.
 Trial::Trial(Office& office, Workbook& workbook, TrialRequest request)
     : settings_(office.settings()),

@@ -37,7 +37,6 @@ public:
 
     // Takes all that it needs from the workbook, so make it under the office's lock. A block that is one cell with a
     // handle stands for the handle's value. Trusted code runs outside the sandbox. Throws, with a message for the user.
-    Trial(Office& office, Workbook& workbook, std::u16string code, const std::vector<Block>& ranges, bool is_trusted);
     Trial(Office& office, Workbook& workbook, TrialRequest request);
 
     // On any thread, once.

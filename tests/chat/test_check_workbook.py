@@ -45,7 +45,7 @@ def test_a_cancelled_check_stops_its_anchor_and_writes_no_card(desk, tmp_path):
     number = chat.begin_call("check_workbook")
     python = started_python(marker)
     chat.cancel(number)
-    wait_until(lambda: not is_running(python))
+    wait_until(lambda: not is_running(python), "the anchor's Python to end")
     assert chat.call("read_range", range="A1")["values"] == [[None]]
     assert set(desk.store.parent.glob("cards/*.json")) == before
 

@@ -166,7 +166,7 @@ def test_a_last_line_needs_no_ending(serve):
     [
         (["mcp", "absent.ods"], "cannot open absent.ods"),
         (["mcp", "a.ods", "b.ods"], "at most one workbook"),
-        (["mcp", "-o", "a.ods"], "only the options"),
+        (["mcp", "-o", "a.ods"], "not for mcp"),
         (["run", "a.ods", "-o", "b.ods", "--read-only"], "is for mcp"),
     ],
 )

@@ -197,7 +197,8 @@ def test_cards_of_version_1_are_kept_and_bounded_and_damaged_ones_left_alone(use
     for number in range(250):
         (file.parent / f"{number}.json").touch()
     _, report = check(user, failing)
-    assert (len(report["cards"]), len(report["resolved_cards"]), len(card_files(user))) == (50, 150, 200)
+    # The sample's card for A1 stays open too.
+    assert (len(report["cards"]), len(report["resolved_cards"]), len(card_files(user))) == (51, 149, 200)
     assert annotated["lesson"] in [card.get("lesson") for card in json.loads(file.read_text())["cards"]]
 
     for text, words in [('{"version": 2}', "later version"), ('{"version": 1, "cards": [1]}', "is damaged")]:

@@ -45,7 +45,7 @@ std::vector<CellFailure> find_unknown_python_names(const Document& document) {
             const auto cell = as<css::table::XCell>(cells->nextElement());
             if (has_unloadable_python_call(cell->getFormula())) {
                 const auto address = as<css::sheet::XCellAddressable>(cell)->getCellAddress();
-                failures.push_back({.address = document.name_of({.first = {sheet, address.Row, address.Column}}),
+                failures.push_back({.address = document.name_of({.first = Position::of(address)}),
                                     .message = "Calc doesn't know this function's name, and loading couldn't repair "
                                                "it: the function is another program's, a string in the formula is too "
                                                "long, or it is an array on a protected sheet",

@@ -20,9 +20,8 @@ audit::Json recorded_value(const codec::Cell& cell, std::int32_t null_date) {
     case codec::CellType::error:
         return {{"error", codec::error_name(cell.error)}};
     case codec::CellType::text:
-        if (const auto id = kernel::handle_id_in(cell.text)) {
-            const auto label = cell.text.substr(0, cell.text.size() - kernel::handle_text({}, *id).size());
-            return {{"handle", recorded_text(label)}};
+        if (kernel::handle_id_in(cell.text)) {
+            return {{"handle", recorded_text(kernel::handle_label_in(cell.text))}};
         }
         return recorded_text(cell.text);
     case codec::CellType::number:

@@ -82,13 +82,12 @@ ToolReply reply_of_trial(calc::Trial& trial, const std::function<bool()>& is_can
 
 ToolRest run_python(const ToolCall& call) {
     call.workbook.settle();
-    std::vector<calc::Block> blocks;
-    for (const auto& address : call.arguments.value("ranges", Json::array())) {
-        blocks.push_back(block_at(call.workbook.document(), address.get<std::string>()));
-    }
     const auto code = calc::from_utf8(call.arguments.at("code").get<std::string>());
-    const auto trial = std::make_shared<calc::Trial>(call.office, call.workbook, std::u16string(calc::view_of(code)),
-                                                     blocks, call.is_trusted);
+    calc::TrialRequest request{.code = std::u16string(calc::view_of(code)), .is_trusted = call.is_trusted};
+    for (const auto& address : call.arguments.value("ranges", Json::array())) {
+        request.arguments.emplace_back(block_at(call.workbook.document(), address.get<std::string>()));
+    }
+    const auto trial = std::make_shared<calc::Trial>(call.office, call.workbook, std::move(request));
     return [trial, is_cancelled = call.is_cancelled, is_trusted = call.is_trusted] {
         return reply_of_trial(*trial, is_cancelled, is_trusted);
     };
