@@ -7,7 +7,6 @@ from pathlib import Path
 
 PAGE = Path("docs/architecture.md")
 LIBRARY_HEADERS = re.compile(r"(expat|sha2|xxhash)\.h|(osl|rtl|sal)/.*")
-OS_CALLERS = re.compile(r"src/(platform/.*|kernel/trust_(digest|store)\.cpp)")
 
 
 def faults() -> Iterator[str]:
@@ -24,7 +23,7 @@ def faults() -> Iterator[str]:
             if other not in layers[: layers.index(layer) + 1]:
                 yield f"{file}: includes from src/{other}, which isn't above src/{layer} in {PAGE}"
         for header in re.findall(r"^#include <(.*\.h)>", source, re.MULTILINE):
-            if not OS_CALLERS.fullmatch(file.as_posix()) and not LIBRARY_HEADERS.fullmatch(header):
+            if layer != "platform" and not LIBRARY_HEADERS.fullmatch(header):
                 yield f"{file}: includes <{header}>, but OS calls belong in src/platform"
 
 

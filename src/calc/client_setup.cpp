@@ -2,7 +2,6 @@
 
 #include "calc/strings.hpp"
 #include "calc/trust/source.hpp"
-#include "platform/files.hpp"
 #include "platform/system.hpp"
 
 #include <com/sun/star/util/XStringSubstitution.hpp>

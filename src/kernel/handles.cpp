@@ -18,18 +18,22 @@ std::u16string_view origin_of(const Held& held) {
 }
 
 std::size_t own_bytes_of(const Held& held) {
-    std::size_t bytes = kilobyte + 2 * origin_of(held).size();
     if (const auto* range = std::get_if<codec::HeldRange>(&held.source)) {
-        return bytes + range->range.grid.size_in_bytes();
+        return kilobyte + 2 * range->range.address.size() + range->range.grid.size_in_bytes();
     }
-    for (const auto& argument : std::get<codec::Call>(held.source).arguments) {
+    return bytes_of(std::get<codec::Call>(held.source));
+}
+
+} // namespace
+
+std::size_t bytes_of(const codec::Call& call) {
+    std::size_t bytes = kilobyte + 2 * call.code.size();
+    for (const auto& argument : call.arguments) {
         const auto* range = std::get_if<codec::CalcRange>(&argument);
         bytes += range != nullptr ? range->grid.size_in_bytes() : 0;
     }
     return bytes;
 }
-
-} // namespace
 
 Held::Held(codec::HandleId own_id, std::u16string own_text, Source own_source, std::vector<HeldPtr> own_inputs)
     : id(own_id), text(std::move(own_text)), source(std::move(own_source)), inputs(std::move(own_inputs)) {}

@@ -12,6 +12,9 @@
 
 namespace pyforcalc::kernel {
 
+// About what it takes to keep the call in memory.
+std::size_t bytes_of(const codec::Call& call);
+
 struct Held;
 using HeldPtr = std::shared_ptr<Held>;
 

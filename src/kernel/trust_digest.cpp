@@ -1,33 +1,16 @@
 #include "kernel/trust_digest.hpp"
 
-#include "platform/descriptor.hpp"
+#include "platform/files.hpp"
 
 #include <array>
-#include <fcntl.h>
 #include <sha2.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 namespace pyforcalc::kernel {
 namespace {
 
 std::string digest_of_file(const std::filesystem::path& path) {
-    // Opening a named pipe would wait otherwise.
-    const platform::Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
-    struct stat status{};
-    if (!file.is_open() || ::fstat(file.get(), &status) != 0) {
-        throw std::runtime_error(std::generic_category().message(errno));
-    }
-    if (!S_ISREG(status.st_mode)) {
-        throw std::runtime_error(S_ISDIR(status.st_mode) ? "it is a folder" : "it isn't an ordinary file");
-    }
-    return digest_of([&](std::span<std::byte> buffer) {
-        const auto count = TEMP_FAILURE_RETRY(::read(file.get(), buffer.data(), buffer.size()));
-        if (count < 0) {
-            throw std::runtime_error(std::generic_category().message(errno));
-        }
-        return static_cast<std::size_t>(count);
-    });
+    const auto file = platform::open_ordinary_file(path);
+    return digest_of([&](std::span<std::byte> buffer) { return platform::read_from_file(file, buffer); });
 }
 
 } // namespace
@@ -59,11 +42,8 @@ FileVersion FileVersion::of(const std::filesystem::path& file) {
 
 std::vector<std::string> digests_of_open_files(std::uint64_t size) {
     std::vector<std::string> digests;
-    std::error_code ignored;
-    for (const auto& entry : std::filesystem::directory_iterator("/proc/self/fd", ignored)) {
-        if (entry.is_regular_file(ignored) && entry.file_size(ignored) == size) {
-            digests.push_back(digest_of_file(entry.path()));
-        }
+    for (const auto& file : platform::own_open_files(size)) {
+        digests.push_back(digest_of_file(file));
     }
     return digests;
 }

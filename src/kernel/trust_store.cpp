@@ -1,9 +1,6 @@
 #include "kernel/trust_store.hpp"
 
-#include "platform/files.hpp"
-
 #include <fstream>
-#include <sys/stat.h>
 #include <thread>
 
 #include <nlohmann/json.hpp>
@@ -13,13 +10,6 @@ namespace {
 
 constexpr int trust_format = 1;
 constexpr std::chrono::milliseconds between_looks(1);
-
-std::array<std::int64_t, 5> stamp_of(const std::filesystem::path& file) {
-    struct stat status{};
-    const int error = ::stat(file.c_str(), &status) == 0 ? 0 : errno;
-    return {error, static_cast<std::int64_t>(status.st_ino), status.st_size, status.st_ctim.tv_sec,
-            status.st_ctim.tv_nsec};
-}
 
 TrustStore::Entries parse_trust(std::istream& text) {
     constexpr const char* damaged = "is damaged. Repair it, or delete it and trust your workbooks again";
@@ -66,7 +56,7 @@ bool TrustStore::refresh() {
         return false;
     }
     next_look_ = now + between_looks;
-    const auto stamp = stamp_of(file_);
+    const auto stamp = platform::stamp_of(file_);
     if (stamp == stamp_) {
         return false;
     }

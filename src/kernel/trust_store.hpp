@@ -1,9 +1,8 @@
 #pragma once
 
 #include "kernel/trust_digest.hpp"
-#include "platform/descriptor.hpp"
+#include "platform/files.hpp"
 
-#include <array>
 #include <map>
 #include <optional>
 
@@ -37,7 +36,7 @@ private:
     std::filesystem::path file_;
     Entries entries_;
     std::optional<std::string> fault_;
-    std::optional<std::array<std::int64_t, 5>> stamp_;
+    std::optional<platform::FileStamp> stamp_;
     platform::Deadline next_look_;
 };
 

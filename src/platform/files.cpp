@@ -1,15 +1,11 @@
 #include "platform/files.hpp"
 
 #include <cerrno>
-#include <cstdlib>
-#include <cstring>
 #include <fcntl.h>
 #include <fstream>
 #include <sstream>
 #include <sys/file.h>
-#include <sys/socket.h>
 #include <sys/stat.h>
-#include <sys/un.h>
 #include <thread>
 #include <unistd.h>
 
@@ -86,23 +82,43 @@ Descriptor lock_exclusively(const std::filesystem::path& file) {
     return lock;
 }
 
-void unlink_own_sockets(std::string_view part) {
-    std::error_code ignored;
-    for (const auto& entry : std::filesystem::directory_iterator("/proc/self/fd", ignored)) {
-        const auto number = static_cast<int>(std::strtol(entry.path().filename().c_str(), nullptr, 10));
-        sockaddr_un address{};
-        socklen_t size = sizeof address;
-        if (::getsockname(number, reinterpret_cast<sockaddr*>(&address), &size) == 0 && address.sun_family == AF_UNIX) {
-            const std::string name(address.sun_path, ::strnlen(address.sun_path, sizeof address.sun_path));
-            if (name.find(part) != std::string::npos) {
-                ::unlink(name.c_str());
-            }
-        }
+Descriptor open_ordinary_file(const std::filesystem::path& file) {
+    // Opening a named pipe would wait otherwise.
+    Descriptor opened(::open(file.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+    struct stat status{};
+    if (!opened.is_open() || ::fstat(opened.get(), &status) != 0) {
+        throw std::runtime_error(std::generic_category().message(errno));
     }
+    if (!S_ISREG(status.st_mode)) {
+        throw std::runtime_error(S_ISDIR(status.st_mode) ? "it is a folder" : "it isn't an ordinary file");
+    }
+    return opened;
 }
 
-std::filesystem::path own_program() {
-    return std::filesystem::read_symlink("/proc/self/exe");
+std::size_t read_from_file(const Descriptor& file, std::span<std::byte> buffer) {
+    const auto count = TEMP_FAILURE_RETRY(::read(file.get(), buffer.data(), buffer.size()));
+    if (count < 0) {
+        throw std::runtime_error(std::generic_category().message(errno));
+    }
+    return static_cast<std::size_t>(count);
+}
+
+std::vector<std::filesystem::path> own_open_files(std::uint64_t size) {
+    std::vector<std::filesystem::path> files;
+    std::error_code ignored;
+    for (const auto& entry : std::filesystem::directory_iterator("/proc/self/fd", ignored)) {
+        if (entry.is_regular_file(ignored) && entry.file_size(ignored) == size) {
+            files.push_back(entry.path());
+        }
+    }
+    return files;
+}
+
+FileStamp stamp_of(const std::filesystem::path& file) {
+    struct stat status{};
+    const int error = ::stat(file.c_str(), &status) == 0 ? 0 : errno;
+    return {error, static_cast<std::int64_t>(status.st_ino), status.st_size, status.st_ctim.tv_sec,
+            status.st_ctim.tv_nsec};
 }
 
 } // namespace pyforcalc::platform

@@ -2,9 +2,12 @@
 
 #include "platform/descriptor.hpp"
 
+#include <array>
 #include <filesystem>
+#include <span>
 #include <string_view>
 #include <system_error>
+#include <vector>
 
 namespace pyforcalc::platform {
 
@@ -28,10 +31,15 @@ void write_privately(const std::filesystem::path& file, std::string_view text);
 // It gives up after a while, so that a stopped command can't freeze the office.
 Descriptor lock_exclusively(const std::filesystem::path& file);
 
-// Deletes the names of the local sockets that this process has bound, where they contain `part`.
-void unlink_own_sockets(std::string_view part);
+// These two throw std::runtime_error with just the cause. The second returns 0 at the end.
+Descriptor open_ordinary_file(const std::filesystem::path& file);
+std::size_t read_from_file(const Descriptor& file, std::span<std::byte> buffer);
 
-// This program's file, however it was started.
-std::filesystem::path own_program();
+// Paths that lead to the ordinary files of this size that this process has open, even deleted ones.
+std::vector<std::filesystem::path> own_open_files(std::uint64_t size);
+
+// Changes whenever the file does, or comes or goes.
+using FileStamp = std::array<std::int64_t, 5>;
+FileStamp stamp_of(const std::filesystem::path& file);
 
 } // namespace pyforcalc::platform

@@ -1,6 +1,8 @@
 #include "platform/local_socket.hpp"
 
 #include <cerrno>
+#include <cstdlib>
+#include <cstring>
 #include <fcntl.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
@@ -79,6 +81,21 @@ std::optional<Descriptor> connect_to_own_user(const std::filesystem::path& socke
         fail_at_socket("another user listens at ", socket, EACCES);
     }
     return connection;
+}
+
+void unlink_own_sockets(std::string_view part) {
+    std::error_code ignored;
+    for (const auto& entry : std::filesystem::directory_iterator("/proc/self/fd", ignored)) {
+        const auto number = static_cast<int>(std::strtol(entry.path().filename().c_str(), nullptr, 10));
+        sockaddr_un address{};
+        socklen_t size = sizeof address;
+        if (::getsockname(number, reinterpret_cast<sockaddr*>(&address), &size) == 0 && address.sun_family == AF_UNIX) {
+            const std::string name(address.sun_path, ::strnlen(address.sun_path, sizeof address.sun_path));
+            if (name.find(part) != std::string::npos) {
+                ::unlink(name.c_str());
+            }
+        }
+    }
 }
 
 } // namespace pyforcalc::platform

@@ -17,4 +17,7 @@ std::optional<Descriptor> accept_own_user(const Descriptor& listener);
 // Nothing if nobody listens there. Throws if another user does.
 std::optional<Descriptor> connect_to_own_user(const std::filesystem::path& socket);
 
+// Deletes the names of the local sockets that this process has bound, where they contain `part`.
+void unlink_own_sockets(std::string_view part);
+
 } // namespace pyforcalc::platform

@@ -77,4 +77,8 @@ std::vector<std::string> command_for_packaged(const std::filesystem::path& progr
     return {dynamic_loader(), program.string()};
 }
 
+std::filesystem::path own_program() {
+    return std::filesystem::read_symlink("/proc/self/exe");
+}
+
 } // namespace pyforcalc::platform

@@ -21,6 +21,9 @@ bool is_main_thread();
 // The file names of the libraries whose code is on this thread's stack, innermost first, once for each run of frames.
 std::vector<std::string> libraries_on_stack();
 
+// This program's file, however it was started.
+std::filesystem::path own_program();
+
 // The shared library or program that holds this code.
 std::filesystem::path own_binary();
 

@@ -1,20 +1,9 @@
 #include "calc/background/call_queue.hpp"
 
 #include "calc/scoped.hpp"
+#include "kernel/handles.hpp"
 
 namespace pyforcalc::calc {
-namespace {
-
-std::size_t bytes_of(const codec::Call& call) {
-    std::size_t bytes = kernel::kilobyte + 2 * call.code.size();
-    for (const auto& argument : call.arguments) {
-        const auto* range = std::get_if<codec::CalcRange>(&argument);
-        bytes += range != nullptr ? range->grid.size_in_bytes() : 0;
-    }
-    return bytes;
-}
-
-} // namespace
 
 bool CallQueue::is_full() const {
     constexpr std::size_t most_bytes = 128 * kernel::megabyte;
@@ -25,7 +14,7 @@ void CallQueue::add(codec::Call call, kernel::CallKey key, bool has_begun) {
     const auto entry = std::make_shared<Entry>(Entry{.code = kernel::id_of_code(call.code),
                                                      .key = key,
                                                      .call = {},
-                                                     .bytes = bytes_of(call),
+                                                     .bytes = kernel::bytes_of(call),
                                                      .has_begun = has_begun});
     entry->call = std::make_shared<const codec::Call>(std::move(call));
     bytes_ += entry->bytes;

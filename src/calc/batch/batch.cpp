@@ -13,8 +13,8 @@
 #include "calc/trust/source.hpp"
 #include "calc/trust/trust.hpp"
 #include "calc/workbook.hpp"
-#include "platform/files.hpp"
 #include "platform/line_channel.hpp"
+#include "platform/local_socket.hpp"
 
 #include <com/sun/star/sheet/XSpreadsheetDocument.hpp>
 #include <com/sun/star/task/XJobExecutor.hpp>
