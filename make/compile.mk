@@ -8,13 +8,12 @@ AUDIT_FOLDERS := src/audit
 UNO_FOLDERS := $(call folders_under,src/calc src/ui src/chat/tools src/chat/service)
 COMMAND_FOLDERS := $(call folders_under,src/chat/server src/cli)
 UNIT_TEST_FOLDERS := $(call folders_under,tests/contract tests/codec tests/platform tests/kernel)
-CPP_FOLDERS := $(CORE_FOLDERS) $(SUPERVISOR_FOLDERS) $(AUDIT_FOLDERS) $(UNO_FOLDERS) $(COMMAND_FOLDERS) $(UNIT_TEST_FOLDERS)
-CPP_FOLDERS += tests/differential
-# The release and the linter take the UNO folders in two units, which halves their time.
+# The UNO folders make just two units, which halves their time.
 UNO_GROUPS := all-calc all-window
 FOLDERS_all-calc := $(filter src/calc%,$(UNO_FOLDERS))
 FOLDERS_all-window := $(filter-out src/calc%,$(UNO_FOLDERS))
-UNITS := $(CPP_FOLDERS) $(UNO_GROUPS)
+UNITS := $(UNO_GROUPS) $(CORE_FOLDERS) $(SUPERVISOR_FOLDERS) $(AUDIT_FOLDERS) $(COMMAND_FOLDERS) $(UNIT_TEST_FOLDERS)
+UNITS += tests/differential
 
 VARIANTS := release dev sanitize
 # $(call objects,VARIANT,FOLDERS)
@@ -63,16 +62,15 @@ $(call objects,$1,$(UNITS)): $(call objects,$1,%): $(call unit_source,%) make/co
 	$$(call announce,CXX)
 	$(Q)$$(CXX) $$(LANGUAGE_FLAGS) $$(CODE_FLAGS) $$(FLAGS_$1) $$(FOLDER_FLAGS) $$(CXXFLAGS) -c $$< -o $$@
 
-$(call objects,$1,$(UNO_FOLDERS) $(UNO_GROUPS)): $(UNO_HEADERS)
-$(call objects,$1,$(UNO_FOLDERS) $(UNO_GROUPS)): private FOLDER_FLAGS := $(UNO_FLAGS) $(if $(filter dev,$1),-O0)
+$(call objects,$1,$(UNO_GROUPS)): $(UNO_HEADERS)
+$(call objects,$1,$(UNO_GROUPS)): private FOLDER_FLAGS := $(UNO_FLAGS) $(if $(filter dev,$1),-O0)
 $(call objects,$1,$(AUDIT_FOLDERS)): private FOLDER_FLAGS := $(if $(filter dev,$1),-O0)
 $(call objects,$1,$(UNIT_TEST_FOLDERS)): private FOLDER_FLAGS := -Itests -O0
 
 $(BUILD)/$1/core.a: $(call objects,$1,$(CORE_FOLDERS))
 	$(Q)mkdir -p $$(@D) && rm -f $$@ && $$(AR) rcs $$@ $$^
 
-$(BUILD)/$1/libpyforcalc.so: $(call objects,$1,$(if $(filter release,$1),$(UNO_GROUPS),$(UNO_FOLDERS)) $(AUDIT_FOLDERS)) \
-    $(BUILD)/$1/core.a
+$(BUILD)/$1/libpyforcalc.so: $(call objects,$1,$(UNO_GROUPS) $(AUDIT_FOLDERS)) $(BUILD)/$1/core.a
 	$$(call announce,LINK)
 	$(Q)$$(LINK) -shared -Wl,-z,defs,--exclude-libs,ALL $(UNO_LIBRARIES) $(LIBRARIES)
 

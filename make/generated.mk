@@ -1,7 +1,7 @@
 # Stress tests derived from the C++ contracts, on seeded input and under libFuzzer. The fuzzer also takes our parsers.
 
 FUZZ_SECONDS ?= 600
-FUZZ_CXX ?= clang++-19
+FUZZ_CXX ?= clang++-22
 
 GENERATED := $(BUILD)/generated
 FUZZ := $(BUILD)/fuzz
@@ -70,10 +70,12 @@ fuzz: $(FUZZ)/fuzzer ## Fuzz the C++ contracts and parsers for FUZZ_SECONDS in a
 tidy-generated: TIDIED := $(GENERATED)/seeded.cpp
 tidy-generated: $(GENERATED)/seeded.cpp $(SEEDED_SOURCES)
 tidy-fuzz: TIDIED := $(wildcard tests/fuzz/*.cpp)
+# Each parser registers itself as the fuzzer starts.
+tidy-fuzz: UNCHECKED := ,-bugprone-throwing-static-initialization
 tidy-fuzz: $(UNO_HEADERS)
 tidy-generated tidy-fuzz: tidy-%:
 	@printf '  %-8s %s\n' TIDY tests/$*
-	$(Q)$(CLANG_TIDY) --quiet --config-file=.clang-tidy --checks='-clang-analyzer-*' $(TIDIED) \
+	$(Q)$(CLANG_TIDY) --quiet --config-file=.clang-tidy --checks='-clang-analyzer-*$(UNCHECKED)' $(TIDIED) \
 	    -- $(LANGUAGE_FLAGS) $(UNO_FLAGS) -Itests -DPYFORCALC_CONTRACTS -fno-caret-diagnostics
 
 -include $(wildcard $(GENERATED)/*.d $(FUZZ)/*.d)

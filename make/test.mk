@@ -24,16 +24,17 @@ $(TEST_PYTHONS): $(BUILD)/python/%/ready: scripts/create-test-python | $(SYSTEM_
 	-$(Q)scripts/create-test-python $* "$(abspath $(@D))" && touch $@
 
 SUITES := $(sort $(patsubst tests/%/,test-%,$(dir $(wildcard tests/*/test_*.py))))
+TESTED := $(RELEASE_OXT) $(DEV_OXT) $(COMMAND)
 UNIT_TEST_RUNS := test-cpp-dev test-cpp-sanitize
 .PHONY: test soak test-cpp $(UNIT_TEST_RUNS) $(SUITES)
 
-# ALONGSIDE names more targets for the same parallel run. Make puts off whatever must wait for something, so the stages
-# see to it that the longest jobs start first.
+# ALONGSIDE names more targets for the same parallel run. Make puts off a job while it checks what that depends on, so
+# the packages are built first and then taken as they are. That lets the longest suites start at once.
 test: ## Install what is missing, then run every test
 	$(Q)scripts/install-system-packages build test
 	$(Q)$(MAKE) $(UNO_HEADERS)
-	-$(Q)$(MAKE) --keep-going --output-sync=target $(RELEASE_OXT) $(DEV_OXT) $(TEST_PYTHONS)
-	$(Q)$(MAKE) --keep-going --output-sync=target test-office test-ui $(SUITES) test-cpp $(ALONGSIDE); status=$$?; \
+	$(Q)$(MAKE) --keep-going --output-sync=target $(TESTED) $(TEST_PYTHONS) && built="$(addprefix --assume-old=,$(TESTED))"; \
+	$(MAKE) --keep-going --output-sync=target $$built test-office test-ui $(SUITES) test-cpp $(ALONGSIDE); status=$$?; \
 	for ready in $(TEST_PYTHONS); do [ -e $$ready ] || { status=1; \
 	    echo "Could not create $$(dirname $$ready). Put micromamba, mamba or conda on PATH, then try again."; }; done; \
 	exit $$status
@@ -44,7 +45,7 @@ test-cpp: $(UNIT_TEST_RUNS) ## Run the C++ tests, plain and under ASan and UBSan
 $(UNIT_TEST_RUNS): test-cpp-%: $(BUILD)/%/unit-tests $(DEV_OXT) $(BARE_PYTHON)
 	RC_PARAMS="$${RC_PARAMS:-seed=1}" $< --gtest_brief=1 $(GTEST_FLAGS)
 
-$(filter-out test-worker,$(SUITES)): $(RELEASE_OXT) $(DEV_OXT) $(COMMAND)
+$(filter-out test-worker,$(SUITES)): $(TESTED)
 $(SUITES): test-%: $(TEST_PYTHONS)
 	$(PYTHON) -m pytest tests/$* -o cache_dir=$(BUILD)/pytest/$* $(SUITE_FLAGS) $(PYTEST_FLAGS)
 
@@ -59,7 +60,7 @@ TRIXIE ?= /var/tmp/pyforcalc-trixie
 TRIXIE_SUITES ?= tests/office tests/cli tests/ui
 
 .PHONY: test-trixie
-test-trixie: $(RELEASE_OXT) $(DEV_OXT) $(COMMAND) $(TEST_PYTHONS) ## Run the office tests on LibreOffice 25.2; not part of `make test`
+test-trixie: $(TESTED) $(TEST_PYTHONS) ## Run the office tests on LibreOffice 25.2; not part of `make test`
 	$(Q)scripts/install-system-packages trixie
 	status=0; for suite in $(TRIXIE_SUITES); do scripts/in-debian-root trixie "$(TRIXIE)" \
 	    /usr/bin/python3 -m pytest $$suite -p no:cacheprovider $(PYTEST_FLAGS) || status=1; done; exit $$status

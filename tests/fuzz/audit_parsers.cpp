@@ -17,9 +17,8 @@ const Parser record_cells("record_cells",
                           [](std::string_view bytes) {
                               audit::Record record;
                               allowing<audit::CorruptRecord>([&] {
-                                  audit::read_part({{"cells", std::string(bytes)}}, "cells", [&](const auto& text) {
-                                      record.cells = audit::cells_in(text);
-                                  });
+                                  audit::read_part({{"cells", std::string(bytes)}}, "cells",
+                                                   [&](const auto& text) { record.cells = audit::cells_in(text); });
                               });
                               auto other = record;
                               other.sha256 = "other";

@@ -1,6 +1,7 @@
 // The parsers of src/chat/tools.
 
 #include "chat/tools/address_text.cpp"
+#include "codec/cell_name.hpp"
 #include "fuzz/parser.hpp"
 
 namespace pyforcalc::fuzz {
@@ -16,7 +17,7 @@ const Parser address("chat_address", {"=$'It''s'.$A$1:b2", "Sheet1!A:C", "2:3"},
         const auto row = corner.row.value_or(0);
         const auto column = corner.column.value_or(0);
         expect(row >= 0 && column >= 0);
-        const auto cell = chat::column_letters(column) + std::to_string(row + 1);
+        const auto cell = codec::column_letters(column) + std::to_string(row + 1);
         const auto again = chat::AddressText::parse(cell);
         expect(again && again->first.row == row && again->last.column == column);
     }
