@@ -12,12 +12,15 @@ namespace {
 constexpr std::size_t most_cards = 200;
 constexpr std::size_t longest_field = 500;
 
-// An object's address differs in each run of the same failure.
-std::string without_addresses(std::string text) {
-    constexpr std::string_view mark = " at 0x";
-    for (auto start = text.find(mark); start != std::string::npos; start = text.find(mark, start)) {
-        start += mark.size();
-        text.erase(start, text.find_first_not_of("0123456789abcdef", start) - start);
+// An object's address and our temporary folders differ in each run of the same failure.
+std::string without_chance(std::string text) {
+    for (const auto& [mark, letters] :
+         {std::pair<std::string_view, const char*>(" at 0x", "0123456789abcdef"),
+          {"/pyforcalc-", "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ-"}}) {
+        for (auto start = text.find(mark); start != std::string::npos; start = text.find(mark, start)) {
+            start += mark.size();
+            text.erase(start, text.find_first_not_of(letters, start) - start);
+        }
     }
     return text;
 }
@@ -25,7 +28,7 @@ std::string without_addresses(std::string text) {
 // A cell counts by its code, so that a filled column makes one card, and that card follows an inserted row.
 std::string id_of(const Failure& failure) {
     const auto& subject = failure.trigger == "cell" ? failure.code : failure.subject;
-    return sha256_of(Json::array({failure.trigger, subject, failure.anchor, without_addresses(failure.observed)}))
+    return sha256_of(Json::array({failure.trigger, subject, failure.anchor, without_chance(failure.observed)}))
         .substr(0, 12);
 }
 
@@ -45,16 +48,28 @@ void note_failure(Json& card, const Failure& failure, const std::string& now) {
                  {"resolved_time", nullptr}});
 }
 
-// A card stays open while its cell or anchor fails in any way.
+// A card stays open while its cell, its code or its anchor fails in any way, or doesn't run.
 void resolve_cards(Json& cards, const Observations& seen, const std::string& now) {
-    auto unsettled = seen.anchors_not_run;
+    auto anchors = seen.anchors_not_run;
     for (const auto& failure : seen.failures) {
-        unsettled.emplace(failure.subject, failure.anchor);
+        anchors.emplace(failure.subject, failure.anchor);
     }
+    std::set<Json> codes;
+    for (const auto& code : seen.codes_without_value) {
+        codes.emplace(cut_to(code, longest_field));
+    }
+    const auto is_settled = [&](const Json& card) {
+        const auto subject = subject_of(card);
+        if (card["trigger"] == "cell") {
+            return !seen.cells_without_value.contains(subject) && !codes.contains(card.value("code", Json()));
+        }
+        const auto anchor = card.value("anchor", Json());
+        // An invalid anchor may have no description, and so be any of its function's.
+        return seen.has_run_script && !anchors.contains({subject, ""}) &&
+               !(anchor.is_string() && anchors.contains({subject, anchor.get<std::string>()}));
+    };
     for (auto& card : cards) {
-        const auto anchor = card["anchor"].is_string() ? card["anchor"].get<std::string>() : "";
-        const bool is_known = seen.has_run_script || card["trigger"] == "cell";
-        if (card["resolved"] == false && is_known && !unsettled.contains({subject_of(card), anchor})) {
+        if (card["resolved"] == false && is_settled(card)) {
             card.update({{"resolved", true}, {"resolved_time", now}});
         }
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-// Failure cards: one for each distinct failure of a cell or an anchor. docs/audit.md lists their fields.
+// Failure cards: one for each distinct failure of a cell or an anchor. docs/check.md lists their fields.
 
 #include "audit/canonical_json.hpp"
 
@@ -23,6 +23,8 @@ struct Observations {
     std::vector<Failure> failures{};
     // These say nothing of a card, so theirs stay open.
     std::set<std::pair<std::string, std::string>> anchors_not_run{}; // function and description
+    std::set<std::string> cells_without_value{};
+    std::set<std::string> codes_without_value{};
     bool has_run_script = true;
 };
 

@@ -39,7 +39,9 @@ private:
         std::set<std::string_view> known;
         auto codes = Json::array();
         for (const auto& cell : workbook_.cells) {
-            if (cell.has_unknown_code) {
+            if (cell.why_not_run) {
+                not_checked_.push_back(cell.address + ": " + *cell.why_not_run);
+            } else if (cell.has_unknown_code) {
                 not_checked_.push_back(cell.address + ": its code is unknown, because Calc makes no call");
             }
             for (const auto& code : cell.codes) {
@@ -71,6 +73,15 @@ private:
             {{"rule", rule}, {"severity", "warning"}, {"where", script_place}, {"line", line}, {"message", message}});
     }
 
+    // The scanner can't see an anchor that one of the script's own functions makes.
+    void acknowledge(const std::string& anchored) {
+        const auto function = std::ranges::find(functions_, anchored, &ScriptFunction::name);
+        std::erase_if(findings_.get_ref<Json::array_t&>(), [&](const Json& finding) {
+            return function != functions_.end() && finding.at("rule") == "no-anchor" &&
+                   finding.at("where") == script_place && finding.at("line") == function->line;
+        });
+    }
+
     void observe_anchors() {
         seen_.has_run_script = run_.script_fault.empty() && workbook_.script_fault.empty();
         if (!run_.script_fault.empty()) {
@@ -84,6 +95,7 @@ private:
                                       .code = workbook_.script});
         }
         for (const auto& anchor : run_.anchors) {
+            acknowledge(anchor.function);
             const auto name = anchor.function + ", \"" + anchor.description + "\"";
             if (anchor.outcome == Anchor::Outcome::invalid) {
                 warn("invalid-anchor", anchor.line, name + ": " + anchor.observed);
@@ -111,6 +123,10 @@ private:
                                           .observed = *cell.failure,
                                           .expected = "a value",
                                           .code = boost::join(cell.codes, "\n")});
+            }
+            if (cell.failure || cell.why_not_run) {
+                seen_.cells_without_value.insert(cell.address);
+                seen_.codes_without_value.insert(boost::join(cell.codes, "\n"));
             }
         }
     }

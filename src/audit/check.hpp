@@ -12,6 +12,7 @@ struct CheckedCell {
     std::vector<std::string> codes{}; // of its calls
     bool has_unknown_code = false;
     std::optional<std::string> failure{};
+    std::optional<std::string> why_not_run{};
 };
 
 struct CheckedWorkbook {
@@ -21,7 +22,7 @@ struct CheckedWorkbook {
     std::optional<History> history{}; // a workbook that was never saved has none
 };
 
-// Scans the code, runs the anchors, updates the cards, and gives the report that docs/audit.md describes. Throws
+// Scans the code, runs the anchors, updates the cards, and gives the report that docs/check.md describes. Throws
 // std::runtime_error if nothing can be checked.
 Json check(const CheckedWorkbook& workbook, const AskPython& ask);
 

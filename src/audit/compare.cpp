@@ -119,6 +119,7 @@ Json compare(const Record& a, const Record& b, const CompareOptions& options) {
     auto only_in_b = Json::array();
     auto changed = Json::array();
     auto failed_in_both = Json::array();
+    std::size_t handles = 0;
     for (const auto& cell : a.cells) {
         const auto match = unmatched.extract(cell.address);
         if (match.empty()) {
@@ -126,6 +127,7 @@ Json compare(const Record& a, const Record& b, const CompareOptions& options) {
             continue;
         }
         const auto& other = *match.mapped();
+        handles += cell.result[0][0].contains("handle") ? 1 : 0;
         if (cell.has_failed && other.has_failed) {
             failed_in_both.push_back(cell.address);
         }
@@ -151,6 +153,7 @@ Json compare(const Record& a, const Record& b, const CompareOptions& options) {
                 {"identical", is_identical},
                 {"values_agree", !diverges},
                 {"cells_compared", a.cells.size() - only_in_a.size()},
+                {"handles", handles},
                 {"within_tolerance", comparison.tolerated()},
                 {"failed_in_both", failed_in_both},
                 {"limits", limits}};

@@ -81,9 +81,16 @@ std::string headline(const Json& report) {
                counted(report.at("only_in_a").size(), "cell") + " only in A, " +
                std::to_string(report.at("only_in_b").size()) + " only in B.";
     }
+    const auto remark = [](std::size_t count, const char* words) {
+        return count == 0 ? "" : "; " + std::to_string(count) + words;
+    };
+    const auto failed = report.at("failed_in_both").size();
+    const auto handles = report.at("handles").get<std::size_t>();
     const auto tolerated = report.at("within_tolerance").get<std::size_t>();
-    return limits + "the values of " + cells + " agree" +
-           (tolerated == 0 ? "." : ", " + std::to_string(tolerated) + " only within the tolerance.");
+    return limits + "the values of " +
+           counted(report.at("cells_compared").get<std::size_t>() - failed - handles, "Python cell") + " agree" +
+           (tolerated == 0 ? "" : ", " + std::to_string(tolerated) + " only within the tolerance") +
+           remark(failed, " failed in both") + remark(handles, " with a handle had only its label compared") + ".";
 }
 
 } // namespace

@@ -59,7 +59,8 @@ RecordedCell cell_in(const std::string& line) {
     const auto fits = [&](const Json& row) { return row.is_array() && !row.empty() && row.size() == rows[0].size(); };
     require_sound(rows.is_array() && !rows.empty() && std::all_of(rows.begin(), rows.end(), fits),
                   "holds no rectangle of values for " + address);
-    return {.address = address, .name = *name, .result = std::move(rows), .has_failed = entry.contains("error")};
+    const bool has_failed = entry.contains("error") && rows[0][0].contains("error");
+    return {.address = address, .name = *name, .result = std::move(rows), .has_failed = has_failed};
 }
 
 std::vector<RecordedCell> cells_in(const std::string& text) {
@@ -90,6 +91,15 @@ RecordFiles files_of(const Json& snapshot) {
     manifest[own_hash] = sha256_of(manifest);
     files[manifest_file] = manifest.dump(2) + "\n";
     return files;
+}
+
+bool is_own_manifest(const std::string& text) {
+    try {
+        const auto manifest = parse_shallow(text);
+        return manifest.at("format") == record_format && manifest.at("version") <= record_version;
+    } catch (const std::exception&) {
+        return false;
+    }
 }
 
 Record Record::verify(const RecordFiles& files) {

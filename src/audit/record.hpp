@@ -26,6 +26,9 @@ using RecordFiles = std::map<std::string, std::string>;
 // `snapshot` holds workbook, limits, versions, script and cells.
 RecordFiles files_of(const Json& snapshot);
 
+// Whether this is the manifest of a record that this version could have written, even if it is damaged.
+bool is_own_manifest(const std::string& text);
+
 class CorruptRecord : public std::runtime_error {
 public:
     using std::runtime_error::runtime_error;
@@ -39,8 +42,8 @@ public:
 struct RecordedCell {
     std::string address;
     codec::CellName name;
-    Json result; // a rectangle of rows, with at least one value
-    bool has_failed = false;
+    Json result;             // a rectangle of rows, with at least one value
+    bool has_failed = false; // and shows it
 };
 
 struct Record {

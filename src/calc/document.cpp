@@ -161,6 +161,10 @@ bool Document::calculates_automatically() const {
     return as<css::sheet::XCalculatable>(model_)->isAutomaticCalculationEnabled() != 0;
 }
 
+bool Document::rounds_values() const {
+    return model_->getPropertyValue("CalcAsShown").get<bool>();
+}
+
 std::vector<Formula> Document::python_formulas() const {
     std::vector<Formula> formulas;
     for (std::int32_t index = 0, count = sheet_count(); index < count; ++index) {

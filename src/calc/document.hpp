@@ -77,6 +77,8 @@ public:
 
     [[nodiscard]] Reference<css::document::XUndoManager> undo_manager() const;
     [[nodiscard]] bool calculates_automatically() const;
+    // Precision as shown.
+    [[nodiscard]] bool rounds_values() const;
     // One of the services that only a document offers.
     template <typename Interface>
     [[nodiscard]] Reference<Interface> create(const OUString& service) const {

@@ -39,6 +39,8 @@ public:
     [[nodiscard]] Any last_texts() const;
     [[nodiscard]] Any last_numbers() const;
 
+    Session& session() { return session_; }
+
     void replay(const Replay& how, const std::function<void()>& work);
     // Null if the journal has lost it.
     [[nodiscard]] kernel::OutcomePtr latest_outcome(kernel::CallKey key);

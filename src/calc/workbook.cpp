@@ -100,10 +100,10 @@ void Workbook::examine(const std::function<void()>& probes) {
     settler_->examine(probes);
 }
 
-std::vector<CellFailure> Workbook::failures() {
+std::vector<CellFailure> Workbook::failures(Failures which) {
     const Override awaiting(office_.awaits_python(), true);
     background_->finish();
-    return settler_->failures();
+    return settler_->failures(which);
 }
 
 void Workbook::close() {
@@ -119,6 +119,7 @@ void Workbook::note_call() {
         report_call_();
     }
     if (document_.model().is()) {
+        settler_->note_calculation();
         settle_soon();
     } else {
         evaluator_.take_sightings();

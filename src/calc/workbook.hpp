@@ -49,8 +49,7 @@ public:
     void recalculate(const std::function<void(std::size_t calls_done)>& progress);
     // For work that enters formulas again to watch their calls. It leaves the workbook settled, and not modified.
     void examine(const std::function<void()>& probes);
-    // The cells that show an error because their Python failed, could not be called, or could not spill.
-    std::vector<CellFailure> failures();
+    std::vector<CellFailure> failures(Failures which = Failures::shown);
     void close();
 
 private:

@@ -12,12 +12,13 @@ namespace {
 namespace fs = std::filesystem;
 
 // Another program's manifest.json must not pass for an earlier record.
-void require_room_for_record(const fs::path& folder) {
+fs::path room_for_record(const fs::path& given) {
     const auto refuse = [&](const std::string& cause) {
-        throw BadInput("cannot write " + folder.string() + ": " + cause);
+        throw BadInput("cannot write " + given.string() + ": " + cause);
     };
     std::error_code error;
-    auto nearest = fs::absolute(folder, error);
+    auto folder = fs::weakly_canonical(fs::absolute(given, error), error);
+    auto nearest = folder;
     while (!error && !fs::exists(nearest, error)) {
         nearest = nearest.parent_path();
     }
@@ -27,13 +28,19 @@ void require_room_for_record(const fs::path& folder) {
     if (error || (error = platform::check_writable(nearest))) {
         refuse(error.message());
     }
-    const bool holds_record = fs::exists(folder / audit::cells_file);
+    const auto manifest = folder / audit::manifest_file;
+    const bool holds_record =
+        fs::is_regular_file(manifest, error) && audit::is_own_manifest(platform::read_text(manifest));
     for (const auto& entry : fs::directory_iterator(folder, error)) {
         const auto name = entry.path().filename().string();
         if (!name.starts_with('.') && (!holds_record || std::ranges::count(audit::record_file_names, name) == 0)) {
             refuse("it holds " + name + ". Choose a new or empty folder, or an earlier record");
         }
     }
+    if (error && error != std::errc::no_such_file_or_directory) {
+        refuse(error.message());
+    }
+    return folder;
 }
 
 // All is drafted first, so that a full disk leaves an earlier record whole.
@@ -68,9 +75,9 @@ FreshRecord record_afresh(const BookArguments& arguments, const platform::StopSi
 }
 
 Status record(const BookArguments& arguments, const fs::path& folder, const platform::StopSignals& signals) {
-    require_room_for_record(folder);
+    const auto room = room_for_record(folder);
     const auto fresh = record_afresh(arguments, signals);
-    write_record(folder, fresh.files);
+    write_record(room, fresh.files);
     print_report("Recorded " + audit::counted(fresh.cells, "Python cell") + " in " + folder.string() + "\n");
     if (fresh.failures == 0) {
         return Status::success;

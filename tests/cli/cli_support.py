@@ -70,13 +70,19 @@ def script_head(script, shared=False):
     return f"<office:meta>{properties}</office:meta>"
 
 
-def write_book(path, rows, head="", settings="", **more_sheets):
+def write_book(path, rows, head="", settings="", names=None, **more_sheets):
     tables = "".join(
         f"<table:table table:name={quoteattr(name)}>"
         + "".join(f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in sheet)
         + "</table:table>"
         for name, sheet in {"Sheet1": rows, **more_sheets}.items()
     )
+    if names:
+        named = (
+            '<table:named-expression table:name={} table:expression={} table:base-cell-address="$Sheet1.A1"/>'.format
+        )
+        expressions = "".join(named(quoteattr(name), quoteattr(f"of:={text}")) for name, text in names.items())
+        tables += f"<table:named-expressions>{expressions}</table:named-expressions>"
     path.write_text(
         f'<?xml version="1.0" encoding="UTF-8"?>\n<office:document office:version="1.3" '
         f'office:mimetype="application/vnd.oasis.opendocument.spreadsheet" {NAMESPACES} '

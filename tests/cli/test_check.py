@@ -134,6 +134,36 @@ def test_code_that_cannot_be_read_or_run_is_not_checked(user):
     assert "Nothing was checked" in done.stderr and "/no/such/python" in done.stderr
 
 
+def test_a_cell_that_never_ran_is_no_pass_and_keeps_its_card(user):
+    wandering = py("import tempfile; open(tempfile.gettempdir() + '/absent')")
+    _, before = check(user, [[1, py("data.nope", "[.A1]"), wandering]])
+    circle = [py("data", "[.B2]"), py("data", "[.A2]")]
+    _, report = check(user, [[formula("NA()"), py("data.nope", "[.A1]"), wandering], circle])
+    assert [part.split(":")[0] for part in report["not_checked"]] == ["Sheet1.B1", "Sheet1.A2", "Sheet1.B2"]
+    assert {card["id"] for card in report["cards"]} == {card["id"] for card in before["cards"]}
+
+
+def test_a_failure_counts_behind_a_wrapper_or_a_name(user):
+    call = 'ORG.PYFORCALC.ADDIN.PY("{}"{})'.format
+    rows = [[number, formula(f"IFERROR({call('1 // data', f';[.A{number + 1}]')};0)")] for number in (0, 1)]
+    rows += [[formula(f"COUNT({call('[][0]', '')})"), formula(f"IF(1;2;{call('1 // data', ';[.A1]')})")]]
+    rows += [[formula("Twice"), formula('"Twice"'), py("CalcError.NA")]]
+    names = {"Total": call("assert True; {}[0]", ""), "Twice": "2*Total"}
+    report = json.loads(user("check", user.book(rows, names=names), "--json").stdout)
+    assert [(card["cell"], card["count"], card["observed"].split(":")[0]) for card in report["cards"]] == [
+        ("Sheet1.B1", 1, "ZeroDivisionError"),
+        ("Sheet1.A3", 1, "IndexError"),
+        ("Sheet1.A4", 1, "KeyError"),
+    ]
+    assert (findings(report), report["complete"]) == ([("Sheet1.A4", 1, "always-true-test", "warning")], True)
+
+
+def test_an_anchor_that_a_helper_makes_counts(user):
+    helper = "def _case(x, y): return pyforcalc.test('a', lambda f: f(x) == y, source='s')\n"
+    status, report = check(user, [[1]], helper + "@_case(1, 1)\ndef same(x): return x")
+    assert (status, states(report)) == (0, {"same": "healthy"})
+
+
 def test_a_declaration_goes_stale_when_it_is_old_and_its_function_has_changed(user):
     def script(body):
         declared = '@pyforcalc.i_dont_know("rounding", since="{}")\ndef {}():\n    return {}\n'.format

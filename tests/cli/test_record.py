@@ -143,6 +143,38 @@ def test_code_text_output_and_pictures_are_no_change(user):
     assert (status, report["verdict"], report["identical"], report["cells_compared"]) == (0, "EQUIVALENT", False, 2)
 
 
+def test_python_in_a_named_expression_is_compared(user):
+    def book(total):
+        rows = [[formula("Total+1"), py("1 / 0"), formula('ORG.PYFORCALC.ADDIN.OBJECT("1")')]]
+        return user.book(rows, names={"Total": f'ORG.PYFORCALC.ADDIN.PY("{total}")'})
+
+    assert record(user, book("100"), "a", status=1)["A1"]["code"] == "100"
+    status, report = replay(user, "a", "--against", book("200"))
+    assert (status, report["changed"]) == (1, [{"cell": "Sheet1.A1", "range": "Sheet1.A1", "a": [[101]], "b": [[201]]}])
+    assert user("replay", "a", "--against", book("99 + 1")).stdout.startswith(
+        "EQUIVALENT: the values of 1 Python cell agree; 1 failed in both; 1 with a handle had only its label compared."
+    )
+
+
+def test_inputs_hash_alike_whether_read_from_the_sheet_or_watched(user):
+    arguments = ["[.A1]", "[.B1]", "[.C1]", "[.A1:.C1]", "2.5", '"é"', "ORG.PYFORCALC.ADDIN.RANGE([.A1:.C1])"]
+    call = 'ORG.PYFORCALC.ADDIN.PY("1";{})'.format
+    rows = [[formula(call(each)), formula(f"SUM({call(each)})")] for each in arguments]
+    cells = record(user, user.book([[7, None, "x"], *rows]), "a")
+    read, watched = ([cells[f"{column}{row + 2}"]["input_sha256"] for row in range(len(rows))] for column in "AB")
+    assert read == watched and len(set(read)) >= len(rows) - 1
+
+
+def test_files_that_only_have_a_records_names_are_left_alone(user):
+    (user.work / "mine").mkdir()
+    for name in ("manifest.json", "cells.jsonl"):
+        (user.work / "mine" / name).write_text("{}")
+    for folder in ("mine", "absent/../mine"):
+        done = user("record", user.book([[py("1")]]), "-o", folder)
+        assert (done.returncode, "it holds" in done.stderr) == (2, True)
+    assert (user.work / "mine/manifest.json").read_text() == "{}"
+
+
 def test_an_upgrade_of_pandas(user):
     def book(name, cleaning):
         code = f"df = data.to_pandas()\n{cleaning}\ndf.groupby('region').sum()"

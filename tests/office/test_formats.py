@@ -84,6 +84,39 @@ def test_a_format_that_the_user_gave_the_first_column_does_not_spread(book, offi
         assert shown(reopened, "A4", "B4", "D2") == expected
 
 
+@pytest.mark.parametrize("code", ["YYYY-MM-DD", "D MMM", "HH:MM", "0%", "[$€-407]#,##0.00", "0.000", "BOOLEAN"])
+def test_nor_does_any_kind_of_format_spread_in_a_later_calculation(book, office, tmp_path, code):
+    def format_first_column_and_calculate(workbook, number):
+        formats, locale = (
+            workbook.document.NumberFormats,
+            uno.createUnoStruct("com.sun.star.lang.Locale", "en", "US", ""),
+        )
+        key = formats.queryKey(code, locale, False)
+        workbook.range("A1:A9").NumberFormat = key if key >= 0 else formats.addNew(code, locale)
+        workbook.enter("F1", str(number))
+        assert shown(workbook, "B1", "B2", "D1") == ["1", str(number), f"{number}.0"]
+
+    book.enter("F1", "1")
+    book.enter("A1", py("[[0.5, 1], [0.5, data.value]]", "F1"))
+    book.enter("D1", py("repr(float(data.value))", "PY.RANGE(B2)"))
+    book.save_as(tmp_path / "plain.ods")
+    format_first_column_and_calculate(book, 2)
+    format_first_column_and_calculate(office.open(tmp_path / "plain.ods"), 3)
+    book.save_as(tmp_path / "formatted.ods")
+    reopened = office.open(tmp_path / "formatted.ods")
+    assert shown(reopened, "B1", "B2", "D1") == ["1", "2", "2.0"]
+    format_first_column_and_calculate(reopened, 4)
+
+
+def test_a_format_that_the_user_gave_the_whole_spill_stays(book):
+    book.enter("A1", py("[[0.5, data.value]]", "F1"))
+    book.settle()
+    percent = 10
+    book.range("A1:B1").NumberFormat = percent
+    book.enter("F1", "2")
+    assert shown(book, "A1", "B1") == ["50%", "200%"]
+
+
 def test_the_list_of_general_cells_of_version_1(office):
     """It also names a cell with a format of its own, a plain array's cell, and places that don't exist."""
     book = office.open(Path(__file__).with_name("general_format_1.fods"))

@@ -315,6 +315,16 @@ def test_each_test_calls_once_and_starts_afresh(auditor):
     assert [verdict(auditor, script)[1] for _ in range(2)] == ["f(1) = 1"] * 2
 
 
+def test_a_predicate_made_in_a_loop_must_bind_its_case(auditor):
+    def script(parameters):
+        anchor = f"@pyforcalc.test('a', lambda {parameters}: all(f(x) == y for _ in 'a'), source='s')"
+        return f"def g(x): return x\nfor x, y in [(1, 999), (2, 2)]:\n    {anchor}\n    def _anchor_g(): ..."
+
+    first, last = ask(auditor, "anchors", script=script("f"))["anchors"]
+    assert ("reads x, which the script changes later" in first["invalid"], last["invalid"]) == (True, "")
+    assert [verdict(auditor, script("f, x=x, y=y"), index)[0] for index in (0, 1)] == ["failed", "passed"]
+
+
 def test_a_missing_package_cannot_run(pool):
     worker = pool("bare", 1)
     attempt = "try: import absent\n    except ImportError as error: "
@@ -324,6 +334,7 @@ def test_a_missing_package_cannot_run(pool):
         (attempt + "raise ValueError('no model') from error", "cannot_run", "No module named 'absent'"),
         (attempt + "return 1 / 0", "failed", "ZeroDivisionError"),
         ("return misspelt", "failed", "NameError"),
+        ("from math import removed", "failed", "cannot import name"),
     ]:
         script = claiming("lambda f: f(1) == 1", body)
         assert verdict(worker, script)[0] == outcome
@@ -341,6 +352,8 @@ def test_what_the_sandbox_blocks_cannot_run(interpreters, pool, monkeypatch):
     try:
         outcome, observed, _ = verdict(worker, script)
         assert (outcome, "The sandbox blocks" in observed) == ("cannot_run", True)
+        fallback = "try: open('no such rates.csv')\n    except OSError: return misspelt"
+        assert verdict(worker, claiming("lambda f: f(1) == 1", fallback))[0] == "failed"
     finally:
         worker.close()
 

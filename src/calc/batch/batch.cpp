@@ -122,7 +122,7 @@ private:
             }
         });
         auto failures = Json::array();
-        for (const auto& failure : all_failures_in(*workbook)) {
+        for (const auto& failure : all_failures_in(*workbook, Failures::shown)) {
             failures.push_back(
                 {{"address", failure.address}, {"message", failure.message}, {"traceback", failure.traceback}});
         }

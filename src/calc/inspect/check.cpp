@@ -27,7 +27,7 @@ std::optional<audit::History> history_of(const Office& office, const Document& d
                           std::filesystem::weakly_canonical(*file));
 }
 
-// Only Calc can work out code that a formula builds.
+// Only Calc can work out code that a formula builds, or that a name leads to.
 void learn_built_code(Workbook& workbook, const PythonCell& cell, audit::CheckedCell& checked) {
     std::size_t calls = 0;
     watch_calls(workbook, cell, [&](const codec::Call& call) {
@@ -36,31 +36,29 @@ void learn_built_code(Workbook& workbook, const PythonCell& cell, audit::Checked
             checked.codes.push_back(std::move(code));
         }
     });
-    checked.has_unknown_code = calls < cell.text.calls.size();
+    checked.has_unknown_code = calls < cell.text.calls.size() + (cell.uses_python_name ? 1 : 0);
 }
 
 std::vector<audit::CheckedCell> checked_cells(Workbook& workbook) {
     const auto& document = workbook.document();
-    std::map<std::string, std::string> failures;
-    for (const auto& failure : all_failures_in(workbook)) {
-        failures[failure.address] = to_utf8(from_utf8(failure.message));
+    std::map<std::string, CellFailure> failures;
+    for (auto& failure : all_failures_in(workbook, Failures::all)) {
+        failure.message = to_utf8(from_utf8(failure.message));
+        failures[failure.address] = failure;
     }
     std::vector<audit::CheckedCell> cells;
     std::map<std::size_t, PythonCell> with_built_code;
-    for (auto& formula : document.python_formulas()) {
-        auto cell = PythonCell::of(document, std::move(formula), false);
+    for (auto& cell : cells_that_run_code(document)) {
         audit::CheckedCell checked{.address = document.name_of({.first = cell.position()})};
         if (const auto failure = failures.extract(checked.address)) {
-            checked.failure = failure.mapped();
-        } else if (cell.text.calls.empty()) {
-            continue;
+            (failure.mapped().is_own ? checked.failure : checked.why_not_run) = failure.mapped().message;
         }
         for (const auto& code : written_codes(document, cell)) {
             if (code) {
                 checked.codes.push_back(to_utf8(from_utf16(*code)));
             }
         }
-        if (checked.codes.size() < cell.text.calls.size()) {
+        if (checked.codes.size() < cell.text.calls.size() || cell.uses_python_name) {
             with_built_code.emplace(cells.size(), std::move(cell));
         }
         cells.push_back(std::move(checked));
@@ -72,8 +70,8 @@ std::vector<audit::CheckedCell> checked_cells(Workbook& workbook) {
             }
         });
     }
-    for (const auto& [address, message] : failures) {
-        cells.push_back({.address = address, .has_unknown_code = true, .failure = message});
+    for (const auto& [address, failure] : failures) {
+        cells.push_back({.address = address, .failure = failure.message});
     }
     return cells;
 }

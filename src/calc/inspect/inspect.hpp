@@ -12,7 +12,7 @@ class Office;
 class Workbook;
 
 // Those that the workbook knows of, and the formulas whose function Calc doesn't know.
-std::vector<CellFailure> all_failures_in(Workbook& workbook);
+std::vector<CellFailure> all_failures_in(Workbook& workbook, Failures which);
 
 // {limits, versions, script, cells}, as a record holds them.
 audit::Json snapshot_of(Office& office, Workbook& workbook);

@@ -52,7 +52,7 @@ audit::Json recorded_result(Office& office, const Document& document, const Bloc
 // The outermost call is the last.
 void add_code_and_inputs(audit::Json& entry, Workbook& workbook, const PythonCell& cell, InputHasher& hasher) {
     const auto written = written_codes(workbook.document(), cell);
-    auto code = written.back();
+    auto code = written.empty() ? std::nullopt : written.back();
     auto inputs = audit::Json::array();
     watch_calls(workbook, cell, [&](const codec::Call& call) {
         code = call.code;
@@ -64,22 +64,18 @@ void add_code_and_inputs(audit::Json& entry, Workbook& workbook, const PythonCel
 
 audit::Json recorded_cells(Office& office, Workbook& workbook) {
     const auto& document = workbook.document();
-    std::vector<PythonCell> cells;
+    const auto cells = cells_that_run_code(document);
     auto entries = audit::Json::array();
     std::map<std::string, std::size_t> by_address;
     // Every result is read before any formula is entered again, which would change the volatile ones.
-    for (auto& formula : document.python_formulas()) {
-        auto cell = PythonCell::of(document, std::move(formula), false);
-        if (!cell.text.calls.empty()) {
-            const auto address = document.name_of({.first = cell.position()});
-            by_address[address] = entries.size();
-            entries.push_back({{"address", address},
-                               {"formula", recorded_text(as_written(view_of(cell.formula.text)))},
-                               {"result", recorded_result(office, document, cell.formula.block)}});
-            cells.push_back(std::move(cell));
-        }
+    for (const auto& cell : cells) {
+        const auto address = document.name_of({.first = cell.position()});
+        by_address[address] = entries.size();
+        entries.push_back({{"address", address},
+                           {"formula", recorded_text(as_written(view_of(cell.formula.text)))},
+                           {"result", recorded_result(office, document, cell.formula.block)}});
     }
-    for (const auto& failure : all_failures_in(workbook)) {
+    for (const auto& failure : all_failures_in(workbook, Failures::all)) {
         const auto [place, is_new] = by_address.try_emplace(failure.address, entries.size());
         if (is_new) {
             const auto unknown_name = codec::Grid::of_one(codec::Cell::of_error(codec::CellError::name));

@@ -3,9 +3,10 @@
 #include "calc/from_calc.hpp"
 #include "calc/inspect/inspect.hpp"
 #include "calc/inspect/unknown_names.hpp"
-#include "calc/settle/attribution.hpp"
 #include "calc/settle/call_arguments.hpp"
+#include "calc/settle/cell_calls.hpp"
 #include "calc/settle/obstacles.hpp"
+#include "calc/settle/python_names.hpp"
 #include "calc/strings.hpp"
 #include "calc/trial.hpp"
 #include "codec/egress.hpp"
@@ -16,8 +17,8 @@
 
 namespace pyforcalc::calc {
 
-std::vector<CellFailure> all_failures_in(Workbook& workbook) {
-    auto failures = workbook.failures();
+std::vector<CellFailure> all_failures_in(Workbook& workbook, Failures which) {
+    auto failures = workbook.failures(which);
     std::ranges::move(find_unknown_python_names(workbook.document()), std::back_inserter(failures));
     return failures;
 }
@@ -42,6 +43,12 @@ audit::AskPython start_auditor(Office& office, Workbook& workbook, kernel::IsCan
     };
 }
 
+std::vector<PythonCell> cells_that_run_code(const Document& document) {
+    auto cells = cells_reaching_python(document);
+    std::erase_if(cells, [](const PythonCell& cell) { return !cell.runs_code(); });
+    return cells;
+}
+
 std::vector<std::optional<std::u16string>> written_codes(const Document& document, const PythonCell& cell) {
     std::vector<std::optional<std::u16string>> codes;
     for (const auto& call : cell.text.calls) {
@@ -59,7 +66,7 @@ std::vector<std::optional<std::u16string>> written_codes(const Document& documen
 
 void watch_calls(Workbook& workbook, const PythonCell& cell, const std::function<void(const codec::Call&)>& observe) {
     if (!is_frozen(workbook.document(), cell.formula)) {
-        probe(workbook.document(), workbook.evaluator(), cell, {}, observe);
+        calls_of(workbook.document(), workbook.evaluator(), cell, observe);
     }
 }
 

@@ -28,7 +28,7 @@ std::vector<kernel::AnsweredCall> probe(const Document& document, Evaluator& eva
 Attribution::Attribution(const Document& document, Evaluator& evaluator, Sightings sightings,
                          const std::vector<PythonCell>& cells)
     : document_(document), evaluator_(evaluator), sightings_(std::move(sightings)),
-      rounds_values_(document.model()->getPropertyValue("CalcAsShown").get<bool>()) {
+      rounds_values_(document.rounds_values()) {
     for (const auto& cell : cells) {
         for (const auto& code : cell.codes) {
             ++uses_[code];

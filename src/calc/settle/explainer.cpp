@@ -2,7 +2,9 @@
 
 #include "calc/error_codes.hpp"
 #include "calc/settle/attribution.hpp"
+#include "calc/settle/cell_calls.hpp"
 #include "calc/settle/obstacles.hpp"
+#include "calc/settle/python_names.hpp"
 #include "calc/strings.hpp"
 
 #include <algorithm>
@@ -12,6 +14,7 @@ namespace {
 
 constexpr const char* error_in_argument =
     "Calc did not call Python (Err:504): a range holds an error. Pass it through PY.RANGE.";
+constexpr const char* never_called = "Calc did not call Python: an argument is an error, or the formula is in a circle";
 
 } // namespace
 
@@ -33,8 +36,7 @@ std::string Explainer::message_now(const Position& position) {
         return answer->second;
     }
     const auto likeliest = guess(cell);
-    const bool knows_all_code = std::ranges::all_of(cell.codes, [](const auto& code) { return code.has_value(); });
-    if (likeliest || error != 0 || !knows_all_code || evaluator_.has_refused()) {
+    if (error != 0 || may_hide_a_failure(cell)) {
         questions_.emplace_back(document_, cell.position());
     }
     return likeliest ? likeliest->message : "";
@@ -44,44 +46,53 @@ void Explainer::answer_questions() {
     for (const auto& question : std::exchange(questions_, {})) {
         const auto formula = document_.formula_at(question.position());
         if (formula && !answers_.contains(formula->block.first) && calls_python(view_of(formula->text))) {
-            const auto failure = explain(PythonCell::of(document_, *formula));
+            // The entry is what has PY.ERROR computed again.
+            const auto failure = explain(PythonCell::of(document_, *formula), true).failure;
             answers_[formula->block.first] = failure ? failure->message : "";
         }
     }
 }
 
-std::vector<CellFailure> Explainer::all_failures() {
+std::vector<CellFailure> Explainer::failures(Failures which) {
     std::vector<CellFailure> failures;
-    for (auto& formula : document_.python_formulas()) {
-        if (document_.error_at(formula.block.first) == 0) {
+    for (const auto& cell : cells_reaching_python(document_)) {
+        const bool shows_error = document_.error_at(cell.position()) != 0;
+        if (!shows_error && (which == Failures::shown || !cell.runs_code() || !may_hide_a_failure(cell))) {
             continue;
         }
-        const auto cell = PythonCell::of(document_, std::move(formula));
-        if (const auto failure = explain(cell)) {
-            failures.push_back({.address = document_.name_of({.first = cell.position()}),
-                                .message = failure->message,
-                                .traceback = failure->traceback});
+        const auto address = document_.name_of({.first = cell.position()});
+        if (const auto [failure, has_called] = explain(cell, false); failure) {
+            failures.push_back({.address = address, .message = failure->message, .traceback = failure->traceback});
+        } else if (which == Failures::all && shows_error && cell.runs_code() && !has_called) {
+            failures.push_back({.address = address, .message = never_called, .traceback = {}, .is_own = false});
         }
     }
     return failures;
 }
 
-std::optional<codec::Failure> Explainer::explain(const PythonCell& cell) {
+Explainer::Explanation Explainer::explain(const PythonCell& cell, bool enters_again) {
     if (const auto message = blocked_.message_at(cell.position())) {
-        return codec::Failure{.message = *message};
+        return {.failure = codec::Failure{.message = *message}};
     }
     if (is_frozen(document_, cell.formula)) {
-        return guess(cell);
+        return {.failure = guess(PythonCell::of(document_, cell.formula))};
     }
-    for (const auto& call : probe(document_, evaluator_, cell)) {
+    const auto calls = enters_again ? probe(document_, evaluator_, cell) : calls_of(document_, evaluator_, cell);
+    for (const auto& call : calls) {
         if (const auto* failure = std::get_if<codec::Failure>(&call.outcome->result)) {
-            return *failure;
+            return {.failure = *failure};
         }
     }
     if (document_.error_at(cell.position()) == parameter_list_error) {
-        return codec::Failure{.message = error_in_argument};
+        return {.failure = codec::Failure{.message = error_in_argument}};
     }
-    return std::nullopt;
+    return {.has_called = !calls.empty()};
+}
+
+bool Explainer::may_hide_a_failure(const PythonCell& cell) const {
+    const auto is_unknown = [](const auto& code) { return !code; };
+    return !cell.text.is_one_call && (cell.uses_python_name || std::ranges::any_of(cell.codes, is_unknown) ||
+                                      evaluator_.has_refused() || guess(cell));
 }
 
 std::optional<codec::Failure> Explainer::guess(const PythonCell& cell) const {

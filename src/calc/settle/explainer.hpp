@@ -20,13 +20,19 @@ public:
 
     // Call these under a QuietEdit.
     void answer_questions();
-    std::vector<CellFailure> all_failures();
+    std::vector<CellFailure> failures(Failures which);
 
     // The answers hold only until something is calculated.
     void forget_answers() { answers_.clear(); }
 
 private:
-    std::optional<codec::Failure> explain(const PythonCell& cell);
+    struct Explanation {
+        std::optional<codec::Failure> failure{};
+        bool has_called = false;
+    };
+
+    Explanation explain(const PythonCell& cell, bool enters_again);
+    [[nodiscard]] bool may_hide_a_failure(const PythonCell& cell) const;
     [[nodiscard]] std::optional<codec::Failure> guess(const PythonCell& cell) const;
 
     const Document& document_;

@@ -5,6 +5,9 @@
 #include "calc/strings.hpp"
 #include "calc/user_properties.hpp"
 
+#include <com/sun/star/util/NumberFormat.hpp>
+#include <com/sun/star/util/XNumberFormatsSupplier.hpp>
+
 #include <sstream>
 
 namespace pyforcalc::calc {
@@ -13,19 +16,6 @@ namespace {
 constexpr const char* general_property = "PyForCalc.General.";
 constexpr const char* general_version = "version=1";
 constexpr std::size_t most_general_properties = 200;
-
-std::vector<Block> general_parts_of(const Document& document, const Position& first) {
-    std::vector<Block> parts;
-    const auto formula = document.formula_at(first);
-    if (formula && !is_general(document.number_format_at(first))) {
-        for (const auto& [part, key] : document.number_formats(formula->block)) {
-            if (is_general(key)) {
-                parts.push_back(part);
-            }
-        }
-    }
-    return parts;
-}
 
 std::vector<Block> blocks_listed_in(const std::string& text) {
     std::vector<Block> blocks;
@@ -44,9 +34,17 @@ std::vector<Block> blocks_listed_in(const std::string& text) {
     return blocks;
 }
 
-// The list is stale if the file was last saved without us, so only a format that looks inherited goes.
-bool restore_general_block(const Document& document, const Block& block) {
-    constexpr std::int32_t plain_boolean = 99;
+// Calc's own format for the type, as opposed to one that a user or we defined.
+bool is_standard_format_like(const Document& document, std::int32_t key, std::int32_t model) {
+    namespace types = css::util::NumberFormat;
+    const auto formats = as<css::util::XNumberFormatsSupplier>(document.model())->getNumberFormats();
+    const auto type = formats->getByKey(key)->getPropertyValue("Type").get<sal_Int16>();
+    const auto shared = type & formats->getByKey(model)->getPropertyValue("Type").get<sal_Int16>() & ~types::DEFINED;
+    return shared == types::CURRENCY || (shared != 0 && shared != types::NUMBER && (type & types::DEFINED) == 0);
+}
+
+// A file's list is stale if it was last saved without us, so only a format that looks inherited goes.
+bool restore_general_block(const Document& document, const Block& block, SpreadBy cause) {
     const auto formula = document.formula_at(block.first);
     if (!formula || !calls_python(view_of(formula->text)) || !formula->block.covers(block) ||
         block.first == formula->block.first) {
@@ -57,7 +55,9 @@ bool restore_general_block(const Document& document, const Block& block) {
     const auto first_format = document.number_format_at(formula->block.first);
     bool has_changed = false;
     for (const auto& [part, key] : document.number_formats(block)) {
-        if (!is_general(key) && (key == first_format || key % formats_per_language == plain_boolean)) {
+        if (!is_general(key) && ((cause == SpreadBy::loading && key == first_format) ||
+                                 is_standard_format_like(document, key, first_format))) {
+            const QuietEdit quiet(document);
             document.set_number_format(part, 0);
             has_changed = true;
         }
@@ -67,19 +67,39 @@ bool restore_general_block(const Document& document, const Block& block) {
 
 } // namespace
 
+std::vector<Block> general_cells_of(const Document& document, const std::vector<Position>& spills) {
+    std::vector<Block> parts;
+    for (const auto& first : spills) {
+        const auto formula = is_general(document.number_format_at(first)) ? std::nullopt : document.formula_at(first);
+        for (const auto& [part, key] : formula ? document.number_formats(formula->block) : FormatParts()) {
+            if (is_general(key)) {
+                parts.push_back(part);
+            }
+        }
+    }
+    return parts;
+}
+
+bool restore_general_cells(const Document& document, const std::vector<Block>& blocks, SpreadBy cause) {
+    bool has_changed = false;
+    for (const auto& block : blocks) {
+        // A block that isn't on any sheet names no cell.
+        error_of([&] { has_changed |= restore_general_block(document, block, cause); });
+    }
+    return has_changed;
+}
+
 void list_general_cells(const Document& document, const std::vector<Position>& spills) {
     std::vector<std::string> lists;
-    for (const auto& first : spills) {
-        for (const auto& part : general_parts_of(document, first)) {
-            std::string fields;
-            for (const auto number : {part.first.sheet, part.first.row, part.first.column, part.rows, part.columns}) {
-                fields += " " + std::to_string(number);
-            }
-            if (lists.empty() || lists.back().size() + fields.size() > longest_property) {
-                lists.emplace_back(general_version);
-            }
-            lists.back() += fields;
+    for (const auto& part : general_cells_of(document, spills)) {
+        std::string fields;
+        for (const auto number : {part.first.sheet, part.first.row, part.first.column, part.rows, part.columns}) {
+            fields += " " + std::to_string(number);
         }
+        if (lists.empty() || lists.back().size() + fields.size() > longest_property) {
+            lists.emplace_back(general_version);
+        }
+        lists.back() += fields;
     }
     StoredProperties wanted;
     for (std::size_t index = 0; index < std::min(lists.size(), most_general_properties); ++index) {
@@ -91,16 +111,12 @@ void list_general_cells(const Document& document, const std::vector<Position>& s
     }
 }
 
-bool restore_general_cells(const Document& document) {
-    bool has_changed = false;
+std::vector<Block> listed_general_cells(const Document& document) {
+    std::vector<Block> blocks;
     for (const auto& [name, text] : stored_properties(document.model(), general_property)) {
-        const QuietEdit quiet(document);
-        for (const auto& block : blocks_listed_in(text)) {
-            // A block that isn't on any sheet names no cell.
-            error_of([&] { has_changed |= restore_general_block(document, block); });
-        }
+        std::ranges::copy(blocks_listed_in(text), std::back_inserter(blocks));
     }
-    return has_changed;
+    return blocks;
 }
 
 } // namespace pyforcalc::calc

@@ -3,7 +3,6 @@
 #include "calc/error_codes.hpp"
 #include "calc/quiet_edit.hpp"
 #include "calc/scoped.hpp"
-#include "calc/settle/general_cells.hpp"
 #include "calc/settle/obstacles.hpp"
 #include "calc/settle/spill_setting.hpp"
 #include "calc/strings.hpp"
@@ -31,8 +30,11 @@ void Settler::settle() {
         }
         explainer_.forget_answers();
         settled_.clear();
+        general_cells_.reset();
     });
+    note_calculation();
     const auto changed = outdated_.compute();
+    mend_formats(*general_cells_, SpreadBy::calculation);
     if (evaluator_.has_deferred()) {
         return;
     }
@@ -54,10 +56,24 @@ void Settler::settle_thoroughly() {
 
 void Settler::take_in_loaded_file() {
     distrusts_results_ = true;
-    // PY.RANGE may have read types from the wrong formats.
-    if (restore_general_cells(document_) && session_.has_handles()) {
+    if (const auto listed = listed_general_cells(document_); !listed.empty()) {
         const QuietEdit quiet(document_);
-        evaluator_.replay({.changes_values = true}, [&] { document_.calculate_all(); });
+        mend_formats(listed, SpreadBy::loading);
+    }
+}
+
+void Settler::note_calculation() {
+    if (!general_cells_) {
+        general_cells_.emplace();
+        contain([&] { general_cells_ = general_cells_of(document_, watched_.reformatted()); });
+    }
+}
+
+void Settler::mend_formats(const std::vector<Block>& general_cells, SpreadBy cause) {
+    // PY.RANGE may have read types from the wrong formats.
+    if (restore_general_cells(document_, general_cells, cause) && session_.has_handles()) {
+        const QuietEdit quiet(document_);
+        evaluator_.replay(after_edits(), [&] { document_.calculate_all(); });
     }
 }
 
@@ -100,9 +116,9 @@ void Settler::examine(const std::function<void()>& probes) {
     settle();
 }
 
-std::vector<CellFailure> Settler::failures() {
+std::vector<CellFailure> Settler::failures(Failures which) {
     std::vector<CellFailure> failures;
-    examine([&] { failures = explainer_.all_failures(); });
+    examine([&] { failures = explainer_.failures(which); });
     return failures;
 }
 
@@ -128,6 +144,7 @@ void Settler::run_passes(Spiller& spiller) {
         const auto cells = run_pass(spiller, pass >= patience);
         if (document_.edits() != edits_before) {
             compute_after_edits(spiller);
+            mend_formats(*general_cells_, SpreadBy::calculation);
         }
         if (evaluator_.has_deferred()) {
             ++interruptions_;

@@ -4,6 +4,7 @@
 #include "calc/settle/attribution.hpp"
 #include "calc/settle/code_habits.hpp"
 #include "calc/settle/explainer.hpp"
+#include "calc/settle/general_cells.hpp"
 #include "calc/settle/outdated.hpp"
 #include "calc/settle/spiller.hpp"
 #include "calc/settle/watch_list.hpp"
@@ -23,17 +24,20 @@ public:
     void settle_thoroughly();
     // Mends the formats that loading spread, and has the next settle step look at every formula.
     void take_in_loaded_file();
+    // Call it from inside each call: the rest of its array isn't computed yet, and so still has its own formats.
+    void note_calculation();
     [[nodiscard]] bool is_busy() const { return is_busy_; }
 
     std::string error_message(const Position& position) { return explainer_.message_now(position); }
     void examine(const std::function<void()>& probes);
-    std::vector<CellFailure> failures();
+    std::vector<CellFailure> failures(Failures which);
 
 private:
     using Results = std::map<Position, Sighting>;
 
     [[nodiscard]] bool calls_ask_for_nothing(const std::vector<Block>& changed) const;
     bool changed_cells_still_fit(const std::vector<Block>& changed);
+    void mend_formats(const std::vector<Block>& general_cells, SpreadBy cause);
     bool has_work();
     [[nodiscard]] Replay after_edits() const;
     void run_passes(Spiller& spiller);
@@ -56,6 +60,7 @@ private:
     OutdatedFormulas outdated_;
     CodeHabits habits_;
     WatchList watched_;
+    std::optional<std::vector<Block>> general_cells_; // as they were before this round of calculation
     std::set<Position> picture_cells_;
     PictureTrail picture_trail_;
     std::set<Position> doubted_;                          // have changed with no sighting to say how

@@ -1,5 +1,7 @@
 #include "calc/settle/watch_list.hpp"
 
+#include "calc/cell_ranges.hpp"
+
 #include <com/sun/star/sheet/XCellAddressable.hpp>
 
 #include <algorithm>
@@ -18,11 +20,31 @@ Position FollowedCell::position() const {
     return Position::of(as<css::sheet::XCellAddressable>(cell_)->getCellAddress());
 }
 
+std::int32_t FollowedCell::number_format() const {
+    return number_format_of(cell_);
+}
+
 void WatchList::watch_only(const Document& document, const std::vector<Position>& positions) {
-    cells_.clear();
-    for (const auto& position : positions) {
-        cells_.emplace_back(document, position);
+    std::set<Position> reformatted;
+    for (const auto& cell : std::exchange(cells_, {})) {
+        if (cell.is_reformatted) {
+            reformatted.insert(cell.position());
+        }
     }
+    for (const auto& position : positions) {
+        cells_.emplace_back(document, position).is_reformatted = reformatted.contains(position);
+    }
+}
+
+std::vector<Position> WatchList::reformatted() {
+    std::vector<Position> positions;
+    for (auto& cell : cells_) {
+        cell.is_reformatted = cell.is_reformatted || cell.number_format() != cell.first_format;
+        if (cell.is_reformatted) {
+            positions.push_back(cell.position());
+        }
+    }
+    return positions;
 }
 
 std::vector<Position> WatchList::positions() const {

@@ -12,6 +12,7 @@ public:
     [[nodiscard]] Position position() const;
     // True once its formula or its error is no longer the one that it had.
     [[nodiscard]] bool has_changed() const;
+    [[nodiscard]] std::int32_t number_format() const;
 
 private:
     Reference<css::table::XCell> cell_;
@@ -25,13 +26,22 @@ public:
     void watch_only(const Document& document, const std::vector<Position>& positions);
     [[nodiscard]] bool has_changed() const;
     [[nodiscard]] std::vector<Position> positions() const;
+    // Those whose number format someone else has changed, at any time since they were first watched.
+    std::vector<Position> reformatted();
     [[nodiscard]] bool has_any_in(const std::vector<Block>& blocks) const;
     // True if each spill among `cells`, the formulas that reach into `blocks`, is watched, and nothing else there is.
     [[nodiscard]] bool has_just_the_spills(const std::vector<Block>& blocks,
                                            const std::vector<PythonCell>& cells) const;
 
 private:
-    std::vector<FollowedCell> cells_;
+    struct Watched : FollowedCell {
+        using FollowedCell::FollowedCell;
+
+        std::int32_t first_format = number_format();
+        bool is_reformatted = false;
+    };
+
+    std::vector<Watched> cells_;
 };
 
 } // namespace pyforcalc::calc

@@ -8,12 +8,12 @@ import inspect
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any
 
 from pyforcalc import anchors
-from pyforcalc.audit_predicate import Verdict, judge, predicate_arguments, verdict_of_error
+from pyforcalc.audit_predicate import Verdict, globals_read_by, judge, predicate_arguments, verdict_of_error
 from pyforcalc.audit_source import PARAMETERS_BY_KIND, Definition, Source, header_lines, lines_of, target_name
 from pyforcalc.errors import Refusal
 from pyforcalc.program import SCRIPT_FILENAME, Program
@@ -31,6 +31,7 @@ class _Anchor:
     applied_at: int = 0
     function: str = ""
     predicate_syntax: ast.expr | None = None
+    globals_then: dict[str, object] = field(default_factory=dict)
 
 
 class _Run:
@@ -63,6 +64,7 @@ class _Run:
             anchor.invalid = f"Unexpected argument {unexpected[0]!r}: {kind} takes {', '.join(names)}"
         elif len(values) > len(names):
             anchor.invalid = f"Too many arguments: {kind} takes {', '.join(names)}"
+        anchor.globals_then = globals_read_by(anchor.given.get("predicate"))
         uses: list[int] = []
         self._watched.append((anchor, uses))
 
@@ -91,6 +93,7 @@ class _Run:
                 unseen.pop(written, None)
                 anchor.predicate_syntax = source.predicate_of(written)
             anchor.invalid = self._fault_of_target(definition, source) or anchor.invalid or _fault_of_arguments(anchor)
+            anchor.invalid = anchor.invalid or self._fault_of_globals(anchor, source)
         for decorator, definition in unseen.items():
             reason = "The script didn't reach this anchor" if source.is_top_level(definition) else _MISPLACED
             kind, function = source.anchor_kind(decorator), target_name(definition.name)
@@ -98,6 +101,13 @@ class _Run:
         # A nested function's anchor is met each time that the outer one is called.
         distinct = {(each.line, each.invalid or index): each for index, each in enumerate(found)}
         return sorted(distinct.values(), key=lambda each: each.line)
+
+    def _fault_of_globals(self, anchor: _Anchor, source: Source) -> str:
+        """A predicate runs after the script, so each one that a loop makes would test the loop's last case."""
+        for name, value in anchor.globals_then.items():
+            if name not in source.functions and self.namespace.get(name) is not value:
+                return f"The predicate reads {name}, which the script changes later: bind it with {name}={name}"
+        return ""
 
     def _fault_of_target(self, definition: Definition, source: Source) -> str:
         name = target_name(definition.name)

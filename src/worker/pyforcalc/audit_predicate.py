@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import dis
 import inspect
 from contextlib import suppress
 from typing import Any, NamedTuple
@@ -13,6 +14,7 @@ from pyforcalc.program import SCRIPT_FILENAME, Program
 from pyforcalc.sandbox_hint import sandbox_hint
 
 _LONGEST_CHAIN = 20
+_MISTAKES = (ArithmeticError, AssertionError, AttributeError, LookupError, NameError, TypeError)
 _MIRRORED = {"==": "==", "!=": "!=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
 
@@ -35,6 +37,17 @@ def predicate_arguments(predicate: Any, function: object) -> tuple[object, ...] 
     return None
 
 
+def globals_read_by(predicate: object) -> dict[str, object]:
+    """With their present values."""
+    if not inspect.isfunction(predicate):
+        return {}
+    codes = [predicate.__code__]
+    for code in codes:
+        codes += filter(inspect.iscode, code.co_consts)
+    names = {step.argval for code in codes for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL"}
+    return {name: predicate.__globals__[name] for name in sorted(names & predicate.__globals__.keys())}
+
+
 def judge(predicate: Any, syntax: ast.expr | None, function: object, claim: str) -> Verdict:
     """`syntax` is the predicate as the anchor spells it."""
     arguments = predicate_arguments(predicate, function) or ()
@@ -55,11 +68,18 @@ def verdict_of_error(error: BaseException, program: Program, expected: str) -> V
     cause: BaseException | None = error
     # Not `__context__`: a fault in the fallback for a missing package is a real one.
     for _ in range(_LONGEST_CHAIN):
-        if cause and (isinstance(cause, ImportError) or isinstance(cause, NameError) and str(cause) in missing):
+        if cause and (_lacks_package(cause) or isinstance(cause, NameError) and str(cause) in missing):
             reason = "" if cause is error else f", caused by {describe(cause, program, []).message}"
             return Verdict("cannot_run", message + reason, expected)
         cause = cause and cause.__cause__
-    return Verdict("cannot_run" if sandbox_hint(error) else "failed", message, expected)
+    # Libraries wrap a refusal without naming it as the cause, but not in one of these.
+    is_mistake = isinstance(error, _MISTAKES) and not error.__cause__
+    return Verdict("cannot_run" if sandbox_hint(error) and not is_mistake else "failed", message, expected)
+
+
+def _lacks_package(error: BaseException) -> bool:
+    """A name that an installed package lacks is a fault, as after an upgrade."""
+    return isinstance(error, ImportError) and not str(error).startswith("cannot import name")
 
 
 def _compare(
