@@ -11,4 +11,5 @@ $(MCP_CLIENTS)/ready: tests/chat/clients/package.json tests/chat/clients/package
 $(MCP_CLIENTS)/drive.mjs: tests/chat/clients/drive.mjs $(MCP_CLIENTS)/ready
 	$(Q)cp $< $@
 
-test-chat: $(MCP_CLIENTS)/drive.mjs
+.PHONY: test-clients
+test-chat test-clients: $(MCP_CLIENTS)/drive.mjs

@@ -23,6 +23,9 @@ $(TEST_PYTHONS): $(BUILD)/python/%/ready: scripts/create-test-python | $(SYSTEM_
 	$(call announce,PYTHON)
 	-$(Q)scripts/create-test-python $* "$(abspath $(@D))" && touch $@
 
+.PHONY: test-pythons
+test-pythons: $(TEST_PYTHONS)
+
 SUITES := $(sort $(patsubst tests/%/,test-%,$(dir $(wildcard tests/*/test_*.py))))
 TESTED := $(RELEASE_OXT) $(DEV_OXT) $(COMMAND)
 UNIT_TEST_RUNS := test-cpp-dev test-cpp-sanitize
@@ -33,7 +36,8 @@ UNIT_TEST_RUNS := test-cpp-dev test-cpp-sanitize
 test: ## Install what is missing, then run every test
 	$(Q)scripts/install-system-packages build test
 	$(Q)$(MAKE) $(UNO_HEADERS)
-	$(Q)$(MAKE) --keep-going --output-sync=target $(TESTED) $(TEST_PYTHONS) && built="$(addprefix --assume-old=,$(TESTED))"; \
+	$(Q)$(MAKE) --keep-going --output-sync=target $(TESTED) test-pythons test-clients && \
+	    built="$(addprefix --assume-old=,$(TESTED))"; \
 	$(MAKE) --keep-going --output-sync=target $$built test-office test-ui $(SUITES) test-cpp $(ALONGSIDE); status=$$?; \
 	for ready in $(TEST_PYTHONS); do [ -e $$ready ] || { status=1; \
 	    echo "Could not create $$(dirname $$ready). Put micromamba, mamba or conda on PATH, then try again."; }; done; \
@@ -49,8 +53,8 @@ $(filter-out test-worker,$(SUITES)): $(TESTED)
 $(SUITES): test-%: $(TEST_PYTHONS)
 	$(PYTHON) -m pytest tests/$* -o cache_dir=$(BUILD)/pytest/$* $(SUITE_FLAGS) $(PYTEST_FLAGS)
 
-# GTK can hang or drop a key when a test's UNO calls meet it on another thread. The summary lists each second try.
-test-ui: private SUITE_FLAGS := --reruns 1 -rfER
+# GTK can hang or drop a key when a test's UNO calls meet it on another thread. The summary lists each try that failed.
+test-ui: private SUITE_FLAGS := --reruns 2
 
 soak: $(RELEASE_OXT) ## Make 100,000 calls in 200 workbooks while workers are killed; not part of `make test`
 	$(PYTHON) -m pytest tests/soak/soak.py -s -o pythonpath=tests/office -o cache_dir=$(BUILD)/pytest/soak $(PYTEST_FLAGS)

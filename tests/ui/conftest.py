@@ -57,6 +57,12 @@ def pytest_runtest_makereport(item, call):
     item.has_failed = call.excinfo is not None or (call.when != "setup" and item.has_failed)
 
 
+def pytest_terminal_summary(terminalreporter):
+    for report in terminalreporter.stats.get("rerun", []):
+        terminalreporter.write_sep("_", f"tried again: {report.nodeid}")
+        terminalreporter.write_line(report.longreprtext)
+
+
 @pytest.fixture
 def office(request, offices, start_office, screen):
     if not offices or not offices[-1].is_running():
