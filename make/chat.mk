@@ -11,5 +11,8 @@ $(MCP_CLIENTS)/ready: tests/chat/clients/package.json tests/chat/clients/package
 $(MCP_CLIENTS)/drive.mjs: tests/chat/clients/drive.mjs $(MCP_CLIENTS)/ready
 	$(Q)cp $< $@
 
+# It checks canonical JSON against Node, which comes with the clients.
+test-cli: $(MCP_CLIENTS)/ready
+
 .PHONY: test-clients
 test-chat test-clients: $(MCP_CLIENTS)/drive.mjs
