@@ -149,7 +149,12 @@ def retype(window, name, key, text):
 
 
 def open_page(window, page, first_control):
+    version = window.office.setting("/org.openoffice.Setup/Product/ooSetupVersion")
     run(window, "Settings")
+    if float(version) >= 24:  # the dialog opens in its search field
+        window.await_title("Options")
+        window.control(INTERPRETER)
+        window.screen.press("Tab")
     for earlier in PAGES[: PAGES.index(page)]:
         window.await_title(earlier)
         window.screen.press("Down")
