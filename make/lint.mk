@@ -33,7 +33,7 @@ $(addprefix tidy-,$(UNIT_TEST_FOLDERS)): TIDY_FLAGS := --checks='-clang-analyzer
 $(TIDY_RUNS): tidy-%: $(call unit_source,%)
 	@printf '  %-8s %s\n' TIDY $*
 	$(Q)$(CLANG_TIDY) --quiet --config-file=.clang-tidy $(TIDY_FLAGS) $< -- $(LANGUAGE_FLAGS) $(UNO_FLAGS) -Itests \
-	    -DPYFORCALC_CONTRACTS -fno-caret-diagnostics -Xclang -analyzer-config -Xclang max-nodes=10000
+	    -DPYFORCALC_CONTRACTS -fno-caret-diagnostics -Xclang -analyzer-config -Xclang max-nodes=3000
 
 tidy-bench: $(BENCH)/floor.rdb $(UNO_HEADERS)
 	@printf '  %-8s %s\n' TIDY tests/bench

@@ -28,16 +28,17 @@ test-pythons: $(TEST_PYTHONS)
 
 SUITES := $(sort $(patsubst tests/%/,test-%,$(dir $(wildcard tests/*/test_*.py))))
 TESTED := $(RELEASE_OXT) $(DEV_OXT) $(COMMAND)
+BUILT_FIRST := $(TESTED) $(BUILD)/dev/unit-tests $(BUILD)/sanitize/unit-tests
 UNIT_TEST_RUNS := test-cpp-dev test-cpp-sanitize
 .PHONY: test soak test-cpp $(UNIT_TEST_RUNS) $(SUITES)
 
 # ALONGSIDE names more targets for the same parallel run. Make puts off a job while it checks what that depends on, so
-# the packages are built first and then taken as they are. That lets the longest suites start at once.
+# the programs are built first and then taken as they are. That lets the longest suites start at once.
 test: ## Install what is missing, then run every test
 	$(Q)scripts/install-system-packages build test
 	$(Q)$(MAKE) $(UNO_HEADERS)
-	$(Q)$(MAKE) --keep-going --output-sync=target $(TESTED) test-pythons test-clients && \
-	    built="$(addprefix --assume-old=,$(TESTED))"; \
+	$(Q)$(MAKE) --keep-going --output-sync=target $(BUILT_FIRST) test-pythons test-clients && \
+	    built="$(addprefix --assume-old=,$(BUILT_FIRST))"; \
 	$(MAKE) --keep-going --output-sync=target $$built test-office test-ui $(SUITES) test-cpp $(ALONGSIDE); status=$$?; \
 	for ready in $(TEST_PYTHONS); do [ -e $$ready ] || { status=1; \
 	    echo "Could not create $$(dirname $$ready). Put micromamba, mamba or conda on PATH, then try again."; }; done; \
