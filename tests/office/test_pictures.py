@@ -1,6 +1,7 @@
 """Pictures follow their formulas. Each test picture is one grey, which tells whose it is and how fresh."""
 
 import io
+import resource
 import subprocess
 import zipfile
 
@@ -87,6 +88,32 @@ def test_it_lands_on_the_formulas_own_sheet(book, right_to_left):
     assert size_of(shape) == NATURAL
     left = cell.Position.X + (cell.Size.Width - shape.Size.Width) * right_to_left
     assert pytest.approx((left, cell.Position.Y), abs=30) == (shape.Position.X, shape.Position.Y)
+
+
+@pytest.mark.parametrize("how", ["entered", "hidden sheet", "loaded"])
+def test_a_picture_on_a_sheet_that_is_not_showing_can_be_saved(start_office, tmp_path, how):
+    office = start_office()
+    resource.prlimit(office.process.pid, resource.RLIMIT_FSIZE, (2**27, 2**27))  # a save without end fills the disk
+    book = office.open()
+    book.document.Sheets.insertNewByName("Other", 1)
+    other = book.document.Sheets.getByName("Other")
+    other.IsVisible = how != "hidden sheet"
+    if how == "loaded":
+        other.getCellRangeByName("D7").Formula = '=LEN("the plot")'
+        book.save_as(tmp_path / "plain.fods")
+        text = (tmp_path / "plain.fods").read_text().replace("LEN(&quot;the plot&quot;)", f"PY(&quot;{GREY}&quot;;9)")
+        (tmp_path / "plain.fods").write_text(text)
+        book = office.open(tmp_path / "plain.fods")
+    else:
+        other.getCellRangeByName("D7").Formula = py(GREY, "9")
+    book.document.CurrentController.select(book.range("B2:C3"))
+    book.settle()
+    book.document.Sheets.getByName("Other").Rows.getByIndex(1).Height = 900
+    book.save_as(tmp_path / "book.ods")
+    assert book.document.CurrentController.Selection.AbsoluteName == "$Sheet1.$B$2:$C$3"
+    reopened = office.open(tmp_path / "book.ods")
+    assert [grey_of(shape) for shape in shapes(reopened, 1)] == [9]
+    assert how == "hidden sheet" or shown(reopened, 1) == [("D7", 9)]
 
 
 def test_the_size_follows_the_code_until_the_user_sets_it(drawn):

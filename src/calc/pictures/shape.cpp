@@ -1,5 +1,6 @@
 #include "calc/pictures/shape.hpp"
 
+#include "calc/pictures/anchor.hpp"
 #include "calc/pictures/graphic.hpp"
 #include "calc/scoped.hpp"
 #include "calc/strings.hpp"
@@ -126,7 +127,7 @@ void PictureShape::move_to(const Document& document, const Position& cell) {
             ? corner.X + target->getPropertyValue("Size").get<css::awt::Size>().Width - shape_->getSize().Width - inset
             : corner.X + inset;
     shape_->setPosition({left, corner.Y + inset});
-    properties_->setPropertyValue("Anchor", Any(target));
+    anchor_to_cell(document, shape_, cell);
 }
 
 void PictureShape::hide(const Reference<XComponentContext>& context) {
