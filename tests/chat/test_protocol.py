@@ -67,6 +67,18 @@ def test_tools_have_hints_and_schemas_that_the_server_can_check(client):
         assert keywords_in(tool["inputSchema"]) | keywords_in(tool["outputSchema"]) <= KEYWORDS
 
 
+@pytest.mark.parametrize("options", [(), ("--read-only",)])
+def test_with_trust_no_tool_that_takes_code_passes_for_harmless(serve, options):
+    plain, trusted = serve(*options).tools(), serve("--trust", *options).tools()
+    assert list(trusted) == list(plain)
+    for name in {"run_python", "check_workbook", "set_python_cell", "write_range"} & set(trusted):
+        hints, text = trusted[name]["annotations"], trusted[name]["description"]
+        assert (hints["readOnlyHint"], hints["destructiveHint"], hints["openWorldHint"]) == (False, True, True)
+        assert "outside the sandbox" in text and "sandboxed" not in text
+        assert set(trusted[name]) == set(plain[name])
+    assert trusted["read_range"] == plain["read_range"]
+
+
 def test_read_only_removes_the_tools_that_write(serve):
     client = serve("--read-only")
     assert list(client.tools()) == READING_TOOLS

@@ -66,7 +66,7 @@ void check_request_meta(const json& meta) {
 } // namespace
 
 McpSession::McpSession(const ServerOptions& options, OfficeLink& office, Sender send)
-    : options_(options), tools_(read_tool_catalog(options.package)), send_(std::move(send)),
+    : options_(options), tools_(read_tool_catalog(options.package, options.permissions.trust)), send_(std::move(send)),
       calls_(office, options.permissions) {}
 
 void McpSession::receive(const Message& message) {

@@ -14,7 +14,14 @@ nlohmann::ordered_json text_content(const std::string& text) {
 
 } // namespace
 
-ToolEntry::ToolEntry(nlohmann::ordered_json description) : description_(std::move(description)) {
+ToolEntry::ToolEntry(nlohmann::ordered_json description, bool is_trusted)
+    : description_(std::move(description)), writes_(!description_.at("annotations").value("readOnlyHint", false)) {
+    // Clients go by the hints when they decide whether to ask the user first.
+    if (const auto patch = description_.find("withTrust"); patch != description_.end()) {
+        const auto changes = is_trusted ? *patch : nlohmann::ordered_json::object();
+        description_.erase(patch);
+        description_.merge_patch(changes);
+    }
     auto& input = description_.at("inputSchema");
     input["properties"]["workbook"] = {{"type", "string"},
                                        {"description", "Its file name or path. Needed only if several are open."}};
@@ -56,7 +63,7 @@ nlohmann::ordered_json ToolEntry::result_of(const nlohmann::ordered_json& reply)
     return result;
 }
 
-std::vector<ToolEntry> read_tool_catalog(const std::filesystem::path& package) {
+std::vector<ToolEntry> read_tool_catalog(const std::filesystem::path& package, bool is_trusted) {
     std::vector<ToolEntry> tools;
     for (const char* name : {"describe_workbook", "read_range", "find", "run_python", "check_workbook", "write_range",
                              "set_python_cell", "save_workbook"}) {
@@ -65,7 +72,7 @@ std::vector<ToolEntry> read_tool_catalog(const std::filesystem::path& package) {
         if (!description.is_object()) {
             throw std::runtime_error(file.string() + " is missing or damaged. Install Python for Calc again.");
         }
-        tools.emplace_back(std::move(description));
+        tools.emplace_back(std::move(description), is_trusted);
     }
     return tools;
 }

@@ -11,11 +11,13 @@ namespace pyforcalc::chat {
 // One tool as the package describes it.
 class ToolEntry {
 public:
-    explicit ToolEntry(nlohmann::ordered_json description);
+    // `is_trusted`: the server was started with --trust.
+    ToolEntry(nlohmann::ordered_json description, bool is_trusted);
 
     [[nodiscard]] const nlohmann::ordered_json& description() const { return description_; }
     [[nodiscard]] std::string name() const { return description_.at("name"); }
-    [[nodiscard]] bool writes() const { return !description_.at("annotations").value("readOnlyHint", false); }
+    // To the workbook or its file.
+    [[nodiscard]] bool writes() const { return writes_; }
 
     // Throws std::invalid_argument with a message for the model.
     [[nodiscard]] nlohmann::json checked_arguments(nlohmann::json arguments) const;
@@ -24,10 +26,11 @@ public:
 
 private:
     nlohmann::ordered_json description_;
+    bool writes_;
 };
 
 // In the order in which a task needs them.
-std::vector<ToolEntry> read_tool_catalog(const std::filesystem::path& package);
+std::vector<ToolEntry> read_tool_catalog(const std::filesystem::path& package, bool is_trusted);
 
 // MCP's result for a call that failed.
 nlohmann::ordered_json failed_result(const std::string& message);
