@@ -1,8 +1,8 @@
 #pragma once
 
-#include "calc/batch/protocol.hpp"
 #include "cli/console.hpp"
 #include "cli/installation.hpp"
+#include "files/batch_protocol.hpp"
 #include "platform/line_channel.hpp"
 #include "platform/scratch_folder.hpp"
 #include "platform/spawn.hpp"

@@ -1,7 +1,7 @@
 #include "ui/cell_survey.hpp"
 
-#include "calc/cell_ranges.hpp"
-#include "calc/settle/python_cell.hpp"
+#include "office/cell_ranges.hpp"
+#include "office/settle/python_cell.hpp"
 
 #include <algorithm>
 
@@ -75,7 +75,7 @@ void CellSurvey::visit(const calc::Position& position) {
     if (column.rows -= rows; column.rows <= 0) {
         columns_.pop_back();
     }
-    if (!formula || formula->block.first != position || !calc::calls_python(view_of(formula->text))) {
+    if (!formula || formula->block.first != position || !calc::calls_python(formula->text)) {
         return;
     }
     auto cell = calc::PythonCell::of(document_, std::move(*formula), false);

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "calc/alarm.hpp"
-#include "calc/document.hpp"
 #include "kernel/journal.hpp"
+#include "office/alarm.hpp"
+#include "office/document.hpp"
 #include "ui/uno.hpp"
 
 #include <map>

@@ -1,8 +1,8 @@
 // The commands org.pyforcalc:NAME, which menus, keys and infobars run.
 
 #include "ui/settings/commands.hpp"
-#include "calc/component.hpp"
-#include "calc/workbook.hpp"
+#include "office/component.hpp"
+#include "office/workbook.hpp"
 #include "ui/editor/editor.hpp"
 #include "ui/editor/help.hpp"
 #include "ui/query_dispatches.hpp"

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "calc/strings.hpp"
-#include "calc/uno.hpp"
+#include "office/strings.hpp"
+#include "office/uno.hpp"
 
 // Everything here runs on the main thread, under the office's lock.
 namespace pyforcalc::ui {
@@ -18,6 +18,7 @@ using calc::items;
 using calc::OUString;
 using calc::Reference;
 using calc::Sequence;
+using calc::to_utf16;
 using calc::to_utf8;
 using calc::view_of;
 using calc::XComponentContext;

@@ -1,7 +1,7 @@
 #include "ui/view.hpp"
 
-#include "calc/main_thread.hpp"
-#include "calc/office.hpp"
+#include "office/main_thread.hpp"
+#include "office/office.hpp"
 #include "ui/message_box.hpp"
 
 #include <com/sun/star/frame/DispatchHelper.hpp>
@@ -31,7 +31,7 @@ std::shared_ptr<calc::Workbook> View::workbook() const {
 calc::Position View::active_cell() const {
     const auto controller = as<css::frame::XController>(frame->getController());
     const auto sheet = as<css::sheet::XSpreadsheetView>(controller)->getActiveSheet();
-    const std::int32_t index = calc::Block::of_cells(sheet).first.sheet;
+    const std::int32_t index = calc::block_of_cells(sheet).first.sheet;
     const auto cursor = controller->getViewData().get<OUString>().getToken(3 + index, ';').replace('+', '/');
     return {.sheet = index, .row = cursor.getToken(1, '/').toInt32(), .column = cursor.getToken(0, '/').toInt32()};
 }

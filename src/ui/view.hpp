@@ -1,6 +1,6 @@
 #pragma once
 
-#include "calc/document.hpp"
+#include "office/document.hpp"
 #include "ui/uno.hpp"
 
 #include <com/sun/star/frame/XFrame.hpp>

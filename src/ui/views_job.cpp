@@ -1,9 +1,9 @@
 // The job org.pyforcalc.Views, which gives each new Calc window our handling of spills, context menu and infobars.
 
-#include "calc/component.hpp"
-#include "calc/job_model.hpp"
-#include "calc/listeners.hpp"
-#include "calc/main_thread.hpp"
+#include "office/component.hpp"
+#include "office/job_model.hpp"
+#include "office/listeners.hpp"
+#include "office/main_thread.hpp"
 #include "ui/editor/cell_menu.hpp"
 #include "ui/infobars/infobars.hpp"
 #include "ui/spills/view_listener.hpp"

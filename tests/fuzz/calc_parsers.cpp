@@ -1,18 +1,18 @@
 // The parsers of src/calc. Sources are included, to reach their private functions.
 
-#include "calc/batch/csv_field.cpp"
-#include "calc/entry/formula_spelling.cpp"
-#include "calc/formula_display.cpp"
-#include "calc/formula_text.cpp"
-#include "calc/import/file_scan.cpp"
-#include "calc/import/names.cpp"
-#include "calc/inspect/unknown_names.cpp"
-#include "calc/number_types.cpp"
-#include "calc/pictures/label.cpp"
-#include "calc/scripts.cpp"
-#include "calc/settle/python_cell.cpp"
+#include "files/csv_field.cpp"
+#include "files/file_scan.cpp"
+#include "formula/foreign_names.cpp"
+#include "formula/formula_text.cpp"
+#include "formula/spelling.cpp"
 #include "fuzz/parser.hpp"
 #include "generated/source.hpp"
+#include "inspect/unknown_names.cpp"
+#include "office/formula_display.cpp"
+#include "office/number_types.cpp"
+#include "office/pictures/label.cpp"
+#include "office/scripts.cpp"
+#include "office/settle/python_cell.cpp"
 
 #include <sstream>
 

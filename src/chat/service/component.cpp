@@ -1,14 +1,14 @@
 // Two ways in. The command triggers org.pyforcalc.Chat in a private office. The user's own office runs the job
 // org.pyforcalc.ChatAccess on each spreadsheet, so that one with none never loads this library.
 
-#include "calc/component.hpp"
+#include "office/component.hpp"
 
-#include "calc/batch/batch.hpp"
-#include "calc/client_setup.hpp"
-#include "calc/strings.hpp"
+#include "addin/batch.hpp"
 #include "chat/office_protocol.hpp"
 #include "chat/service/connection.hpp"
 #include "chat/service/live_access.hpp"
+#include "office/client_setup.hpp"
+#include "office/strings.hpp"
 
 #include <com/sun/star/task/XJob.hpp>
 #include <com/sun/star/task/XJobExecutor.hpp>

@@ -1,7 +1,7 @@
 #include "chat/service/connection.hpp"
 
-#include "calc/scoped.hpp"
 #include "chat/service/tool_run.hpp"
+#include "office/scoped.hpp"
 
 #include <thread>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "calc/uno.hpp"
+#include "office/uno.hpp"
 #include "platform/line_channel.hpp"
 
 #include <memory>

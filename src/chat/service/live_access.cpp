@@ -1,10 +1,10 @@
 #include "chat/service/live_access.hpp"
 
-#include "calc/client_setup.hpp"
-#include "calc/configuration.hpp"
-#include "calc/listeners.hpp"
 #include "chat/office_protocol.hpp"
 #include "chat/service/connection.hpp"
+#include "office/client_setup.hpp"
+#include "office/configuration.hpp"
+#include "office/listeners.hpp"
 #include "platform/local_socket.hpp"
 
 #include <com/sun/star/container/XNameAccess.hpp>

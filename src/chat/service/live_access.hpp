@@ -1,6 +1,6 @@
 #pragma once
 
-#include "calc/uno.hpp"
+#include "office/uno.hpp"
 
 namespace pyforcalc::chat {
 

@@ -1,9 +1,9 @@
 #include "chat/service/tool_run.hpp"
 
-#include "calc/main_thread.hpp"
-#include "calc/scoped.hpp"
 #include "chat/office_protocol.hpp"
 #include "chat/service/workbook_choice.hpp"
+#include "office/main_thread.hpp"
+#include "office/scoped.hpp"
 
 #include <fstream>
 #include <map>

@@ -1,7 +1,7 @@
 #include "chat/service/workbook_choice.hpp"
 
-#include "calc/strings.hpp"
-#include "calc/trust/source.hpp"
+#include "office/strings.hpp"
+#include "office/trust/source.hpp"
 
 #include <com/sun/star/frame/XDesktop.hpp>
 #include <com/sun/star/frame/XTitle.hpp>

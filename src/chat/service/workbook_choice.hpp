@@ -1,6 +1,6 @@
 #pragma once
 
-#include "calc/uno.hpp"
+#include "office/uno.hpp"
 
 #include <com/sun/star/frame/XModel.hpp>
 

@@ -1,10 +1,10 @@
 #include "chat/tools/address.hpp"
 
-#include "calc/cell_ranges.hpp"
-#include "calc/strings.hpp"
 #include "chat/tools/address_text.hpp"
 #include "chat/tools/reply_text.hpp"
 #include "codec/cell_name.hpp"
+#include "office/cell_ranges.hpp"
+#include "office/strings.hpp"
 
 #include <com/sun/star/container/XNamed.hpp>
 #include <com/sun/star/frame/XModel.hpp>
@@ -38,7 +38,7 @@ std::optional<std::int32_t> sheet_written_as(const calc::Document& document, std
     const auto sheets = calc::as<css::sheet::XSpreadsheetDocument>(document.model())->getSheets();
     for (const auto& name : {calc::from_utf8(unquoted_sheet(written)), calc::from_utf8(written)}) {
         if (sheets->hasByName(name) != 0) {
-            return calc::Block::of_cells(calc::as<calc::XInterface>(sheets->getByName(name))).first.sheet;
+            return calc::block_of_cells(calc::as<calc::XInterface>(sheets->getByName(name))).first.sheet;
         }
     }
     return std::nullopt;
@@ -148,7 +148,7 @@ std::vector<calc::Block> filled_areas_in_order(const calc::Document& document, c
 std::int32_t active_sheet(const calc::Document& document) {
     const calc::Reference<css::sheet::XSpreadsheetView> view(
         calc::as<css::frame::XModel>(document.model())->getCurrentController(), css::uno::UNO_QUERY);
-    return view.is() ? calc::Block::of_cells(view->getActiveSheet()).first.sheet : 0;
+    return view.is() ? calc::block_of_cells(view->getActiveSheet()).first.sheet : 0;
 }
 
 std::string sheet_name(const calc::Document& document, std::int32_t sheet) {
@@ -160,7 +160,7 @@ std::optional<calc::Block> block_of_name(const calc::Document& document, const c
     if (!cells.is()) {
         return std::nullopt;
     }
-    const auto block = calc::Block::of_cells(cells);
+    const auto block = calc::block_of_cells(cells);
     const bool is_on_one_sheet = calc::absolute_name_of(cells) == calc::absolute_name_of(document.range(block));
     return is_on_one_sheet ? std::optional(block) : std::nullopt;
 }

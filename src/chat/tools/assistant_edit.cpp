@@ -1,9 +1,9 @@
 #include "chat/tools/assistant_edit.hpp"
 
-#include "calc/batch/files.hpp"
-#include "calc/settle/obstacles.hpp"
-#include "calc/trust/trust.hpp"
 #include "chat/tools/code_in_cells.hpp"
+#include "files/unattended.hpp"
+#include "office/settle/obstacles.hpp"
+#include "office/trust/trust.hpp"
 
 namespace pyforcalc::chat {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "calc/entry/block_entry.hpp"
 #include "chat/tools/tool.hpp"
+#include "edit/block_entry.hpp"
 
 // What write_range and set_python_cell share.
 namespace pyforcalc::chat {

@@ -1,12 +1,12 @@
 #include "chat/tools/cell_table.hpp"
 
-#include "calc/batch/csv_field.hpp"
-#include "calc/error_codes.hpp"
-#include "calc/from_calc.hpp"
-#include "calc/typed_range.hpp"
 #include "chat/tools/iso_time.hpp"
 #include "codec/egress.hpp"
+#include "files/csv_field.hpp"
 #include "kernel/handle_text.hpp"
+#include "office/error_codes.hpp"
+#include "office/from_calc.hpp"
+#include "office/typed_range.hpp"
 
 #include <algorithm>
 #include <set>

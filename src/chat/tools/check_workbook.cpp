@@ -1,6 +1,6 @@
 #include "audit/report_text.hpp"
-#include "calc/inspect/inspect.hpp"
 #include "chat/tools/reply_text.hpp"
+#include "inspect/inspect.hpp"
 
 namespace pyforcalc::chat {
 namespace {

@@ -1,8 +1,8 @@
 #include "chat/tools/code_in_cells.hpp"
 
-#include "calc/formula_text.hpp"
-#include "calc/import/names.hpp"
-#include "calc/strings.hpp"
+#include "formula/foreign_names.hpp"
+#include "formula/formula_text.hpp"
+#include "office/strings.hpp"
 
 #include <com/sun/star/container/XIndexAccess.hpp>
 #include <com/sun/star/sheet/ConditionEntryType.hpp>
@@ -81,7 +81,8 @@ bool takes_code_from_cells(const calc::Document& document) {
         }
     }
     return a_name_computes_code(document.model()) ||
-           std::ranges::any_of(document.python_formulas(), computes_its_code, &calc::Formula::text);
+           std::ranges::any_of(document.python_formulas(),
+                               [](const auto& formula) { return computes_its_code(calc::from_utf16(formula.text)); });
 }
 
 } // namespace pyforcalc::chat

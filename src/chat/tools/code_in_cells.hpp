@@ -1,6 +1,6 @@
 #pragma once
 
-#include "calc/document.hpp"
+#include "office/document.hpp"
 
 namespace pyforcalc::chat {
 

@@ -1,10 +1,10 @@
-#include "calc/scripts.hpp"
-#include "calc/strings.hpp"
-#include "calc/typed_range.hpp"
 #include "chat/tools/address.hpp"
 #include "chat/tools/formula_json.hpp"
 #include "chat/tools/table_json.hpp"
 #include "codec/cell_name.hpp"
+#include "office/scripts.hpp"
+#include "office/strings.hpp"
+#include "office/typed_range.hpp"
 
 #include <com/sun/star/container/XNameAccess.hpp>
 #include <com/sun/star/sheet/XNamedRange.hpp>

@@ -1,10 +1,10 @@
-#include "calc/formula_display.hpp"
-#include "calc/strings.hpp"
-#include "calc/typed_range.hpp"
 #include "chat/tools/address.hpp"
 #include "chat/tools/formula_json.hpp"
 #include "chat/tools/table_json.hpp"
 #include "codec/egress.hpp"
+#include "office/formula_display.hpp"
+#include "office/strings.hpp"
+#include "office/typed_range.hpp"
 
 #include <com/sun/star/i18n/XCharacterClassification.hpp>
 
@@ -112,7 +112,7 @@ private:
         // An array formula is found once, in its first cell within the scope.
         std::set<calc::Position> formula_hits;
         for (const auto& formula : in_formulas_ ? document_.formulas_in(band) : std::vector<calc::Formula>()) {
-            if (const auto& first = formula.block.first; sought_.is_in(calc::as_written(calc::view_of(formula.text)))) {
+            if (const auto& first = formula.block.first; sought_.is_in(calc::as_written(formula.text))) {
                 formula_hits.insert({.sheet = first.sheet,
                                      .row = std::max(first.row, scope.first.row),
                                      .column = std::max(first.column, scope.first.column)});

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "calc/entry/block_entry.hpp"
+#include "edit/block_entry.hpp"
 
 #include <string_view>
 

@@ -1,7 +1,7 @@
-#include "calc/typed_range.hpp"
 #include "chat/tools/address.hpp"
 #include "chat/tools/formula_json.hpp"
 #include "chat/tools/table_json.hpp"
+#include "office/typed_range.hpp"
 
 #include <algorithm>
 #include <stdexcept>

@@ -1,6 +1,6 @@
 #include "chat/tools/reply_text.hpp"
 
-#include "calc/strings.hpp"
+#include "office/strings.hpp"
 
 #include <rtl/character.hxx>
 

@@ -1,7 +1,7 @@
-#include "calc/strings.hpp"
-#include "calc/trial.hpp"
 #include "chat/tools/address.hpp"
 #include "chat/tools/table_json.hpp"
+#include "office/strings.hpp"
+#include "office/trial.hpp"
 
 namespace pyforcalc::chat {
 namespace {

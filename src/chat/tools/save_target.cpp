@@ -1,9 +1,9 @@
 #include "chat/tools/save_target.hpp"
 
-#include "calc/batch/files.hpp"
-#include "calc/strings.hpp"
-#include "calc/trust/source.hpp"
-#include "calc/trust/trust.hpp"
+#include "files/unattended.hpp"
+#include "office/strings.hpp"
+#include "office/trust/source.hpp"
+#include "office/trust/trust.hpp"
 #include "platform/files.hpp"
 
 #include <com/sun/star/frame/XStorable.hpp>

@@ -1,8 +1,8 @@
-#include "calc/entry/python_entry.hpp"
-#include "calc/strings.hpp"
 #include "chat/tools/address.hpp"
 #include "chat/tools/assistant_edit.hpp"
 #include "chat/tools/table_json.hpp"
+#include "edit/python_entry.hpp"
+#include "office/strings.hpp"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "chat/tools/table_json.hpp"
 
-#include "calc/typed_range.hpp"
+#include "office/typed_range.hpp"
 
 #include <algorithm>
 

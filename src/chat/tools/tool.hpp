@@ -2,8 +2,8 @@
 
 // The chat tools, inside the office. oxt/chat/NAME.json has each one's description and schemas.
 
-#include "calc/office.hpp"
-#include "calc/workbook.hpp"
+#include "office/office.hpp"
+#include "office/workbook.hpp"
 
 #include <functional>
 #include <string>

@@ -1,8 +1,8 @@
-#include "calc/settle/obstacles.hpp"
 #include "chat/tools/address.hpp"
 #include "chat/tools/assistant_edit.hpp"
 #include "chat/tools/table_json.hpp"
 #include "chat/tools/written_cells.hpp"
+#include "office/settle/obstacles.hpp"
 
 namespace pyforcalc::chat {
 namespace {

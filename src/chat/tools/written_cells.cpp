@@ -1,11 +1,11 @@
 #include "chat/tools/written_cells.hpp"
 
-#include "calc/entry/formula_parser.hpp"
-#include "calc/error_codes.hpp"
-#include "calc/from_calc.hpp"
-#include "calc/strings.hpp"
 #include "chat/tools/array_use.hpp"
 #include "chat/tools/iso_time.hpp"
+#include "edit/formula_parser.hpp"
+#include "office/error_codes.hpp"
+#include "office/from_calc.hpp"
+#include "office/strings.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "calc/entry/block_entry.hpp"
 #include "chat/tools/tool.hpp"
+#include "edit/block_entry.hpp"
 
 #include <set>
 

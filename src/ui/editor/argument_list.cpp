@@ -72,10 +72,10 @@ std::vector<calc::Block> ArgumentList::selected_blocks() const {
     const auto selection = as<css::view::XSelectionSupplier>(view_.frame->getController())->getSelection();
     std::vector<calc::Block> blocks;
     if (const Reference<css::sheet::XCellRangeAddressable> one(selection, css::uno::UNO_QUERY); one.is()) {
-        blocks.push_back(calc::Block::of(one->getRangeAddress()));
+        blocks.push_back(calc::block_of(one->getRangeAddress()));
     } else if (const Reference<css::sheet::XSheetCellRanges> many(selection, css::uno::UNO_QUERY); many.is()) {
         const auto addresses = many->getRangeAddresses();
-        std::ranges::transform(items(addresses), std::back_inserter(blocks), calc::Block::of);
+        std::ranges::transform(items(addresses), std::back_inserter(blocks), calc::block_of);
     } else {
         throw std::runtime_error("no cells are selected in the sheet");
     }

@@ -1,9 +1,9 @@
 #include "ui/editor/argument_values.hpp"
 
-#include "calc/argument_text.hpp"
-#include "calc/entry/block_entry.hpp"
-#include "calc/quiet_edit.hpp"
-#include "calc/scoped.hpp"
+#include "edit/block_entry.hpp"
+#include "formula/argument_text.hpp"
+#include "office/quiet_edit.hpp"
+#include "office/scoped.hpp"
 #include "ui/editor/references.hpp"
 
 #include <com/sun/star/beans/XPropertyState.hpp>
@@ -96,8 +96,7 @@ Any ArgumentValues::compute(const std::u16string& expression, std::int32_t rows,
     });
     Any value;
     document_.with_autocalculate([&] {
-        document_.enter(
-            {.block = spare, .text = from_utf16(u'=' + expression), .is_array = is_array_ || rows > 1 || columns > 1});
+        document_.enter({.block = spare, .text = u'=' + expression, .is_array = is_array_ || rows > 1 || columns > 1});
         value = read(spare, false);
     });
     return value;

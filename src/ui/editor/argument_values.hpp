@@ -1,7 +1,7 @@
 #pragma once
 
-#include "calc/trial.hpp"
 #include "kernel/settings.hpp"
+#include "office/trial.hpp"
 #include "ui/uno.hpp"
 
 namespace pyforcalc::ui::editor {

@@ -1,17 +1,17 @@
 #include "ui/editor/call_text.hpp"
 
-#include "calc/argument_text.hpp"
+#include "formula/argument_text.hpp"
 
 #include <algorithm>
 
-namespace pyforcalc::ui::editor {
+namespace pyforformula::ui::editor {
 namespace {
 
 CallText call_at(std::u16string_view formula, std::size_t begin) {
     CallText call{.before = std::u16string(formula.substr(0, formula.find(u'(', begin) + 1))};
     auto rest = formula.substr(call.before.size());
     const auto take_argument = [&] {
-        const auto argument = rest.substr(0, calc::argument_length(rest));
+        const auto argument = rest.substr(0, formula::argument_length(rest));
         rest.remove_prefix(argument.size());
         return std::u16string(argument);
     };
@@ -27,8 +27,8 @@ CallText call_at(std::u16string_view formula, std::size_t begin) {
 } // namespace
 
 std::vector<CallText> CallText::all_in(std::u16string_view formula) {
-    auto sites = calc::FormulaText::parse(formula).calls;
-    std::ranges::sort(sites, {}, &calc::CallSite::begin);
+    auto sites = formula::FormulaText::parse(formula).calls;
+    std::ranges::sort(sites, {}, &formula::CallSite::begin);
     std::vector<CallText> calls;
     calls.reserve(sites.size());
     for (const auto& site : sites) {
@@ -45,4 +45,4 @@ std::u16string CallText::formula() const {
     return text + after;
 }
 
-} // namespace pyforcalc::ui::editor
+} // namespace pyforformula::ui::editor

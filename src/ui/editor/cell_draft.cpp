@@ -1,13 +1,13 @@
 #include "ui/editor/cell_draft.hpp"
 
-#include "calc/argument_text.hpp"
-#include "calc/entry/python_entry.hpp"
-#include "calc/formula_display.hpp"
-#include "calc/office.hpp"
-#include "calc/scoped.hpp"
-#include "calc/scripts.hpp"
-#include "calc/settle/spill_setting.hpp"
+#include "edit/python_entry.hpp"
+#include "formula/argument_text.hpp"
 #include "kernel/handle_text.hpp"
+#include "office/formula_display.hpp"
+#include "office/office.hpp"
+#include "office/scoped.hpp"
+#include "office/scripts.hpp"
+#include "office/settle/spill_setting.hpp"
 #include "ui/editor/argument_values.hpp"
 #include "ui/editor/code_cells.hpp"
 #include "ui/editor/undo_step.hpp"
@@ -38,7 +38,7 @@ std::vector<CallText> calls_at(const calc::Document& document, const calc::Posit
     if (!formula || formula->block.first != position) {
         return {};
     }
-    const auto text = view_of(formula->text);
+    const std::u16string_view text = formula->text;
     if (const auto parsed = calc::FormulaText::parse(text); parsed.is_one_call && !is_fixed_array(*formula)) {
         return CallText::all_in(calc::restyled(text, parsed.calls.back(), false, false));
     }
@@ -282,12 +282,12 @@ void CellDraft::write_formula(const CallText& call) const {
     const auto workbook = view_.workbook();
     const auto title = from_utf8(cell_undo_title);
     const auto present = document_.formula_at(place());
-    const bool needs_mark = !is_new_ && present && calc::FormulaText::parse(view_of(present->text)).has_spill_mark() &&
+    const bool needs_mark = !is_new_ && present && calc::FormulaText::parse(present->text).has_spill_mark() &&
                             !calc::are_spills_enabled(view_.context);
     const auto text = needs_mark ? with_spill_mark(call.formula()) : call.formula();
     const auto entry = calc::formula_entry(document_, place(), text, calc::Reach::anywhere);
     if (!is_new_ && present && is_fixed_array(*present)) {
-        const calc::Formula edited{.block = present->block, .text = from_utf16(call.formula()), .is_array = true};
+        const calc::Formula edited{.block = present->block, .text = call.formula(), .is_array = true};
         change_undoably(*workbook, title, entering(edited), entering(*present));
         workbook->settle_unless_slow();
     } else {

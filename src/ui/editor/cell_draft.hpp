@@ -1,6 +1,6 @@
 #pragma once
 
-#include "calc/entry/block_entry.hpp"
+#include "edit/block_entry.hpp"
 #include "ui/editor/call_text.hpp"
 #include "ui/editor/draft.hpp"
 #include "ui/editor/references.hpp"

@@ -1,7 +1,7 @@
 #include "ui/editor/code_cells.hpp"
 
-#include "calc/from_calc.hpp"
-#include "calc/typed_range.hpp"
+#include "office/from_calc.hpp"
+#include "office/typed_range.hpp"
 #include "ui/uno.hpp"
 
 #include <com/sun/star/sheet/XCellRangeData.hpp>

@@ -2,7 +2,7 @@
 
 // Code that a formula takes from a cell, or from a column with a line in each cell.
 
-#include "calc/entry/block_entry.hpp"
+#include "edit/block_entry.hpp"
 
 namespace pyforcalc::ui::editor {
 

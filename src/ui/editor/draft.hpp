@@ -1,6 +1,6 @@
 #pragma once
 
-#include "calc/trial.hpp"
+#include "office/trial.hpp"
 #include "ui/uno.hpp"
 
 #include <functional>

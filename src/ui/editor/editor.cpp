@@ -1,9 +1,9 @@
 #include "ui/editor/editor.hpp"
 
-#include "calc/alarm.hpp"
-#include "calc/listeners.hpp"
-#include "calc/pictures/graphic.hpp"
-#include "calc/scoped.hpp"
+#include "office/alarm.hpp"
+#include "office/listeners.hpp"
+#include "office/pictures/graphic.hpp"
+#include "office/scoped.hpp"
 #include "ui/editor/argument_list.hpp"
 #include "ui/editor/code_field.hpp"
 #include "ui/editor/dialog.hpp"

@@ -1,7 +1,7 @@
 #include "ui/editor/help.hpp"
 
-#include "calc/office.hpp"
-#include "calc/scoped.hpp"
+#include "office/office.hpp"
+#include "office/scoped.hpp"
 #include "ui/controls.hpp"
 #include "ui/editor/dialog.hpp"
 

@@ -1,7 +1,7 @@
 #include "ui/editor/preview_run.hpp"
 
-#include "calc/office.hpp"
-#include "calc/workbook.hpp"
+#include "office/office.hpp"
+#include "office/workbook.hpp"
 #include "ui/editor/preview_text.hpp"
 
 namespace pyforcalc::ui::editor {

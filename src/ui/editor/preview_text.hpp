@@ -1,6 +1,6 @@
 #pragma once
 
-#include "calc/trial.hpp"
+#include "office/trial.hpp"
 
 namespace pyforcalc::ui::editor {
 

@@ -1,9 +1,9 @@
 #include "ui/editor/references.hpp"
 
-#include "calc/cell_ranges.hpp"
-#include "calc/entry/formula_parser.hpp"
-#include "calc/formula_text.hpp"
-#include "calc/references.hpp"
+#include "edit/formula_parser.hpp"
+#include "formula/formula_text.hpp"
+#include "office/cell_ranges.hpp"
+#include "office/references.hpp"
 
 #include <com/sun/star/sheet/ComplexReference.hpp>
 #include <com/sun/star/sheet/XSheetCellRange.hpp>
@@ -51,7 +51,7 @@ std::optional<calc::Block> LiveBlock::now() const {
     if (!is_there) {
         return std::nullopt;
     }
-    return calc::Block::of_cells(range_);
+    return calc::block_of_cells(range_);
 }
 
 std::optional<calc::Block> block_meant_by(const calc::Document& document, std::u16string_view argument,

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "calc/scripts.hpp"
+#include "office/scripts.hpp"
 #include "ui/editor/draft.hpp"
 #include "ui/view.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "calc/workbook.hpp"
+#include "office/workbook.hpp"
 #include "ui/uno.hpp"
 
 namespace pyforcalc::ui::editor {

@@ -1,9 +1,9 @@
 #include "ui/infobars/infobars.hpp"
 
-#include "calc/listeners.hpp"
-#include "calc/settle/cell_report.hpp"
-#include "calc/settle_news.hpp"
-#include "calc/workbook.hpp"
+#include "office/listeners.hpp"
+#include "office/settle/cell_report.hpp"
+#include "office/settle_news.hpp"
+#include "office/workbook.hpp"
 #include "ui/cell_survey.hpp"
 #include "ui/infobars/cause.hpp"
 

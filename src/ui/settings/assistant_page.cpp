@@ -1,4 +1,4 @@
-#include "calc/client_setup.hpp"
+#include "office/client_setup.hpp"
 #include "ui/settings/clipboard.hpp"
 #include "ui/settings/page.hpp"
 

@@ -1,7 +1,7 @@
 #include "ui/settings/doctor_run.hpp"
 
-#include "calc/client_setup.hpp"
 #include "kernel/python_environment.hpp"
+#include "office/client_setup.hpp"
 #include "platform/line_channel.hpp"
 #include "platform/spawn.hpp"
 #include "platform/system.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "calc/alarm.hpp"
+#include "office/alarm.hpp"
 #include "ui/uno.hpp"
 
 #include <vector>

@@ -1,5 +1,5 @@
-#include "calc/trust/source.hpp"
 #include "kernel/interpreter.hpp"
+#include "office/trust/source.hpp"
 #include "ui/settings/doctor_run.hpp"
 #include "ui/settings/page.hpp"
 

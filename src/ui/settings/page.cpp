@@ -1,6 +1,6 @@
 #include "ui/settings/page.hpp"
 
-#include "calc/configuration.hpp"
+#include "office/configuration.hpp"
 #include "ui/message_box.hpp"
 
 #include <com/sun/star/awt/XListBox.hpp>

@@ -1,7 +1,7 @@
 // The service that Tools > Options makes for each of our pages (registry/OptionsDialog.xcu).
 
-#include "calc/component.hpp"
-#include "calc/listeners.hpp"
+#include "office/component.hpp"
+#include "office/listeners.hpp"
 #include "ui/settings/page.hpp"
 
 #include <com/sun/star/awt/XContainerWindowEventHandler.hpp>

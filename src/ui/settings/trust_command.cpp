@@ -1,7 +1,7 @@
-#include "calc/client_setup.hpp"
-#include "calc/trust/mark.hpp"
-#include "calc/trust/source.hpp"
-#include "calc/trust/trust.hpp"
+#include "office/client_setup.hpp"
+#include "office/trust/mark.hpp"
+#include "office/trust/source.hpp"
+#include "office/trust/trust.hpp"
 #include "ui/settings/commands.hpp"
 
 #include <com/sun/star/container/XChild.hpp>

@@ -1,6 +1,6 @@
-#include "calc/client_setup.hpp"
 #include "kernel/trust_lapse.hpp"
 #include "kernel/trust_store.hpp"
+#include "office/client_setup.hpp"
 #include "ui/settings/errand.hpp"
 #include "ui/settings/page.hpp"
 

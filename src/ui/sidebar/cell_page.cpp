@@ -1,11 +1,11 @@
 #include "ui/sidebar/cell_page.hpp"
 
-#include "calc/error_codes.hpp"
-#include "calc/formula_display.hpp"
-#include "calc/settle/call_arguments.hpp"
-#include "calc/settle/obstacles.hpp"
-#include "calc/workbook.hpp"
 #include "kernel/handle_text.hpp"
+#include "office/error_codes.hpp"
+#include "office/formula_display.hpp"
+#include "office/settle/call_arguments.hpp"
+#include "office/settle/obstacles.hpp"
+#include "office/workbook.hpp"
 #include "ui/sidebar/result_words.hpp"
 
 #include <com/sun/star/text/XTextRange.hpp>
@@ -86,7 +86,7 @@ bool is_waiting(const View& view, const calc::Position& position) {
 CellPage page_for(const View& view, const calc::Position& position, const calc::CallClues& clues) {
     const auto document = view.document();
     const auto formula = document.formula_at(position);
-    const bool runs_code = formula && !calc::FormulaText::parse(view_of(formula->text)).calls.empty();
+    const bool runs_code = formula && !calc::FormulaText::parse(formula->text).calls.empty();
     CellPage page{.heading = from_utf8(document.name_of(runs_code ? formula->block : calc::Block{.first = position}))};
     const auto handle = add_handle(page, view, position);
     if (!runs_code) {
@@ -106,7 +106,7 @@ CellPage page_for(const View& view, const calc::Position& position, const calc::
         summary = handle ? *handle : explain_no_outcome(page, document, *formula);
     }
     page.summary = cut_to(from_utf8(summary), 400);
-    page.code = from_utf16(report.code ? *report.code : calc::as_written(view_of(formula->text)));
+    page.code = from_utf16(report.code ? *report.code : calc::as_written(formula->text));
     for (auto* text : {&page.code, &page.output, &page.traceback}) {
         *text = cut_to(text->endsWith("\n") ? text->copy(0, text->getLength() - 1) : *text, 20'000);
     }
@@ -119,9 +119,9 @@ OUString list_entry_for(const calc::Document& document, const calc::Position& po
         entry += "  " + from_utf8(shown_text(document, position));
     }
     if (const auto formula = document.formula_at(position)) {
-        const auto calls = calc::FormulaText::parse(view_of(formula->text)).calls;
+        const auto calls = calc::FormulaText::parse(formula->text).calls;
         const auto code = calls.empty() ? std::nullopt : calc::literal_of(calls.back().code_argument);
-        const auto line = from_utf16(code ? *code : calc::as_written(view_of(formula->text))).trim().getToken(0, '\n');
+        const auto line = from_utf16(code ? *code : calc::as_written(formula->text)).trim().getToken(0, '\n');
         entry += "  " + cut_to(line, 60);
     }
     return entry;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "calc/settle/cell_report.hpp"
+#include "office/settle/cell_report.hpp"
 #include "ui/view.hpp"
 
 namespace pyforcalc::ui {

@@ -1,11 +1,11 @@
 #include "ui/sidebar/panel.hpp"
 
-#include "calc/entry/block_entry.hpp"
-#include "calc/quiet_edit.hpp"
-#include "calc/scoped.hpp"
-#include "calc/settle/call_arguments.hpp"
-#include "calc/settle_news.hpp"
-#include "calc/workbook.hpp"
+#include "edit/block_entry.hpp"
+#include "office/quiet_edit.hpp"
+#include "office/scoped.hpp"
+#include "office/settle/call_arguments.hpp"
+#include "office/settle_news.hpp"
+#include "office/workbook.hpp"
 #include "ui/sidebar/panel_layout.hpp"
 
 #include <com/sun/star/awt/FontWeight.hpp>
@@ -41,9 +41,9 @@ void type_error_arguments(const calc::Document& document, const calc::Formula& f
     undo->enterUndoContext("Use PY.RANGE");
     const calc::AtExit leave([&] { undo->leaveUndoContext(); });
     if (typed.is_array) {
-        as<css::sheet::XArrayFormulaRange>(document.range(typed.block))->setArrayFormula(typed.text);
+        as<css::sheet::XArrayFormulaRange>(document.range(typed.block))->setArrayFormula(from_utf16(typed.text));
     } else {
-        document.cell(typed.block.first)->setFormula(typed.text);
+        document.cell(typed.block.first)->setFormula(from_utf16(typed.text));
     }
 }
 

@@ -1,6 +1,6 @@
 // The UNO objects through which the office's sidebar makes, sizes and ends the panel.
 
-#include "calc/component.hpp"
+#include "office/component.hpp"
 #include "ui/sidebar/panel.hpp"
 
 #include <com/sun/star/awt/ContainerWindowProvider.hpp>

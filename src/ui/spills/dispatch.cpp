@@ -1,10 +1,10 @@
 #include "ui/spills/dispatch.hpp"
 
-#include "calc/background/audience.hpp"
-#include "calc/main_thread.hpp"
-#include "calc/office.hpp"
-#include "calc/scoped.hpp"
-#include "calc/workbook.hpp"
+#include "office/background/audience.hpp"
+#include "office/main_thread.hpp"
+#include "office/office.hpp"
+#include "office/scoped.hpp"
+#include "office/workbook.hpp"
 #include "platform/system.hpp"
 #include "ui/spills/edits.hpp"
 

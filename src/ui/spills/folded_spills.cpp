@@ -1,12 +1,12 @@
 #include "ui/spills/folded_spills.hpp"
 
-#include "calc/formula_text.hpp"
-#include "calc/listeners.hpp"
-#include "calc/quiet_edit.hpp"
-#include "calc/scoped.hpp"
-#include "calc/settle/edit_log.hpp"
-#include "calc/settle/obstacles.hpp"
-#include "calc/workbook.hpp"
+#include "formula/formula_text.hpp"
+#include "office/listeners.hpp"
+#include "office/quiet_edit.hpp"
+#include "office/scoped.hpp"
+#include "office/settle/edit_log.hpp"
+#include "office/settle/obstacles.hpp"
+#include "office/workbook.hpp"
 
 #include <com/sun/star/util/XModifiable.hpp>
 
@@ -17,10 +17,10 @@ namespace {
 
 // Without its mark, a folded spill keeps its size if the workbook settles meanwhile.
 Formula resize(const calc::Document& document, const Formula& formula, const Block& block, bool has_mark) {
-    const auto call = calc::FormulaText::parse(view_of(formula.text)).calls.back();
-    document.replace(formula, {.block = block,
-                               .text = from_utf16(calc::restyled(view_of(formula.text), call, has_mark, call.is_split)),
-                               .is_array = true});
+    const auto call = calc::FormulaText::parse(formula.text).calls.back();
+    document.replace(
+        formula,
+        {.block = block, .text = calc::restyled(formula.text, call, has_mark, call.is_split), .is_array = true});
     const auto after = document.formula_at(block.first);
     if (!after || after->block != block) {
         document.enter(formula);
@@ -105,7 +105,7 @@ std::vector<kernel::AnsweredCall> FoldedSpills::with_kept_results(const std::fun
 
 void FoldedSpills::unfold(const Block& block) const {
     const auto formula = document().formula_at(block.first);
-    if (formula && formula->is_array && calc::FormulaText::parse(view_of(formula->text)).is_one_call) {
+    if (formula && formula->is_array && calc::FormulaText::parse(formula->text).is_one_call) {
         resize(document(), *formula, calc::find_obstacle(document(), formula->block, block) ? formula->block : block,
                true);
     }

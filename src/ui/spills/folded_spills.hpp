@@ -1,6 +1,6 @@
 #pragma once
 
-#include "calc/evaluator.hpp"
+#include "office/evaluator.hpp"
 #include "ui/spills/selection.hpp"
 
 #include <com/sun/star/document/XUndoManager.hpp>

@@ -1,8 +1,8 @@
 #include "ui/spills/line_edit.hpp"
 
-#include "calc/scoped.hpp"
-#include "calc/settle/formats.hpp"
-#include "calc/workbook.hpp"
+#include "office/scoped.hpp"
+#include "office/settle/formats.hpp"
+#include "office/workbook.hpp"
 #include "ui/spills/folded_spills.hpp"
 #include "ui/spills/references.hpp"
 
@@ -43,7 +43,7 @@ bool moves_lines(const calc::Document& document, const Lines& lines, const std::
     around.*lines.size() = std::min(lines.start + lines.count + 1, limit) - around.first.*lines.place();
     const auto witness = document.range(around);
     command();
-    return Block::of_cells(witness) != around;
+    return calc::block_of_cells(witness) != around;
 }
 
 bool keeps_its_size(const FoldedSpills& folded, const Lines& lines, const Block& block) {

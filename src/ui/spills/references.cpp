@@ -1,7 +1,7 @@
 #include "ui/spills/references.hpp"
 
-#include "calc/references.hpp"
-#include "calc/settle/edit_log.hpp"
+#include "office/references.hpp"
+#include "office/settle/edit_log.hpp"
 
 #include <com/sun/star/container/XIndexAccess.hpp>
 #include <com/sun/star/container/XNamed.hpp>
@@ -31,7 +31,7 @@ SpillReferences::SpillReferences(const calc::Document& document, const Lines& li
     // Calc looks for these on the spill's own sheet only.
     const auto near = as<css::sheet::XFormulaQuery>(document.range(spill))->queryDependents(0)->getRangeAddresses();
     for (const auto& address : items(near)) {
-        add_cells(Block::of(address), "");
+        add_cells(calc::block_of(address), "");
     }
     const auto name = as<css::container::XNamed>(document.sheet(lines.sheet))->getName();
     for (std::int32_t sheet = 0; sheet < document.sheet_count(); ++sheet) {
@@ -51,7 +51,7 @@ void SpillReferences::add(Reader reader) {
 
 void SpillReferences::add_cells(const Block& block, const OUString& with_text) {
     for (const auto& formula : document_->formulas_in(block)) {
-        if (formula.block != spill_ && (with_text.isEmpty() || formula.text.indexOf(with_text) >= 0)) {
+        if (formula.block != spill_ && formula.text.find(view_of(with_text)) != std::u16string::npos) {
             const auto cell = as<css::sheet::XFormulaTokens>(document_->cell(formula.block.first));
             add({.position = formula.block.first, .tokens = cell->getTokens(), .name = {}});
         }
@@ -63,7 +63,7 @@ void SpillReferences::add_names(const Reference<css::beans::XPropertySet>& owner
     for (sal_Int32 index = 0, count = names->getCount(); index < count; ++index) {
         const auto name = as<css::sheet::XFormulaTokens>(names->getByIndex(index));
         const auto base = as<css::sheet::XNamedRange>(name)->getReferencePosition();
-        add({.position = Position::of(base), .tokens = name->getTokens(), .name = name});
+        add({.position = calc::position_of(base), .tokens = name->getTokens(), .name = name});
     }
 }
 

@@ -59,7 +59,7 @@ std::optional<Block> editable_selection(const View& view) {
     if (!cells.is()) {
         return std::nullopt;
     }
-    const auto block = Block::of(cells->getRangeAddress());
+    const auto block = calc::block_of(cells->getRangeAddress());
     const auto document = view.document();
     if (as<css::frame::XStorable>(document.model())->isReadonly() != 0 ||
         as<css::util::XProtectable>(document.sheet(block.first.sheet))->isProtected() != 0 || is_editing(view)) {

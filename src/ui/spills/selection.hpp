@@ -1,6 +1,6 @@
 #pragma once
 
-#include "calc/formula_display.hpp"
+#include "office/formula_display.hpp"
 #include "ui/view.hpp"
 
 #include <optional>

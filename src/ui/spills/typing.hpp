@@ -1,6 +1,6 @@
 #pragma once
 
-#include "calc/alarm.hpp"
+#include "office/alarm.hpp"
 #include "ui/spills/folded_spills.hpp"
 
 #include <com/sun/star/awt/KeyEvent.hpp>

@@ -1,7 +1,7 @@
 #include "ui/spills/view_listener.hpp"
 
-#include "calc/listeners.hpp"
-#include "calc/main_thread.hpp"
+#include "office/listeners.hpp"
+#include "office/main_thread.hpp"
 #include "ui/query_dispatches.hpp"
 #include "ui/spills/dispatch.hpp"
 #include "ui/spills/edits.hpp"

@@ -1,0 +1,86 @@
+// The UNO object whose methods are the spreadsheet functions. Calc calls it under the office's lock, on any thread.
+
+#include "office/component.hpp"
+#include "office/from_calc.hpp"
+#include "office/office.hpp"
+#include "office/to_calc.hpp"
+#include "office/workbook.hpp"
+
+#include <org/pyforcalc/XFunctions.hpp>
+
+namespace pyforcalc::calc {
+namespace {
+
+class AddIn : public Component<org::pyforcalc::XFunctions> {
+public:
+    using Document = Reference<css::beans::XPropertySet>;
+
+    explicit AddIn(const Reference<XComponentContext>& context)
+        : Component("org.pyforcalc.AddIn"), office_(Office::get(context)) {
+        office_->watch_all_workbooks();
+    }
+
+    Any SAL_CALL python(const Document& document, const Any& code, const Any& data1, const Any& data2, const Any& data3,
+                        const Any& data4, const Any& data5, const Any& data6, const Any& data7, const Any& data8,
+                        const Any& data9, const Any& data10, const Any& data11, const Sequence<Any>& more) override {
+        return cell_value(document, [&](Workbook& workbook) {
+            return workbook.evaluator().python(code, arguments_from({&data1, &data2, &data3, &data4, &data5, &data6,
+                                                                     &data7, &data8, &data9, &data10, &data11},
+                                                                    more));
+        });
+    }
+
+    Any SAL_CALL py(const Document& document, const Any& code, const Any& data1, const Any& data2, const Any& data3,
+                    const Any& data4, const Any& data5, const Any& data6, const Any& data7, const Any& data8,
+                    const Any& data9, const Any& data10, const Any& data11, const Sequence<Any>& more) override {
+        return python(document, code, data1, data2, data3, data4, data5, data6, data7, data8, data9, data10, data11,
+                      more);
+    }
+
+    Any SAL_CALL range(const Document& document, const Reference<css::table::XCellRange>& reference) override {
+        return cell_value(document, [&](Workbook& workbook) { return workbook.evaluator().range(reference); });
+    }
+
+    Any SAL_CALL object(const Document& document, const Any& code, const Any& data1, const Any& data2, const Any& data3,
+                        const Any& data4, const Any& data5, const Any& data6, const Any& data7, const Any& data8,
+                        const Any& data9, const Any& data10, const Any& data11, const Sequence<Any>& more) override {
+        return cell_value(document, [&](Workbook& workbook) {
+            return workbook.evaluator().object(code, arguments_from({&data1, &data2, &data3, &data4, &data5, &data6,
+                                                                     &data7, &data8, &data9, &data10, &data11},
+                                                                    more));
+        });
+    }
+
+    Any SAL_CALL error(const Document& document, const Reference<css::table::XCellRange>& cell) override {
+        return cell_value(document, [&](Workbook& workbook) { return workbook.error_message(cell); });
+    }
+
+    Any SAL_CALL texts(const Document& document) override {
+        return cell_value(document, [](Workbook& workbook) { return workbook.evaluator().last_texts(); });
+    }
+
+    Any SAL_CALL numbers(const Document& document) override {
+        return cell_value(document, [](Workbook& workbook) { return workbook.evaluator().last_numbers(); });
+    }
+
+private:
+    template <typename Compute>
+    Any cell_value(const Document& document, Compute compute) noexcept {
+        if (office_->is_python_paused()) {
+            return to_calc(codec::CellError::na);
+        }
+        Any value = to_calc(codec::CellError::value);
+        contain([&] { value = compute(*office_->calling_workbook(document)); });
+        return value;
+    }
+
+    std::shared_ptr<Office> office_;
+};
+
+} // namespace
+} // namespace pyforcalc::calc
+
+extern "C" SAL_DLLPUBLIC_EXPORT css::uno::XInterface* pyforcalc_add_in(css::uno::XComponentContext* context,
+                                                                       const css::uno::Sequence<css::uno::Any>&) {
+    return pyforcalc::calc::construct<pyforcalc::calc::AddIn>(context);
+}

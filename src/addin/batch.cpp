@@ -1,0 +1,179 @@
+// The service org.pyforcalc.Batch: the command's hands inside its private office. It runs on the main thread.
+
+#include "addin/batch.hpp"
+
+#include "files/batch_protocol.hpp"
+#include "files/csv.hpp"
+#include "files/unattended.hpp"
+#include "inspect/inspect.hpp"
+#include "office/component.hpp"
+#include "office/office.hpp"
+#include "office/scoped.hpp"
+#include "office/strings.hpp"
+#include "office/trust/source.hpp"
+#include "office/trust/trust.hpp"
+#include "office/workbook.hpp"
+#include "platform/line_channel.hpp"
+#include "platform/local_socket.hpp"
+
+#include <com/sun/star/sheet/XSpreadsheetDocument.hpp>
+#include <com/sun/star/task/XJobExecutor.hpp>
+#include <osl/file.hxx>
+#include <rtl/bootstrap.hxx>
+
+#include <nlohmann/json.hpp>
+
+namespace pyforcalc::calc {
+namespace {
+
+class BatchSession {
+public:
+    BatchSession(const Reference<XComponentContext>& context, platform::LineChannel channel)
+        : office_(Office::get(context)), channel_(std::move(channel)) {}
+
+    std::optional<platform::LineChannel> serve() {
+        send({{"result", Json::object()}});
+        while (const auto line = channel_.receive(platform::Deadline::max())) {
+            if (const auto error = error_of([&] { send({{"result", perform(Json::parse(*line))}}); })) {
+                send({{"error", *error}});
+            }
+            if (is_handed_over_) {
+                return std::move(channel_);
+            }
+        }
+        return std::nullopt;
+    }
+
+private:
+    using Json = audit::Json;
+
+    static OUString text_at(const Json& request, const char* key) {
+        return from_utf8(request.at(key).get<std::string>());
+    }
+
+    void send(const Json& reply) { channel_.send(reply.dump(-1, ' ', false, Json::error_handler_t::replace)); }
+
+    WarningHandler note_sender() {
+        return [this](const std::string& warning) { send({{"note", "warning: " + warning}}); };
+    }
+
+    Json perform(const Json& request) {
+        const auto action = request.at("do").get<std::string>();
+        if (action == "security") {
+            auto& policy = Trust::get(office_->context()).policy();
+            policy.refresh();
+            return {{"macros_disabled", policy.are_macros_disabled()}};
+        }
+        if (action == "open") {
+            if (request.value("trust", false)) {
+                Trust::get(office_->context()).policy().trust_for_now(local_path(text_at(request, "url")).value_or(""));
+            }
+            return open(text_at(request, "url"));
+        }
+        if (!model_.is()) {
+            throw std::runtime_error("no workbook is open");
+        }
+        if (action == "recalculate") {
+            return recalculate();
+        }
+        if (action == "snapshot") {
+            return snapshot_of(*office_, *office_->workbook(model_));
+        }
+        if (action == "check") {
+            return begin_check(*office_, *office_->workbook(model_), [] { return false; })();
+        }
+        if (action == "save") {
+            store_unattended(office_->context(), model_,
+                             {text_at(request, "url"), text_at(request, "filter"), text_at(request, "base")},
+                             note_sender());
+        } else if (action == "save_csv") {
+            OUString path;
+            osl::FileBase::getSystemPathFromFileURL(text_at(request, "url"), path);
+            write_csv(Document(model_), request.at("sheet").get<std::int32_t>(), to_utf8(path));
+        } else if (action == "hand_over") {
+            is_handed_over_ = true;
+        } else {
+            throw std::runtime_error("unknown request " + action);
+        }
+        return Json::object();
+    }
+
+    Json open(const OUString& url) {
+        // Loading may compute formulas, and their code is to run only once.
+        office_->pause_python(true);
+        const AtExit resume([&] { office_->pause_python(false); });
+        model_ = as<css::beans::XPropertySet>(load_unattended(office_->context(), url, note_sender()));
+        const auto names = as<css::sheet::XSpreadsheetDocument>(model_)->getSheets()->getElementNames();
+        auto sheets = Json::array();
+        for (const auto& name : items(names)) {
+            sheets.push_back(to_utf8(name));
+        }
+        return {{"sheets", sheets}};
+    }
+
+    Json recalculate() {
+        constexpr std::chrono::milliseconds between_reports(100);
+        const auto workbook = office_->workbook(model_);
+        platform::Deadline next_report;
+        workbook->recalculate([&](std::size_t calls_done) {
+            if (const auto now = platform::Clock::now(); now >= next_report) {
+                next_report = now + between_reports;
+                send({{"progress", calls_done}});
+            }
+        });
+        auto failures = Json::array();
+        for (const auto& failure : all_failures_in(*workbook, Failures::shown)) {
+            failures.push_back(
+                {{"address", failure.address}, {"message", failure.message}, {"traceback", failure.traceback}});
+        }
+        return {{"failures", failures}};
+    }
+
+    std::shared_ptr<Office> office_;
+    platform::LineChannel channel_;
+    Reference<css::beans::XPropertySet> model_;
+    bool is_handed_over_ = false;
+};
+
+class BatchService : public Component<css::task::XJobExecutor> {
+public:
+    explicit BatchService(const Reference<XComponentContext>& context)
+        : Component(from_utf8(batch_protocol::service)), context_(context) {}
+
+    void SAL_CALL trigger(const OUString& /*argument*/) override {
+        contain([&] { serve_batch(context_); });
+    }
+
+private:
+    Reference<XComponentContext> context_;
+};
+
+} // namespace
+
+bool is_private_office() {
+    OUString number;
+    return rtl::Bootstrap::get(from_utf8(batch_protocol::channel_variable), number);
+}
+
+// A link in any document can name a service, so the channel comes from how the office was started.
+std::optional<platform::LineChannel> serve_batch(const Reference<XComponentContext>& context) {
+    static std::atomic<bool> is_taken = false;
+    OUString number;
+    if (!rtl::Bootstrap::get(from_utf8(batch_protocol::channel_variable), number) || is_taken.exchange(true)) {
+        return std::nullopt;
+    }
+    auto channel = platform::LineChannel::inherit(number.toInt32());
+    if (!channel) {
+        return std::nullopt;
+    }
+    // Nobody else is to reach this office, and it won't get to tidy up.
+    platform::unlink_own_sockets("SingleOfficeIPC");
+    return BatchSession(context, std::move(*channel)).serve();
+}
+
+} // namespace pyforcalc::calc
+
+extern "C" SAL_DLLPUBLIC_EXPORT css::uno::XInterface* pyforcalc_batch(css::uno::XComponentContext* context,
+                                                                      const css::uno::Sequence<css::uno::Any>&) {
+    return pyforcalc::calc::construct<pyforcalc::calc::BatchService>(context);
+}

@@ -1,0 +1,108 @@
+// The service org.pyforcalc.Workbooks. Any thread may call it.
+
+#include "office/component.hpp"
+#include "office/main_thread.hpp"
+#include "office/office.hpp"
+#include "office/scoped.hpp"
+#include "office/scripts.hpp"
+#include "office/strings.hpp"
+#include "office/workbook.hpp"
+
+#include <com/sun/star/util/XModifiable.hpp>
+#include <org/pyforcalc/XWorkbooks.hpp>
+
+namespace pyforcalc::calc {
+namespace {
+
+class WorkbooksService : public Component<org::pyforcalc::XWorkbooks> {
+public:
+    explicit WorkbooksService(const Reference<XComponentContext>& context)
+        : Component("org.pyforcalc.Workbooks"), office_(Office::get(context)) {}
+
+    Sequence<org::pyforcalc::CellFailure> SAL_CALL getFailures(const Reference<XInterface>& document) override {
+        std::vector<org::pyforcalc::CellFailure> failures;
+        with_workbook(document, [&](Workbook& workbook) {
+            for (const auto& failure : workbook.failures()) {
+                failures.emplace_back(from_utf8(failure.address), from_utf8(failure.message),
+                                      from_utf8(failure.traceback));
+            }
+        });
+        return {failures.data(), static_cast<sal_Int32>(failures.size())};
+    }
+
+    void SAL_CALL settle(const Reference<XInterface>& document) override {
+        with_workbook(document, [](Workbook& workbook) { workbook.settle(); });
+    }
+
+    void SAL_CALL reset(const Reference<XInterface>& document) override {
+        with_workbook(document, [](Workbook& workbook) { workbook.reset(); });
+    }
+
+    sal_Bool SAL_CALL isTrusted(const Reference<XInterface>& document) override {
+        bool is_trusted = false;
+        with_workbook(document, [&](Workbook& workbook) { is_trusted = workbook.session().is_trusted(); });
+        return static_cast<sal_Bool>(is_trusted);
+    }
+
+    OUString SAL_CALL getInitializationScript(const Reference<XInterface>& document) override {
+        return from_utf16(scripts_of(document).initialization);
+    }
+
+    void SAL_CALL setInitializationScript(const Reference<XInterface>& document, const OUString& script) override {
+        with_workbook(document, [&](Workbook& workbook) {
+            Scripts scripts;
+            // This is how a damaged script is replaced. Writing refuses a later version by itself.
+            std::ignore = error_of([&] { scripts = read_scripts(workbook.document().model()); });
+            scripts.initialization = view_of(script);
+            change_scripts(workbook, scripts);
+        });
+    }
+
+    sal_Bool SAL_CALL getSharedNamespace(const Reference<XInterface>& document) override {
+        return static_cast<sal_Bool>(scripts_of(document).shared_namespace);
+    }
+
+    void SAL_CALL setSharedNamespace(const Reference<XInterface>& document, sal_Bool shared) override {
+        with_workbook(document, [&](Workbook& workbook) {
+            auto scripts = read_scripts(workbook.document().model());
+            scripts.shared_namespace = shared != 0;
+            change_scripts(workbook, scripts);
+        });
+    }
+
+private:
+    Scripts scripts_of(const Reference<XInterface>& document) {
+        Scripts scripts;
+        with_workbook(document, [&](Workbook& workbook) { scripts = read_scripts(workbook.document().model()); });
+        return scripts;
+    }
+
+    static void change_scripts(Workbook& workbook, const Scripts& scripts) {
+        write_scripts(workbook.document().model(), scripts);
+        as<css::util::XModifiable>(workbook.document().model())->setModified(1);
+        workbook.reset();
+    }
+
+    // A failure reaches the caller in the one form that UNO allows.
+    void with_workbook(const Reference<XInterface>& document, const std::function<void(Workbook&)>& work) {
+        const auto error = error_of([&] {
+            run_on_main_thread(office_->context(), [&] {
+                const Override awaiting(office_->awaits_python(), true);
+                work(*office_->workbook(document));
+            });
+        });
+        if (error) {
+            throw css::uno::RuntimeException(from_utf8(*error), *this);
+        }
+    }
+
+    std::shared_ptr<Office> office_;
+};
+
+} // namespace
+} // namespace pyforcalc::calc
+
+extern "C" SAL_DLLPUBLIC_EXPORT css::uno::XInterface* pyforcalc_workbooks(css::uno::XComponentContext* context,
+                                                                          const css::uno::Sequence<css::uno::Any>&) {
+    return pyforcalc::calc::construct<pyforcalc::calc::WorkbooksService>(context);
+}

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "codec/cell.hpp"
+#include "office/document.hpp"
+
+#include <stdexcept>
+
+namespace pyforcalc::calc {
+
+class Workbook;
+
+// The document is as it was. The message is just the cause.
+class EntryRefused : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+// What a cell is given, as far as its number format depends on it.
+enum class EntryKind : std::uint8_t { blank, text, formula, number, logical, date, datetime, time, duration };
+
+// New contents for every cell of a block.
+struct BlockEntry {
+    Block block;
+    AnyRows contents{};             // a number, text, or a formula's tokens; empty text leaves the cell empty
+    std::vector<EntryKind> kinds{}; // by row
+    std::vector<std::pair<Position, codec::CellError>> errors{}; // which `contents` can't hold
+};
+
+// Throws EntryRefused unless the whole block can be given new contents.
+void check_editable(const Document& document, const Block& block);
+
+// Enters, computes and settles a checked block as one Undo step. If that fails, or `is_cancelled` holds at the end,
+// it takes the step back and throws EntryRefused.
+void enter_as_one_step(const Reference<XComponentContext>& context, Workbook& workbook, const BlockEntry& entry,
+                       const OUString& title, const std::function<bool()>& is_cancelled);
+
+} // namespace pyforcalc::calc

@@ -1,0 +1,27 @@
+#pragma once
+
+// The names that other programs write for our functions. Formulas are in the API's syntax.
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace pyforcalc::formula {
+
+struct ForeignCall {
+    std::size_t start = 0;
+    std::u16string_view name; // a part of the formula
+    std::u16string_view own_name;
+    bool is_librepy = false;
+};
+
+// In order, leaving out whatever is inside a string or a quoted name.
+std::vector<ForeignCall> foreign_calls(std::u16string_view formula);
+
+// The formula with our names for these calls, and nothing else changed.
+std::u16string with_own_names(std::u16string_view formula, const std::vector<ForeignCall>& calls);
+
+// True if the formula is this call and nothing more.
+bool is_whole_formula(std::u16string_view formula, const ForeignCall& call);
+
+} // namespace pyforcalc::formula

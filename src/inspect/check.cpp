@@ -1,0 +1,93 @@
+#include "files/batch_protocol.hpp"
+#include "inspect/inspect.hpp"
+#include "inspect/sources.hpp"
+#include "office/client_setup.hpp"
+#include "office/office.hpp"
+#include "office/scripts.hpp"
+#include "office/strings.hpp"
+#include "office/trust/source.hpp"
+
+#include <com/sun/star/frame/XModel.hpp>
+#include <rtl/bootstrap.hxx>
+
+#include <nlohmann/json.hpp>
+
+namespace pyforcalc::calc {
+namespace {
+
+std::optional<audit::History> history_of(const Office& office, const Document& document) {
+    const auto file = local_path(as<css::frame::XModel>(document.model())->getURL());
+    if (!file) {
+        return std::nullopt;
+    }
+    // A private office's own profile is thrown away.
+    OUString users_profile;
+    rtl::Bootstrap::get(from_utf8(batch_protocol::user_profile_variable), users_profile);
+    return audit::History(local_path(users_profile).value_or(user_profile_of(office.context())),
+                          std::filesystem::weakly_canonical(*file));
+}
+
+// Only Calc can work out code that a formula builds, or that a name leads to.
+void learn_built_code(Workbook& workbook, const PythonCell& cell, audit::CheckedCell& checked) {
+    std::size_t calls = 0;
+    watch_calls(workbook, cell, [&](const codec::Call& call) {
+        ++calls;
+        if (auto code = to_utf8(from_utf16(call.code)); std::ranges::count(checked.codes, code) == 0) {
+            checked.codes.push_back(std::move(code));
+        }
+    });
+    checked.has_unknown_code = calls < cell.text.calls.size() + (cell.uses_python_name ? 1 : 0);
+}
+
+std::vector<audit::CheckedCell> checked_cells(Workbook& workbook) {
+    const auto& document = workbook.document();
+    std::map<std::string, CellFailure> failures;
+    for (auto& failure : all_failures_in(workbook, Failures::all)) {
+        failure.message = to_utf8(from_utf8(failure.message));
+        failures[failure.address] = failure;
+    }
+    std::vector<audit::CheckedCell> cells;
+    std::map<std::size_t, PythonCell> with_built_code;
+    for (auto& cell : cells_that_run_code(document)) {
+        audit::CheckedCell checked{.address = document.name_of({.first = cell.position()})};
+        if (const auto failure = failures.extract(checked.address)) {
+            (failure.mapped().is_own ? checked.failure : checked.why_not_run) = failure.mapped().message;
+        }
+        for (const auto& code : written_codes(document, cell)) {
+            if (code) {
+                checked.codes.push_back(to_utf8(from_utf16(*code)));
+            }
+        }
+        if (checked.codes.size() < cell.text.calls.size() || cell.uses_python_name) {
+            with_built_code.emplace(cells.size(), std::move(cell));
+        }
+        cells.push_back(std::move(checked));
+    }
+    if (!with_built_code.empty()) {
+        workbook.examine([&] {
+            for (const auto& [index, cell] : with_built_code) {
+                learn_built_code(workbook, cell, cells[index]);
+            }
+        });
+    }
+    for (const auto& [address, failure] : failures) {
+        cells.push_back({.address = address, .failure = failure.message});
+    }
+    return cells;
+}
+
+} // namespace
+
+std::function<audit::Json()> begin_check(Office& office, Workbook& workbook, kernel::IsCancelled is_cancelled) {
+    audit::CheckedWorkbook checked{.cells = checked_cells(workbook),
+                                   .history = history_of(office, workbook.document())};
+    checked.script_fault = error_of([&] {
+                               checked.script =
+                                   to_utf8(from_utf16(read_scripts(workbook.document().model()).initialization));
+                           }).value_or("");
+    return [checked = std::move(checked), ask = start_auditor(office, workbook, std::move(is_cancelled))]() mutable {
+        return audit::check(checked, std::exchange(ask, {}));
+    };
+}
+
+} // namespace pyforcalc::calc

@@ -1,0 +1,23 @@
+#pragma once
+
+// Gathers from a computed workbook what src/audit works on.
+
+#include "audit/check.hpp"
+#include "kernel/worker.hpp"
+#include "office/failures.hpp"
+
+namespace pyforcalc::calc {
+
+class Office;
+class Workbook;
+
+// Those that the workbook knows of, and the formulas whose function Calc doesn't know.
+std::vector<CellFailure> all_failures_in(Workbook& workbook, Failures which);
+
+// {limits, versions, script, cells}, as a record holds them.
+audit::Json snapshot_of(Office& office, Workbook& workbook);
+
+// Takes all that the check needs from the workbook. The rest runs on any thread, once, and gives the report.
+std::function<audit::Json()> begin_check(Office& office, Workbook& workbook, kernel::IsCancelled is_cancelled);
+
+} // namespace pyforcalc::calc

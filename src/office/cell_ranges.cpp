@@ -1,0 +1,63 @@
+#include "office/cell_ranges.hpp"
+
+#include "office/strings.hpp"
+
+#include <com/sun/star/container/XIndexAccess.hpp>
+#include <com/sun/star/sheet/CellFlags.hpp>
+#include <com/sun/star/sheet/XCellRangesQuery.hpp>
+#include <com/sun/star/sheet/XSheetCellRanges.hpp>
+#include <com/sun/star/sheet/XUniqueCellFormatRangesSupplier.hpp>
+
+#include <algorithm>
+
+namespace pyforcalc::calc {
+
+OUString absolute_name_of(const Reference<XInterface>& cells) {
+    return as<css::beans::XPropertySet>(cells)->getPropertyValue("AbsoluteName").get<OUString>();
+}
+
+std::u16string relative_name_of(const Reference<XInterface>& cells) {
+    const auto absolute = absolute_name_of(cells);
+    const auto name = view_of(absolute);
+    // The sheet's name may hold a dollar sign of its own.
+    const auto corners_start = name.rfind(u'.');
+    std::u16string corners(name.substr(corners_start));
+    std::erase(corners, u'$');
+    return std::u16string(name.substr(1, corners_start - 1)) + corners;
+}
+
+std::vector<Block> areas_holding(const Reference<XInterface>& cells, sal_Int16 flags) {
+    const auto addresses = as<css::sheet::XCellRangesQuery>(cells)->queryContentCells(flags)->getRangeAddresses();
+    std::vector<Block> areas(items(addresses).size());
+    std::ranges::transform(items(addresses), areas.begin(), block_of);
+    return areas;
+}
+
+std::vector<Block> formula_areas(const Reference<XInterface>& cells) {
+    return areas_holding(cells, css::sheet::CellFlags::FORMULA);
+}
+
+std::vector<Block> filled_areas(const Reference<XInterface>& cells) {
+    namespace flags = css::sheet::CellFlags;
+    return areas_holding(cells, flags::VALUE | flags::DATETIME | flags::STRING | flags::FORMULA);
+}
+
+std::int32_t number_format_of(const Reference<css::table::XCell>& cell) {
+    return as<css::beans::XPropertySet>(cell)->getPropertyValue("NumberFormat").get<sal_Int32>();
+}
+
+void for_each_number_format(
+    const Reference<css::table::XCellRange>& range,
+    const std::function<void(std::int32_t key, std::span<const css::table::CellRangeAddress> areas)>& visit) {
+    const auto origin = block_of_cells(range).first;
+    const auto groups = as<css::sheet::XUniqueCellFormatRangesSupplier>(range)->getUniqueCellFormatRanges();
+    for (sal_Int32 index = 0, count = groups->getCount(); index < count; ++index) {
+        const auto areas = as<css::sheet::XSheetCellRanges>(groups->getByIndex(index))->getRangeAddresses();
+        // Asking the whole group would merge the attributes of all its areas.
+        const auto sample =
+            range->getCellByPosition(areas[0].StartColumn - origin.column, areas[0].StartRow - origin.row);
+        visit(number_format_of(sample), items(areas));
+    }
+}
+
+} // namespace pyforcalc::calc

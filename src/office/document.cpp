@@ -1,0 +1,256 @@
+#include "office/document.hpp"
+
+#include "formula/formula_text.hpp"
+#include "office/cell_ranges.hpp"
+#include "office/scoped.hpp"
+#include "office/strings.hpp"
+
+#include <com/sun/star/container/XIndexAccess.hpp>
+#include <com/sun/star/document/XUndoManagerSupplier.hpp>
+#include <com/sun/star/sheet/CellFlags.hpp>
+#include <com/sun/star/sheet/XArrayFormulaRange.hpp>
+#include <com/sun/star/sheet/XCalculatable.hpp>
+#include <com/sun/star/sheet/XCellRangeAddressable.hpp>
+#include <com/sun/star/sheet/XCellRangeData.hpp>
+#include <com/sun/star/sheet/XCellRangesQuery.hpp>
+#include <com/sun/star/sheet/XSheetCellCursor.hpp>
+#include <com/sun/star/sheet/XSheetCellRange.hpp>
+#include <com/sun/star/sheet/XSheetOperation.hpp>
+#include <com/sun/star/sheet/XSpreadsheetDocument.hpp>
+#include <com/sun/star/sheet/XUsedAreaCursor.hpp>
+
+#include <algorithm>
+#include <map>
+
+namespace pyforcalc::calc {
+namespace {
+
+Reference<css::container::XIndexAccess> sheets_of(const Reference<css::beans::XPropertySet>& model) {
+    return as<css::container::XIndexAccess>(as<css::sheet::XSpreadsheetDocument>(model)->getSheets());
+}
+
+std::optional<Formula> read_formula(const Reference<css::sheet::XSpreadsheet>& sheet, const Position& position) {
+    const auto cell = sheet->getCellByPosition(position.column, position.row);
+    if (cell->getType() != css::table::CellContentType_FORMULA) {
+        return std::nullopt;
+    }
+    const auto text = cell->getFormula();
+    if (!text.startsWith("{")) {
+        return Formula{.block = {.first = position}, .text = to_utf16(text)};
+    }
+    const auto cursor = sheet->createCursorByRange(as<css::sheet::XSheetCellRange>(cell));
+    cursor->collapseToCurrentArray();
+    return Formula{
+        .block = block_of_cells(cursor), .text = to_utf16(text.copy(1, text.getLength() - 2)), .is_array = true};
+}
+
+// Asks for no kind of result, but Calc must compute each formula to know that.
+void compute_cells(const Reference<XInterface>& cells) {
+    as<css::sheet::XCellRangesQuery>(cells)->queryFormulaCells(0);
+}
+
+// Steps over each array in one move, however tall it is.
+void collect_formulas(const Reference<css::sheet::XSpreadsheet>& sheet, const Block& area, bool only_python,
+                      std::map<Position, Formula>& found) {
+    for (auto column = area.first.column; column < area.first.column + area.columns; ++column) {
+        for (auto row = area.first.row; row < area.first.row + area.rows; ++row) {
+            auto formula = read_formula(sheet, {.sheet = area.first.sheet, .row = row, .column = column});
+            if (!formula) {
+                continue;
+            }
+            row = std::max(row, formula->block.last().row);
+            if (!only_python || calls_python(formula->text)) {
+                found.emplace(formula->block.first, std::move(*formula));
+            }
+        }
+    }
+}
+
+void append_formulas(const Reference<css::sheet::XSpreadsheet>& sheet, const Reference<XInterface>& cells,
+                     bool only_python, std::vector<Formula>& formulas) {
+    std::map<Position, Formula> found;
+    for (const auto& area : formula_areas(cells)) {
+        collect_formulas(sheet, area, only_python, found);
+    }
+    for (auto& [position, formula] : found) {
+        formulas.push_back(std::move(formula));
+    }
+}
+
+} // namespace
+
+Position position_of(const css::table::CellAddress& address) {
+    return {.sheet = address.Sheet, .row = address.Row, .column = address.Column};
+}
+
+Block block_of(const css::table::CellRangeAddress& address) {
+    return {.first = {.sheet = address.Sheet, .row = address.StartRow, .column = address.StartColumn},
+            .rows = address.EndRow - address.StartRow + 1,
+            .columns = address.EndColumn - address.StartColumn + 1};
+}
+
+Block block_of_cells(const Reference<XInterface>& cells) {
+    return block_of(as<css::sheet::XCellRangeAddressable>(cells)->getRangeAddress());
+}
+
+std::int32_t Document::sheet_count() const {
+    return sheets_of(model_)->getCount();
+}
+
+Reference<css::sheet::XSpreadsheet> Document::sheet(std::int32_t index) const {
+    return as<css::sheet::XSpreadsheet>(sheets_of(model_)->getByIndex(index));
+}
+
+Reference<css::table::XCell> Document::cell(const Position& position) const {
+    return sheet(position.sheet)->getCellByPosition(position.column, position.row);
+}
+
+Reference<css::table::XCellRange> Document::range(const Block& block) const {
+    const auto& first = block.first;
+    return sheet(first.sheet)
+        ->getCellRangeByPosition(first.column, first.row, first.column + block.columns - 1, first.row + block.rows - 1);
+}
+
+Block Document::whole_sheet(std::int32_t index) const {
+    return block_of_cells(sheet(index));
+}
+
+Block Document::used_block(std::int32_t index) const {
+    const auto cursor = sheet(index)->createCursor();
+    as<css::sheet::XUsedAreaCursor>(cursor)->gotoEndOfUsedArea(0);
+    const auto last = block_of_cells(cursor).last();
+    return {.first = {.sheet = index}, .rows = last.row + 1, .columns = last.column + 1};
+}
+
+std::string Document::name_of(const Block& block) const {
+    return to_utf8(from_utf16(relative_name_of(range(block))));
+}
+
+Reference<css::document::XUndoManager> Document::undo_manager() const {
+    return as<css::document::XUndoManagerSupplier>(model_)->getUndoManager();
+}
+
+bool Document::calculates_automatically() const {
+    return as<css::sheet::XCalculatable>(model_)->isAutomaticCalculationEnabled() != 0;
+}
+
+bool Document::rounds_values() const {
+    return model_->getPropertyValue("CalcAsShown").get<bool>();
+}
+
+std::vector<Formula> Document::python_formulas() const {
+    std::vector<Formula> formulas;
+    for (std::int32_t index = 0, count = sheet_count(); index < count; ++index) {
+        const auto cells = sheet(index);
+        append_formulas(cells, cells, true, formulas);
+    }
+    return formulas;
+}
+
+std::vector<Formula> Document::formulas_in(const Block& block) const {
+    std::vector<Formula> formulas;
+    append_formulas(sheet(block.first.sheet), range(block), false, formulas);
+    return formulas;
+}
+
+std::optional<Formula> Document::formula_at(const Position& position) const {
+    return read_formula(sheet(position.sheet), position);
+}
+
+void Document::without_undo(const std::function<void()>& edit) const {
+    const auto undo = undo_manager();
+    ++edits_;
+    undo->lock();
+    const AtExit unlock([&] { undo->unlock(); });
+    edit();
+}
+
+void Document::enter(const Formula& formula) const {
+    if (!formula.is_array) {
+        without_undo([&] { cell(formula.block.first)->setFormula(from_utf16(formula.text)); });
+        return;
+    }
+    // A cell that is General as it joins an array takes the first cell's format, and an amount would show as a date.
+    const auto first_format = number_format_at(formula.block.first);
+    auto general = is_general(first_format) ? FormatParts() : number_formats(formula.block);
+    std::erase_if(general, [](const auto& part) { return !is_general(part.second); });
+    const AtExit restore([&] {
+        for (const auto& [part, key] : general) {
+            set_number_format(part, key);
+        }
+    });
+    for (const auto& [part, key] : general) {
+        set_number_format(part, first_format);
+    }
+    without_undo(
+        [&] { as<css::sheet::XArrayFormulaRange>(range(formula.block))->setArrayFormula(from_utf16(formula.text)); });
+}
+
+void Document::set_number_format(const Block& block, std::int32_t key) const {
+    without_undo([&] { as<css::beans::XPropertySet>(range(block))->setPropertyValue("NumberFormat", Any(key)); });
+}
+
+void Document::compute(const Position& position) const {
+    with_autocalculate([&] { std::ignore = error_at(position); });
+}
+
+void Document::with_autocalculate(const std::function<void()>& work) const {
+    const auto calculation = as<css::sheet::XCalculatable>(model_);
+    const auto was_automatic = calculation->isAutomaticCalculationEnabled();
+    const AtExit restore([&] { calculation->enableAutomaticCalculation(was_automatic); });
+    calculation->enableAutomaticCalculation(1);
+    work();
+}
+
+void Document::replace(const Formula& old_formula, const Formula& new_formula) const {
+    // Entering covers the rest, but Calc refuses to cover only part of an array.
+    if (old_formula.is_array && !old_formula.block.beyond(new_formula.block).empty()) {
+        without_undo([&] {
+            as<css::sheet::XSheetOperation>(range(old_formula.block))->clearContents(css::sheet::CellFlags::FORMULA);
+        });
+    }
+    enter(new_formula);
+}
+
+std::int32_t Document::error_at(const Position& position) const {
+    return cell(position)->getError();
+}
+
+Any Document::value_at(const Position& position) const {
+    const auto rows = as<css::sheet::XCellRangeData>(cell(position))->getDataArray();
+    return rows[0][0];
+}
+
+std::int32_t Document::number_format_at(const Position& position) const {
+    return number_format_of(cell(position));
+}
+
+FormatParts Document::number_formats(const Block& block) const {
+    if (block.rows == 1 && block.columns == 1) {
+        return {{block, number_format_at(block.first)}};
+    }
+    FormatParts parts;
+    for_each_number_format(range(block), [&](std::int32_t key, std::span<const css::table::CellRangeAddress> areas) {
+        for (const auto& area : areas) {
+            parts.emplace_back(block_of(area), key);
+        }
+    });
+    return parts;
+}
+
+void Document::compute_outdated() const {
+    for (std::int32_t index = 0, count = sheet_count(); index < count; ++index) {
+        compute_cells(sheet(index));
+    }
+}
+
+void Document::compute_outdated(const Block& block) const {
+    compute_cells(range(block));
+}
+
+void Document::calculate_all() const {
+    ++edits_;
+    as<css::sheet::XCalculatable>(model_)->calculateAll();
+}
+
+} // namespace pyforcalc::calc
