@@ -72,4 +72,4 @@ clean: ## Delete what the build made
 	$(Q)rmdir $(BUILD)/bin $(BUILD)/lib $(BUILD) 2>/dev/null || true
 
 help: ## List the targets
-	@sed -n 's/^\([a-z-]*\):.* ## /\1|/p' $(filter-out %.d,$(MAKEFILE_LIST)) | awk -F'|' '{printf "  %-10s %s\n", $$1, $$2}'
+	@sed -n 's/^\([a-z_.-]*\):.* ## /\1|/p' $(filter-out %.d,$(MAKEFILE_LIST)) | awk -F'|' '{printf "  %-10s %s\n", $$1, $$2}'

@@ -1,3 +1,4 @@
+import os
 import threading
 
 import pytest
@@ -6,6 +7,8 @@ from harness import OXT, Office, create_profile
 HANG_SECONDS = 240
 # Contracts guard the data path, so the other files would test the same code twice.
 DATA_PATH = {"code", "locale", "formats", "handles", "into_calc", "into_python", "limits", "package", "spill"}
+# With "dev", a run after an edit needs no release build.
+ONLY_PACKAGE = os.environ.get("PYFORCALC_TEST_OFFICE_PACKAGE")
 
 
 def pytest_configure(config):
@@ -19,6 +22,7 @@ def pytest_collection_modifyitems(items):
             return True
         marker = item.get_closest_marker("only_with")
         wanted = marker.args if marker else OXT if item.path.stem[len("test_") :] in DATA_PATH else ["release"]
+        wanted = [ONLY_PACKAGE] if ONLY_PACKAGE and not marker else wanted
         assert set(wanted) <= set(OXT), item.nodeid
         return item.callspec.params["package"] in wanted
 
