@@ -1,6 +1,6 @@
 #include "office/background/background.hpp"
 
-#include "office/background/audience.hpp"
+#include "office/audience.hpp"
 #include "office/office.hpp"
 #include "office/scoped.hpp"
 #include "platform/system.hpp"

@@ -1,6 +1,6 @@
 #include "ui/spills/dispatch.hpp"
 
-#include "office/background/audience.hpp"
+#include "office/audience.hpp"
 #include "office/main_thread.hpp"
 #include "office/office.hpp"
 #include "office/scoped.hpp"

@@ -1,4 +1,4 @@
-#include "office/background/audience.hpp"
+#include "office/audience.hpp"
 
 #include "platform/system.hpp"
 
