@@ -3,6 +3,7 @@
 Every run has an input that no earlier run had, and its result is checked, so code that didn't run is found out.
 """
 
+import functools
 import itertools
 import statistics
 import subprocess
@@ -163,6 +164,55 @@ def first_spill(side, rows):
 
 def first_array(side, rows):
     return first_fill(side, rows, lambda book: book.enter_array(f"A1:E{rows}", large_formula(side, rows)))
+
+
+def dates_and_numbers(side, rows, period):
+    """Each row whose number divides by `period` is a date, and so needs a format."""
+    book = side.office.open()
+    code = f"[dt.date(2024, 1, 2) if n % {period} == 0 else int(CELL) for n in range(1, {rows + 1})]"
+    for run in itertools.count(1):
+        book.enter("H1", str(run))
+        yield seconds(lambda: (book.enter("A1", side.formula(code, "H1")), side.finish(book)))
+        shown = [book.range(f"A{row}").String for row in (rows - 1, rows)]
+        side.check(shown, ["2024-01-02" if row % period == 0 else str(run) for row in (rows - 1, rows)])
+        book.clear("A:A")
+        side.finish(book)
+        book.document.UndoManager.clear()
+
+
+def alternating_dates(side, rows):
+    return dates_and_numbers(side, rows, 2)
+
+
+def only_dates(side, rows):
+    return dates_and_numbers(side, rows, 1)
+
+
+def many_spills(side, count, first_cell):
+    book = many_cells_book(side, count, f"[[{first_cell}, CELL * 3]]")
+    book.document.enableAutomaticCalculation(False)
+    for run in itertools.count(1):
+        fill(book, count, lambda row, run=run: [row + run * count])
+        yield seconds(lambda: (book.recalculate(), side.finish(book)))
+        side.check(book.values(f"C1:C{count}"), [[(row + run * count) * 3] for row in range(count)])
+
+
+def reopen_many_spills(side, count, first_cell):
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "spills.ods"
+        many_cells_book(side, count, f"[[{first_cell}, CELL * 3]]").save_as(path)
+        while True:
+            books = []
+            yield seconds(lambda books=books: (books.append(side.office.open(path)), side.finish(books[0])))
+            side.check(books[0].values(f"C1:C{count}"), [[row * 3] for row in range(count)])
+            books[0].close()
+
+
+EQUAL, DISTINCT = "'OK'", "f'OK {CELL}'"
+equal_spills = functools.partial(many_spills, first_cell=EQUAL)
+distinct_spills = functools.partial(many_spills, first_cell=DISTINCT)
+reopen_equal_spills = functools.partial(reopen_many_spills, first_cell=EQUAL)
+reopen_distinct_spills = functools.partial(reopen_many_spills, first_cell=DISTINCT)
 
 
 def loop_code(count):
