@@ -160,6 +160,8 @@ def test_limit_on_arrays_and_frames(science, code):
         ("d = pd.DataFrame(dict(q=[0.0, 2.0])); d / d", column("q", NUM, 1)),
         ("pd.DataFrame([[1, 2]], columns=list('aa'))", [["a", "a"], [1, 2]]),
         ("pd.DataFrame([[1, 2]])", [[1, 2]]),
+        ("pd.crosstab(pd.Series(['a', 'a'], name='k'), pd.Series([0, 1], name='n'))", [["k", 0, 1], ["a", 1, 1]]),
+        ("pd.DataFrame(dict(k=['a'], n=[0], v=[5])).pivot(index='k', columns='n', values='v')", [["k", 0], ["a", 5]]),
         ("pd.DataFrame([[1, 2]], columns=[1, 0])", [[1, 0], [1, 2]]),
         ("pd.DataFrame([[1, 2]], columns=[False, True])", [[FALSE, TRUE], [1, 2]]),
         ("pd.DataFrame([[1]], columns=pd.to_datetime(['2024-01-02']))", column(day(45293), 1)),

@@ -1,7 +1,7 @@
 """Arguments as the code sees them."""
 
 import pytest
-from worker_client import FALSE, NULL_1904, NUM, TRUE, clock, day, span
+from worker_client import FALSE, NULL_1904, NUM, TRUE, Worker, clock, day, span
 
 from pyforcalc.errors import ERROR_BY_CODE, CalcError
 
@@ -231,6 +231,88 @@ FAMILIES = "''.join(t.kind for t in data.to_pandas({}).dtypes)"
 )
 def test_to_pandas(science, code, rows, expected):
     assert science.shows(code, rows) == expected
+
+
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [
+        ("df.k.tolist()", [["a"], [None], ["b"]]),
+        ("df.k.to_numpy()", [["a"], [None], ["b"]]),
+        ("df.k.unique()", [["a"], [None], ["b"]]),
+        ("df.k[1]", None),
+        ("df.iloc[1].tolist()", [[None], [2]]),
+        ("df.to_numpy()", [["a", 1], [None, 2], ["b", 3]]),
+        ("df.k.to_dict()", [[0, "a"], [1, None], [2, "b"]]),
+        ("df.to_dict('list')", [["k", "a", None, "b"], ["n", 1, 2, 3]]),
+        ("list(df.itertuples(index=False))", [["a", 1], [None, 2], ["b", 3]]),
+        ("df[df.n > 1].sort_values('k').k.tolist()", [["b"], [None]]),
+        ("df.set_index('k').index.tolist()", [["a"], [None], ["b"]]),
+        ("df.merge(pd.DataFrame({'k': ['b']})).n.tolist()", 3),
+        ("[int(df.k.isna().sum()), np.nan, df[df.k == 'z'].n.mean()]", [[1], [NUM], [NUM]]),
+    ],
+)
+def test_a_blank_in_a_text_column_goes_back_as_a_blank(science, code, expected):
+    assert science.shows(f"df = data.to_pandas()\n{code}", [["k", "n"], ["a", 1], [None, 2], ["b", 3]]) == expected
+
+
+def test_a_text_column_with_a_blank_has_the_type_of_any_other(science):
+    assert science.shows("len(set(map(str, data.to_pandas().dtypes)))", [["k", "m"], ["a", "b"], [None, "c"]]) == 1
+
+
+@pytest.mark.parametrize(
+    ("texts", "numbers"),
+    [
+        (["01234", "10115"], None),
+        (["-007"], None),
+        (["00.5"], None),
+        (["1.500", "49"], None),
+        (["€1.500"], None),
+        (["1,500", "2.25"], None),
+        (["0", "0.5", "-0.125", " ", "10"], [0, 0.5, -0.125, None, 10]),
+        (["1.500", "2.25"], [1.5, 2.25]),
+        (["1.500", "1234.500"], [1.5, 1234.5]),
+        (["$1.500", "$1,500", "1.500e3"], [1.5, 1500, 1500]),
+    ],
+)
+def test_parse_strings_leaves_codes_and_doubtful_numbers_as_text(science, texts, numbers):
+    shown = science.shows("data.to_pandas(parse_strings=True)", [[cell] for cell in ["a", *texts]])
+    assert [row[0] for row in shown[1:]] == (numbers or texts)
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "df[key]",
+        "df.loc[:, key]",
+        "df.get(key)",
+        "[key in df, key in df.columns]",
+        "df.iloc[0][key]",
+        "df.groupby(key).size()",
+        "df.groupby('region')[key].sum()",
+        "df.sort_values(key)",
+        "df.set_index(key)",
+    ],
+)
+def test_one_cell_is_a_label(science, code):
+    code = "df, key = ranges[0].to_pandas(), ranges[1]{}\n" + code
+    assert science.shows(code.format(""), SALES, "units") == science.shows(code.format(".value"), SALES, "units")
+
+
+def test_one_cell_is_a_label_in_a_pandas_that_the_code_imports(interpreters):
+    worker = Worker(interpreters("conda"))
+    try:
+        assert worker.shows("import pandas\npandas.Series({'a': 7})[data]", "a") == 7
+    finally:
+        worker.close()
+
+
+@pytest.mark.parametrize("code", ["df[[key]]", "df.drop(columns=key)", "df[key] = 1", "df.drop_duplicates(key)"])
+def test_pandas_that_takes_one_cell_for_a_list_points_to_value(science, code):
+    assert ".value" in science.fails(f"df, key = ranges[0].to_pandas(), ranges[1]\n{code}", SALES, "units").message
+
+
+def test_a_missing_label_is_just_that(science):
+    assert science.fails("ranges[0].to_pandas()[ranges[1]]", SALES, "x").message == "KeyError: 'x' (line 1)"
 
 
 def test_date_columns_follow_the_null_date(science):

@@ -277,6 +277,10 @@ def _one_cell() -> CalcRange:
 
 def range_of_grid(grid: Grid, address: str, null_date: int) -> CalcRange:
     made = _one_cell() if grid.rows == 1 == grid.columns else CalcRange()
+    if made._is_cell and grid.strings:
+        from pyforcalc.pandas_labels import accept_cells_as_labels
+
+        accept_cells_as_labels(plain)
     made._grid = grid
     made._null_date = null_date
     made.address = address or None

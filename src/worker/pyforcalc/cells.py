@@ -29,6 +29,8 @@ def to_bits(number: float) -> int:
 
 NAN = from_bits(NAN_BITS)
 BLANK = from_bits(BLANK_BITS)
+# A blank in a text column of pandas 3, which must be a NaN. It is told by `is`, so no computed NaN can pass for it.
+MISSING_TEXT = float("nan")
 
 
 def is_blank(number: float) -> bool:

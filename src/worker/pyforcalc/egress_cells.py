@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 
 from pyforcalc.calc_range import CalcRange
-from pyforcalc.cells import BLANK, BOOL, FLOAT, MAX_EXACT_INT, NAN, NONE, TEXT, error_mark
+from pyforcalc.cells import BLANK, BOOL, FLOAT, MAX_EXACT_INT, MISSING_TEXT, NAN, NONE, TEXT, error_mark
 from pyforcalc.errors import CalcError
 
 TYPE_CHECKING = False
@@ -98,6 +98,8 @@ def _from_integer(value: Any, null_date: int) -> Cell:
 
 
 def _from_real(value: Any, null_date: int) -> Cell:
+    if value is MISSING_TEXT:
+        return _BLANK_CELL
     try:
         number = float(value)
     except (OverflowError, ValueError):  # A huge Fraction, or a signalling Decimal NaN.

@@ -74,7 +74,10 @@ def _shows_index(index: Any) -> bool:
 
 
 def _is_default(labels: Any) -> bool:
-    return len(labels) == 0 or (labels.inferred_type == "integer" and labels.equals(pd.RangeIndex(len(labels))))
+    """Whether column labels only count the columns. Named ones, as `crosstab` and `pivot` make, are values."""
+    if len(labels) == 0:
+        return True
+    return labels.name is None and labels.inferred_type == "integer" and labels.equals(pd.RangeIndex(len(labels)))
 
 
 def _levels(index: Any) -> list[Any]:

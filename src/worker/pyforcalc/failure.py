@@ -6,11 +6,13 @@ import linecache
 import traceback
 from collections.abc import Iterable
 
+from pyforcalc.calc_range import CalcRange
 from pyforcalc.errors import Refusal
 from pyforcalc.messages import Failure
 from pyforcalc.program import SCRIPT_FILENAME, Program
 from pyforcalc.sandbox_hint import sandbox_hint
 
+_MAX_LABELS = 100
 _MAX_MESSAGE = 1_000
 _MAX_TRACEBACK = 100_000
 
@@ -49,7 +51,22 @@ def _detail(error: BaseException, unavailable: dict[str, str]) -> str:
                 return reason
     if isinstance(error, TypeError) and "CalcRange" in detail:
         return f"{detail}; .value gives one cell's plain value, and .values the rows"
+    if _may_be_from_a_cell_in_pandas(error):
+        return f"{detail}; pandas was given a range of one cell, and may need its .value"
     return detail
+
+
+def _may_be_from_a_cell_in_pandas(error: BaseException) -> bool:
+    """Where pandas takes such a range for a list, its own message says nothing of that."""
+    cells = []
+    for frame, _ in traceback.walk_tb(error.__traceback__):
+        if str(frame.f_globals.get("__name__")).startswith("pandas."):
+            for local in frame.f_locals.values():
+                items = local[:_MAX_LABELS] if type(local) in (list, tuple) else [local]
+                cells += [item.value for item in items if type(item) is CalcRange and item._is_cell]
+    # A KeyError for the cell's own text is true: there is no such label.
+    missing = error.args[0] if isinstance(error, KeyError) and error.args else None
+    return bool(cells) and not (isinstance(missing, str) and missing in cells)
 
 
 def _one_line(text: str) -> str:

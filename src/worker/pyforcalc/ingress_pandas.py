@@ -10,14 +10,15 @@ import numpy as np
 import pandas as pd
 
 from pyforcalc.calc_range import CalcRange, plain
-from pyforcalc.cells import BLANK, BOOL, DATE, DATETIME, DURATION, FLOAT, NONE
+from pyforcalc.cells import BLANK, BOOL, DATE, DATETIME, DURATION, FLOAT, MISSING_TEXT, NONE
 from pyforcalc.dates import MICROSECONDS_PER_DAY, SERIAL_NOISE, to_serial
 from pyforcalc.grid import Grid
 from pyforcalc.ingress_numpy import Cells, are_blank, are_whole, cells_of_grid
-from pyforcalc.text_parsing import parse_date, parse_number
+from pyforcalc.text_parsing import parse_date, parse_dates, parse_numbers
 
+_PANDAS_VERSION = int(pd.__version__.partition(".")[0])
 # Days from 1970. Before version 2, pandas counts only in nanoseconds, which reach from 1677 to 2262.
-_DAY_RANGE = (-106_750, 106_750) if pd.__version__.startswith(("0.", "1.")) else (-719_162, 2_932_897)
+_DAY_RANGE = (-106_750, 106_750) if _PANDAS_VERSION < 2 else (-719_162, 2_932_897)
 _PLAUSIBLE_DAYS = (-18_262, 65_744)  # 1920 to 2150
 _DATE_LABEL = re.compile(
     r"date$|\b(date|datetime|dates|datum|fecha|time|timestamp|when|day|week|month|period|dob|born|birthday|due"
@@ -46,9 +47,9 @@ def to_frame(
     for position, label in enumerate(labels):
         column = body[:, position]
         if parse_strings and position not in dated:
-            column = _parsed(column, null_date, parse_number, FLOAT) or column
+            column = _parsed(column, null_date, parse_numbers, FLOAT) or column
         if parse_strings or guesses_dates:
-            column = _parsed(column, null_date, parse_date, DATETIME) or column
+            column = _parsed(column, null_date, parse_dates, DATETIME) or column
         if position in dated or (guesses_dates and _looks_like_dates(label, column, origin)):
             column = _as_dates(label, column, null_date, origin)
         columns[position] = _to_series(column, null_date)
@@ -124,12 +125,12 @@ def _parsed(column: Cells, null_date: int, parse: Any, kind: int) -> Cells | Non
     """The column with its text read by `parse`, or None unless all of it can be."""
     is_text = column.codes >= 0
     codes, places = np.unique(column.codes[is_text], return_inverse=True)
-    parsed = []
-    for text in column.strings[codes]:
-        value: Any = parse(text.strip()) if text.strip() else BLANK
-        if value is None:
-            return None
-        parsed.append(value if isinstance(value, float) else to_serial(value, null_date)[1])
+    texts = column.strings[codes]
+    values = parse(filter(None, map(str.strip, texts)))
+    if values is None:
+        return None
+    serials = (value if isinstance(value, float) else to_serial(value, null_date)[1] for value in values)
+    parsed = [next(serials) if text.strip() else BLANK for text in texts]
     numbers, kinds = column.numbers.copy(), column.kinds.copy()
     numbers[is_text] = np.array(parsed, np.float64)[places]
     kinds[is_text] = kind
@@ -147,7 +148,7 @@ def _looks_like_dates(label: Any, column: Cells, origin: float) -> bool:
 
 def _as_dates(label: Any, column: Cells, null_date: int, origin: float) -> Cells:
     is_serial = ~np.isnan(column.numbers) & ~np.isin(column.kinds, (DATE, DATETIME))
-    parsed = _parsed(column, null_date, parse_date, DATETIME)
+    parsed = _parsed(column, null_date, parse_dates, DATETIME)
     if parsed is None:
         texts = column.strings[column.codes[column.codes >= 0]]
         text = next(text for text in texts if text.strip() and parse_date(text.strip()) is None)
@@ -162,7 +163,7 @@ def _to_series(column: Cells, null_date: int) -> Any:
     missing = np.isnan(numbers)
     if column.has_text():
         if missing.all():
-            return _text_or_objects(pd.Series, column.strings[column.codes])
+            return _text_series(column)
         return pd.Series(column.to_objects(null_date), dtype=object)
     kinds = column.kinds[~missing]
     if not kinds.size:
@@ -181,6 +182,16 @@ def _to_series(column: Cells, null_date: int) -> Any:
             ticks[missing] = "NaT"
             return pd.Series(ticks)
     return pd.Series(column.to_objects(null_date), dtype=object)
+
+
+def _text_series(column: Cells) -> Any:
+    texts, is_blank = column.strings[column.codes], column.codes < 0
+    if _PANDAS_VERSION < 3 or not is_blank.any() or pd.Series([""]).dtype == object:
+        return _text_or_objects(pd.Series, texts)
+    # pandas 3 would give each blank back as `np.nan`, which is #NUM!. Its `str` type keeps the very NaN that it was
+    # given, but only if Python stores the column, and not Arrow.
+    texts[is_blank] = MISSING_TEXT
+    return pd.Series(pd.arrays.StringArray(texts, dtype=pd.StringDtype("python", np.nan)))  # type: ignore[call-arg]
 
 
 def _text_or_objects(container: Any, values: Any) -> Any:
