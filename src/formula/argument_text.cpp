@@ -1,28 +1,18 @@
 #include "formula/argument_text.hpp"
 
-#include <algorithm>
+#include "formula/functions.hpp"
 
 namespace pyforcalc::formula {
-namespace {
-
-constexpr std::u16string_view typed_start = u"ORG.PYFORCALC.ADDIN.RANGE(";
-
-} // namespace
 
 std::size_t argument_length(std::u16string_view text) {
-    char16_t quote = 0;
     std::size_t depth = 0;
-    for (std::size_t index = 0; index < text.size(); ++index) {
-        const auto letter = text[index];
-        if (quote != 0) {
-            quote = letter == quote ? u'\0' : quote;
-        } else if (letter == u'"' || letter == u'\'') {
-            quote = letter;
-        } else if (letter == u'(' || letter == u'{' || letter == u'[') {
+    for (Lexer lexer(text); const auto token = lexer.next();) {
+        const auto kind = token->kind;
+        if (kind == TokenKind::open || kind == TokenKind::array_open) {
             ++depth;
-        } else if (depth == 0 && (letter == u';' || letter == u')')) {
-            return index;
-        } else if (depth > 0 && (letter == u')' || letter == u'}' || letter == u']')) {
+        } else if (depth == 0 && (kind == TokenKind::separator || kind == TokenKind::close)) {
+            return token->begin;
+        } else if (depth > 0 && (kind == TokenKind::close || kind == TokenKind::array_close)) {
             --depth;
         }
     }
@@ -42,14 +32,11 @@ std::vector<std::u16string_view> arguments_of(std::u16string_view formula, const
 }
 
 std::optional<std::u16string> inside_typed(std::u16string_view argument) {
-    argument = without_spaces(argument);
-    const auto is_same_letter = [](char16_t found, char16_t wanted) {
-        return found == wanted || (wanted >= u'A' && found == wanted + (u'a' - u'A'));
-    };
-    if (!std::ranges::equal(argument.substr(0, typed_start.size()), typed_start, is_same_letter)) {
+    const auto tokens = tokens_without_spaces(argument);
+    if (tokens.empty() || tokens[0].kind != TokenKind::function || own_function(tokens[0].text) != &own::range) {
         return std::nullopt;
     }
-    argument.remove_prefix(typed_start.size());
+    argument = argument.substr(0, tokens.back().end()).substr(tokens[1].end());
     const auto length = argument_length(argument);
     return argument.substr(length) == u")" ? std::optional(std::u16string(argument.substr(0, length))) : std::nullopt;
 }
@@ -59,7 +46,8 @@ std::u16string with_typing(std::u16string_view argument, bool is_typed) {
     if (inside.has_value() == is_typed) {
         return std::u16string(argument);
     }
-    return inside ? *inside : std::u16string(typed_start).append(without_spaces(argument)).append(u")");
+    return inside ? *inside
+                  : std::u16string(own::range.api_name).append(u"(").append(without_spaces(argument)).append(u")");
 }
 
 } // namespace pyforcalc::formula

@@ -1,69 +1,21 @@
 #include "formula/foreign_names.hpp"
 
-#include <algorithm>
-#include <array>
+#include "formula/functions.hpp"
+#include "formula/lexer.hpp"
 
 namespace pyforcalc::formula {
-namespace {
-
-struct Spelling {
-    std::u16string_view foreign;
-    std::u16string_view own;
-    bool is_librepy = false;
-};
-
-constexpr std::array spellings{
-    Spelling{u"PY", u"ORG.PYFORCALC.ADDIN.PY"},
-    Spelling{u"PYTHON", u"ORG.PYFORCALC.ADDIN.PYTHON"},
-    Spelling{u"PY.RANGE", u"ORG.PYFORCALC.ADDIN.RANGE"},
-    Spelling{u"PY.OBJECT", u"ORG.PYFORCALC.ADDIN.OBJECT"},
-    Spelling{u"PY.ERROR", u"ORG.PYFORCALC.ADDIN.ERROR"},
-    Spelling{u"PY.TEXTS", u"ORG.PYFORCALC.ADDIN.TEXTS"},
-    Spelling{u"PY.NUMBERS", u"ORG.PYFORCALC.ADDIN.NUMBERS"},
-    Spelling{u"ORG.EXTENSION.WRITERAGENT.PYTHONFUNCTION.PY", u"ORG.PYFORCALC.ADDIN.PY", true},
-    Spelling{u"ORG.EXTENSION.WRITERAGENT.PYTHONFUNCTION.PYTHON", u"ORG.PYFORCALC.ADDIN.PYTHON", true},
-};
-
-constexpr std::u16string_view formula_spaces = u" \t\r\n";
-
-char16_t upper_case(char16_t letter) {
-    return letter >= u'a' && letter <= u'z' ? static_cast<char16_t>(letter - u'a' + u'A') : letter;
-}
-
-bool is_name_letter(char16_t letter) {
-    return (upper_case(letter) >= u'A' && upper_case(letter) <= u'Z') || (letter >= u'0' && letter <= u'9') ||
-           letter == u'.' || letter == u'_' || letter > 127;
-}
-
-// A piece is a string, a quoted name, a name or any other letter. A doubled quote makes two strings, which does no
-// harm.
-std::size_t end_of_piece(std::u16string_view formula, std::size_t start) {
-    const auto letter = formula[start];
-    if (letter == u'"' || letter == u'\'') {
-        return std::min(formula.find(letter, start + 1), formula.size() - 1) + 1;
-    }
-    auto end = start + 1;
-    while (is_name_letter(letter) && end < formula.size() && is_name_letter(formula[end])) {
-        ++end;
-    }
-    return end;
-}
-
-} // namespace
 
 std::vector<ForeignCall> foreign_calls(std::u16string_view formula) {
+    constexpr std::u16string_view librepy_prefix = u"ORG.EXTENSION.WRITERAGENT.PYTHONFUNCTION.";
     std::vector<ForeignCall> calls;
-    for (std::size_t start = 0, end = 0; start < formula.size(); start = end) {
-        end = end_of_piece(formula, start);
-        const auto next = formula.find_first_not_of(formula_spaces, end);
-        if (next == std::u16string_view::npos || formula[next] != u'(') {
+    for (Lexer lexer(formula); const auto token = lexer.next();) {
+        if (token->kind != TokenKind::function) {
             continue;
         }
-        const auto name = formula.substr(start, end - start);
-        for (const auto& spelling : spellings) {
-            if (std::ranges::equal(name, spelling.foreign, {}, upper_case)) {
-                calls.push_back({start, name, spelling.own, spelling.is_librepy});
-            }
+        const bool is_librepy = starts_with_name(token->text, librepy_prefix);
+        const auto* function = own_function_typed_as(token->text.substr(is_librepy ? librepy_prefix.size() : 0));
+        if (function != nullptr && (!is_librepy || function == &own::py || function == &own::python)) {
+            calls.push_back({token->begin, token->text, function->api_name, is_librepy});
         }
     }
     return calls;
@@ -80,15 +32,16 @@ std::u16string with_own_names(std::u16string_view formula, const std::vector<For
 }
 
 bool is_whole_formula(std::u16string_view formula, const ForeignCall& call) {
-    if (formula.find_first_not_of(formula_spaces, 1) != call.start) {
+    const auto tokens = tokens_without_spaces(formula);
+    if (tokens.size() < 2 || tokens[1].begin != call.start) {
         return false;
     }
     int depth = 0;
-    for (auto position = call.start; position < formula.size(); position = end_of_piece(formula, position)) {
-        if (formula[position] == u'(') {
+    for (const auto& token : tokens) {
+        if (token.kind == TokenKind::open) {
             ++depth;
-        } else if (formula[position] == u')' && --depth == 0) {
-            return position == formula.find_last_not_of(formula_spaces);
+        } else if (token.kind == TokenKind::close && --depth == 0) {
+            return &token == &tokens.back();
         }
     }
     return false;

@@ -2,16 +2,16 @@
 
 // Reads and rewrites formulas in the API's syntax. Strings and quoted names are never looked into.
 
-#include <cstdint>
-#include <optional>
+#include "formula/lexer.hpp"
+#include "formula/literals.hpp"
+
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace pyforcalc::formula {
 
-std::u16string_view without_spaces(std::u16string_view text);
-
+// Whether it calls any of our functions.
 bool calls_python(std::u16string_view formula);
 
 // One use of PY, PYTHON or PY.OBJECT.
@@ -23,25 +23,27 @@ struct CallSite {
     bool is_split = false;       // inside IF(...>="";PY.TEXTS();PY.NUMBERS())
     bool text_is_moot = false;   // it goes straight into a function that compares no text
     bool has_spill_mark = false; // three spaces before the closing bracket
+    bool may_be_skipped = false; // it is inside a later argument of IF, IFERROR, CHOOSE or the like
 };
 
 struct FormulaText {
     std::vector<CallSite> calls; // in the order in which they close, so an outermost one is last
     bool is_one_call = false;    // the last call, PY or PYTHON, is the whole formula
     bool makes_handles = false;
+    bool calls_us = false;                    // as `calls_python`
+    std::vector<std::u16string> typed_ranges; // the argument of each PY.RANGE
+    std::vector<std::u16string> names;        // each use of a named range or expression, without any sheet before it
+    bool is_volatile = false; // it calls NOW, RAND, OFFSET or the like, so Calc computes it after every edit
+    // It is one call of literal code, on arguments that hold NOW, RAND or RANDBETWEEN and depend on no cell.
+    bool is_volatile_by_itself = false;
+    // It is one call, whose arguments may have other values in a plain formula than in an array formula, as A1:A4*2
+    // has. True when in doubt.
+    bool needs_array = false;
 
+    // Takes a cell's formula, or a named expression's content, which has no leading `=`.
     static FormulaText parse(std::u16string_view formula);
     [[nodiscard]] bool has_spill_mark() const { return is_one_call && calls.back().has_spill_mark; }
 };
-
-// The value of an argument that is nothing but strings and UNICHAR(n), joined by &.
-std::optional<std::u16string> literal_of(std::u16string_view argument);
-// Such an argument for any text, in pieces that Calc and both file formats keep exactly.
-std::u16string literal_for(std::u16string_view text);
-// One string in quotes, whatever its length.
-std::u16string as_string(std::u16string_view text);
-// Takes one string off the front and appends its value. False if there is none, or it has no end.
-bool take_string(std::u16string_view& formula, std::u16string& value);
 
 // Calc compares text from a matrix of mixed types wrongly. The split form takes text and numbers from one matrix each.
 std::u16string with_call_split(std::u16string_view formula, const CallSite& call);

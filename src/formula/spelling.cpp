@@ -1,38 +1,42 @@
 #include "formula/spelling.hpp"
 
-#include "formula/formula_text.hpp"
+#include "formula/lexer.hpp"
+#include "formula/literals.hpp"
 
 #include <algorithm>
 #include <cstdint>
+#include <span>
 #include <stdexcept>
 #include <vector>
 
 namespace pyforcalc::formula {
 namespace {
 
-bool is_in_word(char16_t letter) {
-    return (letter >= u'a' && letter <= u'z') || (letter >= u'A' && letter <= u'Z') ||
-           (letter >= u'0' && letter <= u'9') || letter == u'.' || letter == u'_' || letter > 127;
+bool is_control_character(char16_t unit) {
+    return unit < u' ';
 }
 
-bool is_word(std::u16string_view text, std::u16string_view lower_case) {
-    return std::ranges::equal(text, lower_case,
-                              [](char16_t found, char16_t wanted) { return (found | u' ') == wanted; });
+bool is_one_string(std::u16string_view literal) {
+    return Lexer(literal).next()->text == literal;
+}
+
+std::u16string respelled_string(std::u16string_view string) {
+    std::u16string value;
+    if (!take_string(string, value)) {
+        throw std::invalid_argument("a string has no closing quote. Inside a string, write a quote as \"\"");
+    }
+    return literal_for(value);
 }
 
 class Speller {
 public:
-    Speller(std::u16string_view formula, const std::function<bool(std::u16string_view)>& is_sheet)
-        : rest_(formula), is_sheet_(is_sheet) {}
+    Speller(std::span<const Token> tokens, const std::function<bool(std::u16string_view)>& is_sheet)
+        : rest_(tokens), is_sheet_(is_sheet) {}
 
     SpelledFormula spell() && {
-        rest_.remove_prefix(std::min(rest_.find_first_not_of(u" \t\r\n"), rest_.size()));
-        if (rest_.starts_with(u"{=")) {
-            throw std::invalid_argument("an array formula can't be written. Use SUMPRODUCT, or a Python formula");
-        }
         skip(u"=");
         while (!rest_.empty()) {
-            step();
+            add(take());
         }
         if (depth_ > 0) {
             throw std::invalid_argument("a closing bracket is missing");
@@ -41,86 +45,93 @@ public:
     }
 
 private:
-    bool skip(std::u16string_view start) {
-        const bool is_there = rest_.starts_with(start);
-        rest_.remove_prefix(is_there ? start.size() : 0);
+    [[nodiscard]] bool is_next(std::u16string_view text) const { return !rest_.empty() && rest_.front().text == text; }
+
+    bool skip(std::u16string_view text) {
+        const bool is_there = is_next(text);
+        rest_ = rest_.subspan(is_there ? 1 : 0);
         return is_there;
     }
 
-    std::u16string_view take(std::size_t count) {
-        const auto taken = rest_.substr(0, count);
-        rest_.remove_prefix(taken.size());
-        return taken;
+    const Token& take() {
+        const auto& token = rest_.front();
+        rest_ = rest_.subspan(1);
+        return token;
     }
 
-    void step() {
-        if (rest_.starts_with(u'"')) {
-            const auto literal = next_string();
+    void add(const Token& token) {
+        switch (token.kind) {
+        case TokenKind::string: {
+            const auto literal = respelled_string(token.text);
             text_ += is_one_string(literal) ? literal : u'(' + literal + u')';
-        } else if (rest_.starts_with(u'\'')) {
-            add_quoted_name();
-        } else if (rest_.starts_with(u'{')) {
+            break;
+        }
+        case TokenKind::array_open:
             add_array();
-        } else if (is_in_word(rest_.front())) {
-            add_word();
-        } else if (skip(u"#N/A")) {
-            // The parser's tokens can't hold an error.
-            text_ += u"NA()";
-        } else {
-            add_sign(take(1).front());
+            break;
+        case TokenKind::quoted_name:
+            add_quoted_name(token);
+            break;
+        case TokenKind::file:
+            names_other_file_ = true;
+            add_as_it_is(token.text);
+            break;
+        case TokenKind::sheet:
+        case TokenKind::name:
+        case TokenKind::cell:
+        case TokenKind::range:
+        case TokenKind::number:
+            add_word(token);
+            break;
+        case TokenKind::space:
+        case TokenKind::function:
+            text_ += token.text;
+            break;
+        default:
+            add_sign(token.text);
         }
     }
 
-    static bool is_one_string(std::u16string_view literal) {
-        std::u16string value;
-        return take_string(literal, value) && literal.empty();
-    }
-
-    std::u16string next_string() {
-        std::u16string value;
-        if (!take_string(rest_, value)) {
-            throw std::invalid_argument("a string has no closing quote. Inside a string, write a quote as \"\"");
+    void add_as_it_is(std::u16string_view text) {
+        if (text.find(u'\0') != std::u16string_view::npos) {
+            throw std::invalid_argument("a sheet's name holds a control character");
         }
-        return literal_for(value);
+        text_ += text;
     }
 
     void add_sheet(std::u16string_view quoted) {
-        text_.append(text_.ends_with(u'$') ? u"" : u"$").append(quoted).append(u".");
+        text_ += text_.ends_with(u'$') ? u"" : u"$";
+        add_as_it_is(quoted);
+        text_ += u'.';
     }
 
-    void add_quoted_name() {
-        std::size_t end = 0;
-        while (rest_.substr(end).starts_with(u'\'')) {
-            end = rest_.find(u'\'', end + 1) + 1;
-            if (end == 0) {
-                throw std::invalid_argument("a sheet's name has no closing quote");
-            }
-        }
-        const auto name = take(end);
-        if (name.find(u'\0') != std::u16string_view::npos) {
-            throw std::invalid_argument("a sheet's name holds a control character");
+    void add_quoted_name(const Token& token) {
+        if (!is_closed(token)) {
+            throw std::invalid_argument("a sheet's name has no closing quote");
         }
         if (skip(u"!")) {
-            add_sheet(name);
-        } else if (skip(u"#")) {
-            names_other_file_ = true;
-            text_.append(name).append(u"#");
+            add_sheet(token.text);
         } else {
-            text_ += name;
+            add_as_it_is(token.text);
         }
     }
 
-    void add_word() {
-        const auto word = take(std::ranges::find_if_not(rest_, is_in_word) - rest_.begin());
-        if (rest_.starts_with(u'!') && is_sheet_(word)) {
+    void add_word(const Token& token) {
+        std::u16string word(token.text);
+        // In Excel's syntax a sheet's name may hold a dot, as in v1.final!A1.
+        if (token.kind == TokenKind::sheet && rest_.size() > 1 && rest_[1].text == u"!" &&
+            is_sheet_(word + std::u16string(rest_[0].text))) {
+            word += take().text;
+        }
+        const auto name = word.substr(word.starts_with(u'$') ? 1 : 0);
+        if (is_next(u"!") && is_sheet_(name)) {
             skip(u"!");
-            add_sheet(u'\'' + std::u16string(word) + u'\'');
+            add_sheet(u'\'' + name + u'\'');
             return;
         }
-        text_ += word;
+        add_as_it_is(word);
         // As a token, a bare TRUE would be the number 1.
-        const auto next = rest_.substr(std::min(rest_.find_first_not_of(u' '), rest_.size()));
-        if ((is_word(word, u"true") || is_word(word, u"false")) && !next.starts_with(u'(')) {
+        if ((is_same_name(word, u"TRUE") || is_same_name(word, u"FALSE")) && !text_.ends_with(u'.' + word)) {
             text_ += u"()";
         }
     }
@@ -129,39 +140,49 @@ private:
     void add_array() {
         std::vector<std::u16string> parts;
         while (!skip(u"}")) {
-            if (rest_.empty() || rest_.front() < u' ' || rest_.find_first_of(u"#'") == 0) {
+            if (!rest_.empty() && rest_.front().kind == TokenKind::string) {
+                parts.push_back(respelled_string(take().text));
+                if (!is_one_string(parts.back())) {
+                    throw std::invalid_argument("a string in an array is too long, or holds a control character");
+                }
+            } else if (rest_.empty() || std::ranges::any_of(rest_.front().text, is_control_character) ||
+                       rest_.front().text.find_first_of(u"#'[") != std::u16string_view::npos) {
                 throw std::invalid_argument("an array in braces holds numbers and strings, and ends with }");
-            }
-            parts.emplace_back(rest_.starts_with(u'"') ? next_string() : std::u16string(take(1)));
-            if (parts.back().size() > 1 && !is_one_string(parts.back())) {
-                throw std::invalid_argument("a string in an array is too long, or holds a control character");
+            } else {
+                parts.emplace_back(take().text);
             }
         }
         if (std::ranges::find(parts, u",") != parts.end()) {
             std::ranges::replace(parts, std::u16string(u";"), std::u16string(u"|"));
             std::ranges::replace(parts, std::u16string(u","), std::u16string(u";"));
         }
+        text_ += u'{';
         for (const auto& part : parts) {
             text_ += part;
         }
         text_ += u'}';
     }
 
-    void add_sign(char16_t sign) {
-        if (sign == u'[' || sign == u'#') {
+    void add_sign(std::u16string_view sign) {
+        // The parser's tokens can't hold an error.
+        if (sign == u"#N/A") {
+            text_ += u"NA()";
+            return;
+        }
+        if (sign.starts_with(u'[') || sign.starts_with(u'#')) {
             throw std::invalid_argument("[ and # can't be written. Refer to cells of this workbook, as Sheet1.A1:B2");
         }
-        if (sign < u' ' && sign != u'\n' && sign != u'\r' && sign != u'\t') {
+        if (is_control_character(sign.front())) {
             throw std::invalid_argument("it holds a control character outside any string");
         }
-        if (sign == u')' && depth_-- == 0) {
+        if (sign == u")" && depth_-- == 0) {
             throw std::invalid_argument("it has a closing bracket too many");
         }
-        depth_ += sign == u'(' ? 1 : 0;
-        text_ += sign == u',' ? u';' : sign;
+        depth_ += sign == u"(" ? 1 : 0;
+        text_ += sign == u"," ? u";" : sign;
     }
 
-    std::u16string_view rest_;
+    std::span<const Token> rest_;
     const std::function<bool(std::u16string_view)>& is_sheet_;
     std::u16string text_;
     std::int64_t depth_ = 0;
@@ -171,7 +192,14 @@ private:
 } // namespace
 
 SpelledFormula spell_for_calc(std::u16string_view formula, const std::function<bool(std::u16string_view)>& is_sheet) {
-    return Speller(formula, is_sheet).spell();
+    auto tokens = tokens_of(formula);
+    if (!tokens.empty() && tokens.front().kind == TokenKind::space) {
+        tokens.erase(tokens.begin());
+    }
+    if (without_spaces(formula).starts_with(u"{=")) {
+        throw std::invalid_argument("an array formula can't be written. Use SUMPRODUCT, or a Python formula");
+    }
+    return Speller(tokens, is_sheet).spell();
 }
 
 } // namespace pyforcalc::formula

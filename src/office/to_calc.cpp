@@ -12,7 +12,7 @@ double error_number(codec::CellError error) {
     return std::bit_cast<double>(codec::plain_nan_bits | static_cast<std::uint64_t>(calc_code_of(error)));
 }
 
-double number_of(const codec::Cell& cell) {
+double calc_number(const codec::Cell& cell) {
     return cell.type == codec::CellType::error ? error_number(cell.error) : cell.number;
 }
 
@@ -22,7 +22,7 @@ void assign_cell(Any& target, const codec::Cell& cell) {
     if (codec::is_shown_as_text(cell)) {
         target <<= from_utf16(cell.text);
     } else {
-        target <<= number_of(cell);
+        target <<= calc_number(cell);
     }
 }
 
@@ -45,7 +45,7 @@ Any matrix_of(const codec::Result& result, Assign assign) {
 } // namespace
 
 Any numbers_to_calc(const codec::Result& result) {
-    return matrix_of<double>(result, [](double& target, const codec::Cell& cell) { target = number_of(cell); });
+    return matrix_of<double>(result, [](double& target, const codec::Cell& cell) { target = calc_number(cell); });
 }
 
 Any texts_to_calc(const codec::Result& result) {

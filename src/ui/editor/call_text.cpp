@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace pyforformula::ui::editor {
+namespace pyforcalc::ui::editor {
 namespace {
 
 CallText call_at(std::u16string_view formula, std::size_t begin) {
@@ -45,4 +45,4 @@ std::u16string CallText::formula() const {
     return text + after;
 }
 
-} // namespace pyforformula::ui::editor
+} // namespace pyforcalc::ui::editor
