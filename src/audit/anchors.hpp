@@ -15,7 +15,7 @@ public:
     using std::runtime_error::runtime_error;
 };
 
-// Puts a request to the worker's `pyforcalc.audit`. Throws PythonLost.
+// Puts a request to the worker's `audit` service. Throws PythonLost.
 using AskPython = std::function<Json(const Json&)>;
 
 struct Anchor {

@@ -10,7 +10,8 @@ namespace {
 
 constexpr std::string_view facts_marker = "pyforcalc-facts:";
 
-// Runs on old Pythons too, so that they can be named. The packages that results pass through are really imported.
+// No service of the worker, because `doctor` is for when none starts: it names a Python that is too old, and needs no
+// extension. The packages that results pass through are really imported.
 constexpr const char* facts_script = R"(
 import sys
 sys.path[:] = [folder for folder in sys.path if folder]

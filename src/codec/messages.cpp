@@ -93,6 +93,18 @@ Writer pack_scripts(std::uint32_t call_id, const Scripts& scripts) try {
 }
 PYFORCALC_THROWS()
 
+Writer pack_service(std::uint32_t call_id, const ServiceRequest& request) try {
+    auto frame = begin_frame(FrameType::service);
+    frame.number(call_id);
+    frame.number<std::uint32_t>(0);
+    frame.counted(request.service);
+    frame.counted(request.text);
+    end_frame(frame);
+    PYFORCALC_ENSURES(frame.size() > frame_header_size + 2 * (request.service.size() + request.text.size()));
+    return frame;
+}
+PYFORCALC_THROWS()
+
 std::string unpack_hello(ByteView payload) try {
     Reader reader(payload);
     auto version = reader.counted<std::string>();

@@ -41,6 +41,12 @@ struct Scripts {
     bool operator==(const Scripts&) const = default;
 };
 
+// What is asked of Python besides running a cell. docs/wire-format.md lists the services.
+struct ServiceRequest {
+    std::u16string service;
+    std::u16string text{};
+};
+
 // UTF-8, as far as the sender cared.
 struct Failure {
     std::string message;
@@ -63,6 +69,7 @@ Writer pack_release(std::span<const HandleId> ids);
 Writer pack_call(std::uint32_t call_id, const Call& call, WirePolicy policy, HandleId result_id = {});
 Writer pack_hold(std::uint32_t call_id, HandleId id, const HeldRange& held, WirePolicy policy);
 Writer pack_scripts(std::uint32_t call_id, const Scripts& scripts);
+Writer pack_service(std::uint32_t call_id, const ServiceRequest& request);
 
 // Python's version.
 std::string unpack_hello(ByteView payload);

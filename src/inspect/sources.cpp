@@ -24,14 +24,12 @@ std::vector<CellFailure> all_failures_in(Workbook& workbook, Failures which) {
 }
 
 audit::AskPython start_auditor(Office& office, Workbook& workbook, kernel::IsCancelled is_cancelled) {
-    const auto trial =
-        std::make_shared<Trial>(office, workbook,
-                                TrialRequest{.code = u"__import__('pyforcalc.audit').audit.answer(data.value)",
-                                             .is_trusted = workbook.session().is_trusted(),
-                                             .initialization = u""});
+    const auto trial = std::make_shared<Trial>(
+        office, workbook,
+        TrialRequest{.code = {}, .is_trusted = workbook.session().is_trusted(), .initialization = u""});
     return [trial, is_cancelled = std::move(is_cancelled)](const audit::Json& request) {
         const auto text = from_utf8(request.dump(-1, ' ', false, audit::Json::error_handler_t::replace));
-        const auto outcome = trial->run_on(view_of(text), is_cancelled);
+        const auto outcome = trial->ask({.service = u"audit", .text = std::u16string(view_of(text))}, is_cancelled);
         // A cancelled anchor is no broken one.
         if (is_cancelled()) {
             throw std::runtime_error("The call was cancelled");

@@ -53,8 +53,25 @@ std::optional<Outcome> Kernel::resume_until(platform::Deadline pause, const code
     return advance(call, settings, {});
 }
 
-// After a pause it takes the same way again, past the steps that are done, to the request that is open.
+Outcome Kernel::ask(const codec::ServiceRequest& request, const Settings& settings) {
+    if (is_paused()) {
+        worker_.reset();
+    }
+    pause_ = platform::Deadline::max();
+    const auto send = [&] {
+        return ask_worker(breaker_.time_allowed(Seconds(limits_.timeout_seconds)),
+                          [&](Worker& worker, Seconds timeout) { return worker.ask(request, timeout); });
+    };
+    return advance({.code = request.service, .arguments = {}, .send = send}, settings).value();
+}
+
 std::optional<Outcome> Kernel::advance(const codec::Call& call, const Settings& settings, const Meanwhile& meanwhile) {
+    const auto send = [&] { return run_prepared(call, meanwhile); };
+    return advance({.code = call.code, .arguments = call.arguments, .send = std::cref(send)}, settings);
+}
+
+// After a pause it takes the same way again, past the steps that are done, to the request that is open.
+std::optional<Outcome> Kernel::advance(const Job& job, const Settings& settings) {
     if (!is_paused() && is_cancelled_()) {
         return Outcome::of_failure(cancelled_message);
     }
@@ -64,7 +81,7 @@ std::optional<Outcome> Kernel::advance(const codec::Call& call, const Settings& 
             script_output_.clear();
             apply(settings);
         }
-        outcome = run_unless_broken(call, meanwhile);
+        outcome = run_unless_broken(job);
     } catch (const StillRunning&) {
         return std::nullopt;
     } catch (const Refusal& refusal) {
@@ -88,14 +105,14 @@ std::optional<Outcome> Kernel::advance(const codec::Call& call, const Settings& 
     return outcome;
 }
 
-Outcome Kernel::run_unless_broken(const codec::Call& call, const Meanwhile& meanwhile) {
+Outcome Kernel::run_unless_broken(const Job& job) {
     forgive_old_faults(platform::Clock::now());
-    const auto code = std::hash<std::u16string>{}(call.code);
+    const auto code = std::hash<std::u16string_view>{}(job.code);
     if (auto objection = breaker_.objection_to(code)) {
         return Outcome::of_failure(std::move(*objection));
     }
     lost_in_call_.reset();
-    auto outcome = run_within_limits(call, meanwhile);
+    auto outcome = run_within_limits(job);
     if (const auto lost = lost_in_call_) {
         breaker_.note_fault(code, lost->count() / limits_.timeout_seconds,
                             std::get<codec::Failure>(outcome.result).message);
@@ -116,9 +133,9 @@ void Kernel::forgive_old_faults(platform::Deadline now) {
     }
 }
 
-Outcome Kernel::run_within_limits(const codec::Call& call, const Meanwhile& meanwhile) {
-    auto obstacle = prepare(call, script_output_);
-    auto reply = obstacle ? codec::Reply{.result = std::move(*obstacle)} : run_prepared(call, meanwhile);
+Outcome Kernel::run_within_limits(const Job& job) {
+    auto obstacle = prepare(job, script_output_);
+    auto reply = obstacle ? codec::Reply{.result = std::move(*obstacle)} : job.send();
     const Seconds duration = obstacle ? Seconds{} : platform::Clock::now() - request_start_;
     reply.output.insert(0, script_output_);
     check_result(reply.result, limits_);
@@ -128,7 +145,7 @@ Outcome Kernel::run_within_limits(const codec::Call& call, const Meanwhile& mean
         cut_to_limit(failure->traceback, limits_);
         const bool lacks_memory =
             failure->message.starts_with("MemoryError") || failure->message.starts_with("_ArrayMemoryError");
-        if (lacks_memory && !(worker_ && worker_->is_far())) {
+        if (lacks_memory && !(worker_ && worker_->is_remote())) {
             failure->message += ". Python is held to " + describe_memory_limit(limits_.memory_bytes);
         }
     }
@@ -178,7 +195,7 @@ void Kernel::stop() {
 }
 
 // Gives the worker the scripts, and whatever the call's handles stand for.
-std::optional<codec::Failure> Kernel::prepare(const codec::Call& call, std::string& output) {
+std::optional<codec::Failure> Kernel::prepare(const Job& job, std::string& output) {
     if (script_failure_) {
         return script_failure_;
     }
@@ -187,7 +204,7 @@ std::optional<codec::Failure> Kernel::prepare(const codec::Call& call, std::stri
             return script_failure_;
         }
     }
-    for (const auto& argument : call.arguments) {
+    for (const auto& argument : job.arguments) {
         const auto* id = std::get_if<codec::HandleId>(&argument);
         if (id == nullptr) {
             continue;

@@ -41,6 +41,8 @@ public:
                                      const Meanwhile& meanwhile = {});
     // Goes on with the paused call, under the time limit that it began with; or anew, if its worker was replaced.
     std::optional<Outcome> resume_until(platform::Deadline pause, const codec::Call& call, const Settings& settings);
+    // Asks a service, under the limits of a call and after the initialization script. It fails as a call does.
+    Outcome ask(const codec::ServiceRequest& request, const Settings& settings);
     // Other scripts than before take a new worker.
     void use_scripts(codec::Scripts scripts);
     // So does other access. Until this is called, code is sandboxed.
@@ -64,18 +66,26 @@ public:
     void stop();
 
 private:
+    // What a call and a request to a service have in common.
+    struct Job {
+        std::u16string_view code; // by which its faults are remembered
+        std::span<const codec::MultiData::value_type> arguments;
+        std::function<codec::Reply()> send; // once the worker is prepared
+    };
+
     [[nodiscard]] bool is_paused() const { return worker_ && worker_->has_open_request(); }
     std::optional<Outcome> advance(const codec::Call& call, const Settings& settings, const Meanwhile& meanwhile);
+    std::optional<Outcome> advance(const Job& job, const Settings& settings);
     void start_afresh();
     void forget_faults();
     void apply(const Settings& settings);
-    Outcome run_unless_broken(const codec::Call& call, const Meanwhile& meanwhile);
-    Outcome run_within_limits(const codec::Call& call, const Meanwhile& meanwhile);
+    Outcome run_unless_broken(const Job& job);
+    Outcome run_within_limits(const Job& job);
     void forgive_old_faults(platform::Deadline now);
     template <typename Request>
     codec::Reply ask_worker(Seconds timeout, Request request);
     Worker& ready_worker();
-    std::optional<codec::Failure> prepare(const codec::Call& call, std::string& output);
+    std::optional<codec::Failure> prepare(const Job& job, std::string& output);
     std::optional<codec::Failure> run_scripts(std::string& output);
     std::optional<codec::Failure> restore(const HeldPtr& held);
     codec::Reply run_prepared(const codec::Call& call, const Meanwhile& meanwhile);

@@ -1,8 +1,9 @@
 #include "kernel/launch.hpp"
 
-#include "kernel/far_end.hpp"
+#include "codec/egress.hpp"
 #include "kernel/interpreter.hpp"
 #include "kernel/python_environment.hpp"
+#include "kernel/remote.hpp"
 #include "kernel/sandbox_plan.hpp"
 #include "platform/scratch.hpp"
 #include "platform/system.hpp"
@@ -33,6 +34,22 @@ std::vector<std::string> worker_environment() {
 std::vector<std::string> with_bootstrap(std::vector<std::string> command, const std::filesystem::path& package) {
     command.insert(command.end(), {"-c", start_code, (package / "worker").string()});
     return command;
+}
+
+// Only Python knows where its .pth files, wrapper scripts and start-up hooks lead. The worker that is asked runs
+// outside the sandbox, and never gets a workbook's code.
+PythonPlaces ask_for_places(const platform::Launch& launch, Seconds timeout) {
+    Worker worker(launch, timeout);
+    worker.configure({.cells_out = 1, .picture_bytes = 0, .output_bytes = kilobyte, .policy = {}}, timeout);
+    const auto reply = worker.ask({.service = u"places"}, timeout);
+    if (const auto* failure = std::get_if<codec::Failure>(&reply.result)) {
+        throw Refusal("Python could not say where it is installed: " + failure->message);
+    }
+    auto places = PythonPlaces::parse(codec::first_shown(reply.result).text);
+    if (!places) {
+        throw Refusal("Python could not say where it is installed");
+    }
+    return std::move(*places);
 }
 
 platform::Launch sandboxed(platform::Launch launch, const std::filesystem::path& package, const PythonPlaces& python,
@@ -80,10 +97,8 @@ std::unique_ptr<Worker> start_worker(const std::filesystem::path& package, const
     }
     // Not our own folder, which may be the one that the workbook came in.
     launch.folder = "/";
-    const auto& python = places.find_or_ask(interpreter.command.front(), [&] {
-        Worker scout(launch, time_to_start);
-        return PythonPlaces::ask(scout, time_to_start);
-    });
+    const auto& python =
+        places.find_or_ask(interpreter.command.front(), [&] { return ask_for_places(launch, time_to_start); });
     return std::make_unique<Worker>(sandboxed(launch, package, python, limits), time_to_start);
 }
 

@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::uint64_t largest_frame = 2048 * megabyte;
 
-// The worker's errors.py and pictures.py have the same two rules.
+// The worker's limits.py and pictures.py have the same two rules.
 std::uint64_t most_characters(std::uint64_t cells_out) {
     return std::max<std::uint64_t>(32 * std::min(cells_out, largest_frame), 16'000'000);
 }

@@ -1,21 +1,10 @@
 #include "kernel/sandbox_plan.hpp"
 
-#include "codec/egress.hpp"
-#include "kernel/settings.hpp"
-
 #include <algorithm>
 #include <array>
 
 namespace pyforcalc::kernel {
 namespace {
-
-// Latin-1 carries each byte of a path as one code unit.
-constexpr std::u16string_view places_question =
-    u"import os, site, sys\n"
-    u"found = [sys.executable, site.getuserbase(), site.getusersitepackages(), "
-    u"sys.prefix, sys.base_prefix, *sys.path]\n"
-    u"found += os.environ.get('LD_LIBRARY_PATH', '').split(':')\n"
-    u"b'\\0'.join(map(os.fsencode, found)).decode('latin-1')";
 
 constexpr std::array system_paths{
     // Programs, libraries and their data
@@ -63,14 +52,9 @@ bool holds(const std::filesystem::path& folder, const std::filesystem::path& inn
 
 } // namespace
 
-PythonPlaces PythonPlaces::ask(Worker& scout, Seconds timeout) {
-    scout.configure({.cells_out = 1, .picture_bytes = 0, .output_bytes = kilobyte, .policy = {}}, timeout);
-    const auto reply = scout.call({.code = std::u16string(places_question)}, {}, timeout);
-    if (const auto* failure = std::get_if<codec::Failure>(&reply.result)) {
-        throw Refusal("Python could not say where it is installed: " + failure->message);
-    }
+std::optional<PythonPlaces> PythonPlaces::parse(std::u16string_view answer) {
     std::vector<std::string> found(1);
-    for (const char16_t unit : codec::first_shown(reply.result).text) {
+    for (const char16_t unit : answer) {
         if (unit == 0) {
             found.emplace_back();
         } else {
@@ -79,13 +63,13 @@ PythonPlaces PythonPlaces::ask(Worker& scout, Seconds timeout) {
     }
     constexpr std::ptrdiff_t fixed_answers = 5;
     if (std::ssize(found) < fixed_answers || !found[0].starts_with('/')) {
-        throw Refusal("Python could not say where it is installed");
+        return std::nullopt;
     }
-    return {.program = found[0],
-            .user_base = found[1],
-            .user_site = found[2],
-            .prefixes = {found[3], found[4]},
-            .module_folders = {found.begin() + fixed_answers, found.end()}};
+    return PythonPlaces{.program = found[0],
+                        .user_base = found[1],
+                        .user_site = found[2],
+                        .prefixes = {found[3], found[4]},
+                        .module_folders = {found.begin() + fixed_answers, found.end()}};
 }
 
 std::vector<std::filesystem::path> readable_paths(const PythonPlaces& python, const std::filesystem::path& home,

@@ -2,10 +2,10 @@
 
 // What sandboxed code is given.
 
-#include "kernel/worker.hpp"
-
 #include <filesystem>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace pyforcalc::kernel {
@@ -17,9 +17,8 @@ struct PythonPlaces {
     std::vector<std::filesystem::path> prefixes;
     std::vector<std::filesystem::path> module_folders;
 
-    // Only Python knows where its .pth files, wrapper scripts and start-up hooks lead. `scout` is a worker outside the
-    // sandbox that never gets a workbook's code. Throws WorkerLost or Refusal.
-    static PythonPlaces ask(Worker& scout, Seconds timeout);
+    // From the answer of the worker's `places` service. Nothing if that names no program.
+    static std::optional<PythonPlaces> parse(std::u16string_view answer);
 };
 
 std::vector<std::filesystem::path> readable_paths(const PythonPlaces& python, const std::filesystem::path& home,

@@ -1,6 +1,6 @@
 #include "kernel/worker.hpp"
 
-#include "kernel/far_end.hpp"
+#include "kernel/remote.hpp"
 #include "kernel/result_limits.hpp"
 #include "kernel/settings.hpp"
 
@@ -81,7 +81,7 @@ struct Worker::OpenRequest {
 
 Worker::Worker(const platform::Launch& launch, Seconds time_to_start, std::string_view bootstrap)
     : process_(launch), program_(launch.command.at(0)), memory_bytes_(launch.memory_bytes),
-      scratch_bytes_(launch.sandbox ? launch.sandbox->scratch_bytes : 0), is_far_(!bootstrap.empty()) {
+      scratch_bytes_(launch.sandbox ? launch.sandbox->scratch_bytes : 0), is_remote_(!bootstrap.empty()) {
     try {
         Patience patience(time_to_start);
         send(std::as_bytes(std::span(bootstrap)), patience);
@@ -90,7 +90,7 @@ Worker::Worker(const platform::Launch& launch, Seconds time_to_start, std::strin
         lose("Python (" + program_ + ") sent a damaged greeting: " + error.what());
     }
     started_ = true;
-    if (is_far_) {
+    if (is_remote_) {
         process_.take_error_output(); // Python's prompt
     }
 }
@@ -135,6 +135,10 @@ codec::Reply Worker::run_scripts(const codec::Scripts& scripts, Seconds timeout)
     auto reply = request([&] { return codec::pack_scripts(next_call_id(), scripts); }, timeout);
     has_run_scripts_ = true;
     return reply;
+}
+
+codec::Reply Worker::ask(const codec::ServiceRequest& question, Seconds timeout) {
+    return request([&] { return codec::pack_service(next_call_id(), question); }, timeout);
 }
 
 void Worker::release_unless(const std::function<bool(codec::HandleId)>& is_wanted, Seconds timeout) {
@@ -258,7 +262,7 @@ bool Worker::may_wait_on(Patience& patience) {
 
 void Worker::interrupt(Patience& patience) {
     patience.allow_time_to_stop();
-    if (is_far_) {
+    if (is_remote_) {
         send(std::as_bytes(std::span(interrupt_frame)), patience);
     } else {
         process_.interrupt();
@@ -328,7 +332,7 @@ void Worker::lose_to_exit() {
     if (process_.excess() != platform::Excess::none) {
         throw WorkerLost("Python was stopped: it went past " + describe_limit(process_.excess()), last_words);
     }
-    if (started_ && is_far_) {
+    if (started_ && is_remote_) {
         throw WorkerLost("Python crashed, or its connection broke: " + program_ + " " + exit.describe(), last_words);
     }
     if (started_) {

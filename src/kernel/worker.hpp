@@ -41,7 +41,7 @@ inline constexpr const char* cancelled_message = "Stopped: the code was cancelle
 // The conversation with one Python process. Every function throws WorkerLost.
 class Worker {
 public:
-    // A Python at the far end of a command is first sent `bootstrap`, which makes a worker of it.
+    // A remote Python, which a command such as ssh reaches, is first sent `bootstrap`, which makes a worker of it.
     Worker(const platform::Launch& launch, Seconds time_to_start, std::string_view bootstrap = {});
     Worker(const Worker&) = delete;
     Worker& operator=(const Worker&) = delete;
@@ -61,11 +61,12 @@ public:
                       const Meanwhile& meanwhile = {});
     codec::Reply hold(codec::HandleId id, const codec::HeldRange& range, Seconds timeout);
     codec::Reply run_scripts(const codec::Scripts& scripts, Seconds timeout);
+    codec::Reply ask(const codec::ServiceRequest& question, Seconds timeout);
     void release_unless(const std::function<bool(codec::HandleId)>& is_wanted, Seconds timeout);
 
     [[nodiscard]] bool holds(codec::HandleId id) const { return held_.contains(id); }
     [[nodiscard]] bool has_run_scripts() const { return has_run_scripts_; }
-    [[nodiscard]] bool is_far() const { return is_far_; }
+    [[nodiscard]] bool is_remote() const { return is_remote_; }
     // Of the last request.
     [[nodiscard]] bool timed_out() const { return timed_out_; }
     [[nodiscard]] bool is_waiting() { return !process_.has_stirred(); }
@@ -108,7 +109,7 @@ private:
     std::unique_ptr<OpenRequest> open_request_;
     platform::Deadline pause_ = platform::Deadline::max();
     std::uint32_t last_call_id_ = 0;
-    bool is_far_;
+    bool is_remote_;
     bool started_ = false;
     bool has_run_scripts_ = false;
     bool timed_out_ = false;

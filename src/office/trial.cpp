@@ -59,7 +59,7 @@ Trial::Trial(Office& office, Workbook& workbook, TrialRequest request)
 
 TrialOutcome Trial::run(kernel::IsCancelled is_cancelled) {
     kernel_.cancel_when(std::move(is_cancelled));
-    auto opening = ask_gallery(u"begin");
+    auto opening = ask_gallery(u"open");
     TrialOutcome outcome{.result = std::move(opening.result), .output = std::move(opening.output)};
     if (!std::holds_alternative<codec::Failure>(outcome.result)) {
         auto answer = kernel_.run(call_, settings_);
@@ -71,11 +71,10 @@ TrialOutcome Trial::run(kernel::IsCancelled is_cancelled) {
     return outcome;
 }
 
-kernel::Outcome Trial::run_on(std::u16string_view text, kernel::IsCancelled is_cancelled) {
+kernel::Outcome Trial::ask(const codec::ServiceRequest& request, kernel::IsCancelled is_cancelled) {
     kernel_.cancel_when(std::move(is_cancelled));
     kernel_.end_round();
-    call_.arguments = {codec::CalcRange{.address = {}, .grid = codec::Grid::of_one(codec::Cell::of_text(text))}};
-    return kernel_.run(call_, settings_);
+    return kernel_.ask(request, settings_);
 }
 
 codec::HandleId Trial::copy_handle(const kernel::Held& wanted) {
@@ -99,9 +98,8 @@ codec::HandleId Trial::copy_handle(const kernel::Held& wanted) {
     return copies_.at(wanted.id);
 }
 
-kernel::Outcome Trial::ask_gallery(std::u16string_view function) {
-    return kernel_.run({.code = u"__import__('pyforcalc.gallery').gallery." + std::u16string(function) + u"()"},
-                       settings_);
+kernel::Outcome Trial::ask_gallery(std::u16string request) {
+    return kernel_.ask({.service = u"gallery", .text = std::move(request)}, settings_);
 }
 
 void Trial::fetch_figures(TrialOutcome& outcome) {

@@ -41,8 +41,8 @@ public:
 
     // On any thread, once.
     TrialOutcome run(kernel::IsCancelled is_cancelled);
-    // In place of run(), and as often as wanted: the text is the code's one argument, and the worker stays.
-    kernel::Outcome run_on(std::u16string_view text, kernel::IsCancelled is_cancelled);
+    // In place of run(), and as often as wanted: asks one of the worker's services, and the worker stays.
+    kernel::Outcome ask(const codec::ServiceRequest& request, kernel::IsCancelled is_cancelled);
 
     [[nodiscard]] std::int32_t null_date() const { return call_.null_date; }
     // An object can't leave the workbook's worker, so the code that made it runs again.
@@ -50,7 +50,7 @@ public:
 
 private:
     codec::HandleId copy_handle(const kernel::Held& wanted);
-    kernel::Outcome ask_gallery(std::u16string_view function);
+    kernel::Outcome ask_gallery(std::u16string request);
     void fetch_figures(TrialOutcome& outcome);
 
     kernel::Settings settings_;

@@ -7,7 +7,7 @@ import properties
 from model import BLANK_MARK, ERROR_MARK, PLAIN_NAN, SIGN, bits_of, grid_of
 from search import attempt
 
-from pyforcalc.policy import ALWAYS, NEVER
+from pyforcalc.wire.policy import ALWAYS, NEVER
 
 NUMBERS = [("number", 7), ("number", 0.5), ("logical", 1), ("date", 45000), ("date", 45000.5), ("time", 0.25)]
 VALUES = [None, {"error": 7}, "a", *({name: bits_of(number)} for name, number in [*NUMBERS, ("duration", 1.5)])]
@@ -17,7 +17,7 @@ BOUND = "every grid of up to 3 rows, 3 columns and 4 cells, over one value of ea
 PACKERS = ["pack_grid", "pack_nested_grid", "pack_split_grid", "unpack_grid"]
 FUNCTIONS = {
     "c++": [f"codec::{name}" for name in (*PACKERS, "unpack_nested_grid", "unpack_split_grid")],
-    "python": [f"grid_codec.{name}" for name in PACKERS],
+    "python": [f"wire.grid_codec.{name}" for name in PACKERS],
 }
 
 

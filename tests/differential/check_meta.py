@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 from rig import Rig, build_folder
 from search import for_examples, search
 
-from pyforcalc.policy import ALWAYS
+from pyforcalc.wire.policy import ALWAYS
 
 
 def examples_of(strategy, count):
@@ -99,7 +99,7 @@ def test_text_reaches_every_awkward_character(cells):
 
 def test_every_message_is_reached():
     forms = {form for form, _ in examples_of(some.host_messages, 100)}
-    assert forms == {"configure", "call", "keep", "hold", "release", "scripts"}
+    assert forms == {"configure", "call", "keep", "hold", "release", "scripts", "service"}
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 import json
 import subprocess
 
-from pyforcalc.wire import WireError
+from pyforcalc.wire.fields import WireError
 
 _READERS = {
     "bytes": bytes,

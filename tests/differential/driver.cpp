@@ -39,6 +39,9 @@ Bytes encode_message(const std::string& form, const Json& value, WirePolicy poli
     if (form == "scripts") {
         return packed(pack_scripts, id, Scripts{text_from(value.at("script")), value.at("is_shared")});
     }
+    if (form == "service") {
+        return packed(pack_service, id, ServiceRequest{text_from(value.at("name")), text_from(value.at("request"))});
+    }
     if (form == "hold") {
         return packed(pack_hold, id, handle_from(value.at("handle")),
                       HeldRange{range_from(value.at("range")), value.at("null_date")}, policy);

@@ -3,9 +3,9 @@
 import python_side as python
 from model import as_read, is_whole, number_of, on_a_sheet
 
-from pyforcalc import messages, policy
-from pyforcalc.policy import ALWAYS, AUTO, NEVER
-from pyforcalc.wire import WireError
+from pyforcalc.wire import messages, policy
+from pyforcalc.wire.fields import WireError
+from pyforcalc.wire.policy import ALWAYS, AUTO, NEVER
 
 REFUSED = "refused"
 # Each reads its argument in another way, or gives its result in another.
@@ -58,8 +58,8 @@ def host_messages_arrive(rig, sample, mode, threshold):
     expected = as_read(value)
     if form == "configure":
         expected.update(mode=mode, threshold=threshold)
-    elif form in ("keep", "hold", "scripts"):
-        del expected["id"]  # The session reads that itself.
+    elif form in ("keep", "hold", "scripts", "service"):
+        del expected["id"]  # The runner reads that itself.
     assert python.decode(form, frame) == expected
 
 
@@ -119,7 +119,7 @@ def form_never_shows_in_a_worker(rig, grid, code):
 
 
 # Cells cross to the test as hexadecimal, because UNO's bridge can't carry a lone surrogate.
-_IMPORTS = "from pyforcalc import calc_range, grid_codec; "
+_IMPORTS = "from pyforcalc.convert import calc_range; from pyforcalc.wire import grid_codec; "
 _WRITE = _IMPORTS + "calc_range.range_of_grid(grid_codec.unpack_grid(bytes.fromhex(data.value)), '', 0)"
 _READ = _IMPORTS + "grid_codec.pack_nested_grid(data._as_grid()).hex()"
 

@@ -2,10 +2,10 @@
 
 import numpy  # noqa: F401 (once it is loaded, the codec uses it on long arrays)
 
-from pyforcalc import cells, envelopes, grid_codec, messages
-from pyforcalc.egress_cells import encode_cells
-from pyforcalc.grid import Grid, cells_of, grid_from_cells, is_numeric_grid
-from pyforcalc.wire import WireError
+from pyforcalc.convert.from_scalars import encode_cells
+from pyforcalc.wire import cells, envelopes, grid_codec, messages
+from pyforcalc.wire.fields import WireError
+from pyforcalc.wire.grid import Grid, cells_of, grid_from_cells, is_numeric_grid
 
 ENVELOPES = ("grid", "calc_range", "multi_data", "dataframe", "image", "handle")
 _KINDS = {
@@ -87,6 +87,7 @@ def encode(form, value, mode, threshold=0):
         "hold": lambda: messages.pack_hold(value["id"], value["null_date"], value["range"], value["handle"], settings),
         "release": lambda: messages.pack_release(value),
         "scripts": lambda: messages.pack_scripts(value["id"], value["script"], value["is_shared"]),
+        "service": lambda: messages.pack_service(value["id"], value["name"], value["request"]),
         "hello": lambda: messages.pack_hello(value["version"]),
         "reply": lambda: messages.pack_reply(value["id"], value["output"], value["result"], settings),
     }[form]()
@@ -97,6 +98,7 @@ _MEMBERS = {
     "keep": ("null_date", "code", "arguments", "handle"),
     "hold": ("null_date", "range", "handle"),
     "scripts": ("script", "is_shared"),
+    "service": ("name", "request"),
     "reply": ("id", "output", "result"),
 }
 

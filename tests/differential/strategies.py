@@ -128,6 +128,7 @@ host_messages = _forms(
     configure=_record(cells_out=u64, picture_bytes=u64, output_bytes=u64),
     release=st.lists(handles, max_size=3),
     scripts=_record(id=u32, script=texts, is_shared=st.booleans()),
+    service=_record(id=u32, name=texts, request=texts),
 )
 _reply = st.tuples(st.just("reply"), _record(id=u32, output=texts, result=_results))
 _hello = st.tuples(st.just("hello"), _record(version=texts))

@@ -10,7 +10,7 @@ class Fault(NamedTuple):
     wrong: str
 
 
-WORKER = "worker/pyforcalc/"
+WORKER = "worker/pyforcalc/wire/"
 
 FAULTS = [
     Fault("a blank is 0", "codec/grid_builder.hpp", "push(blank_mark());", "push(0.0);"),
@@ -58,9 +58,9 @@ FAULTS = [
         "count = rows * columns & 0xFFFF_FFFF",
     ),
     Fault(
-        "a lone surrogate is replaced", WORKER + "wire.py", 'encode(text, "surrogatepass")', 'encode(text, "replace")'
+        "a lone surrogate is replaced", WORKER + "fields.py", 'encode(text, "surrogatepass")', 'encode(text, "replace")'
     ),
-    Fault("padding isn't checked", WORKER + "wire.py", "if any(data[end:following]):", "if False:"),
+    Fault("padding isn't checked", WORKER + "fields.py", "if any(data[end:following]):", "if False:"),
     Fault(
         "an astral character counts as one code unit",
         WORKER + "grid_codec.py",

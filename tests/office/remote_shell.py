@@ -1,6 +1,6 @@
 """Stands in for ssh: `remote_shell.py SOCKET WORD...` has a server run the words, joined, in a shell.
 
-Only standard input and output cross. The far end is no descendant of the office, so only the stream can end it.
+Only standard input and output cross. The remote Python is no descendant of the office, so only the stream can end it.
 """
 
 import os

@@ -260,7 +260,8 @@ def test_a_pasted_picture_is_the_users(drawn):
 
 
 def test_an_svg_that_refers_to_a_file_is_refused(book):
-    code = "from pyforcalc import envelopes as e, pictures as p; p._image = lambda *_: e.Image(2, 900, 900, {!r}); "
+    code = "from pyforcalc.wire import envelopes as e; from pyforcalc.convert import pictures as p; "
+    code += "p._image = lambda *_: e.Image(2, 900, 900, {!r}); "
     svg = "<svg xmlns='http://www.w3.org/2000/svg' width='9' height='9'><rect width='9' height='9'/>{}</svg>"
     assert book.run(code.format(svg.format("").encode()) + GREY, "1") == "Picture"
     assert len(shown(book)) == 1

@@ -1,4 +1,4 @@
-"""Work too big for this machine: an interpreter at the far end of a command, and a Dask cluster."""
+"""Work too big for this machine: an interpreter that a command reaches, and a Dask cluster."""
 
 import contextlib
 import shlex
@@ -89,7 +89,7 @@ def test_an_untrusted_workbook_starts_no_command(office, book, tmp_path):
     assert (tmp_path / "started").exists()
 
 
-def test_faults_at_the_far_end(office, trusted, ssh):
+def test_faults_of_a_remote_python(office, trusted, ssh):
     office.set("Python/Interpreter", f"{ssh} {far_word('bare')}")
     worker = trusted.worker()
     child = trusted.run("import subprocess; subprocess.Popen(['sleep', '300']).pid")

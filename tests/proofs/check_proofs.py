@@ -11,8 +11,8 @@ from symbolic import prove
 
 sys.path.insert(0, str(Path(__file__).parents[2] / "src" / "worker"))
 
-from pyforcalc import policy, wire
 from pyforcalc.contracts import ensures
+from pyforcalc.wire import fields, policy
 
 
 def counts_cells(rows, columns):
@@ -31,14 +31,18 @@ def chooses_encoding(cells, mode, threshold):
 
 
 def pads(size):
-    padding = wire.padding(size)
+    padding = fields.padding(size)
     return len(padding) < 8 and (size + len(padding)) & 7 == 0 and not any(padding)
 
 
 # A function is named only if the claim covers its whole contract.
 PYTHON_CLAIMS = [
-    ("policy.cell_count", "cell_count is the exact product, and refuses just the shapes past the limits", counts_cells),
-    ("policy.choose_binary", "choose_binary follows the mode, or else the threshold", chooses_encoding),
+    (
+        "wire.policy.cell_count",
+        "cell_count is the exact product, and refuses just the shapes past the limits",
+        counts_cells,
+    ),
+    ("wire.policy.choose_binary", "choose_binary follows the mode, or else the threshold", chooses_encoding),
     (None, "padding is the least that reaches a multiple of 8", pads),
 ]
 

@@ -14,7 +14,7 @@ SCRIPT = "initialization script"
 
 
 def ask(worker, do, **request):
-    reply = worker.shows("__import__('pyforcalc.audit').audit.answer(data.value)", json.dumps({"do": do, **request}))
+    (reply,) = worker.ask("audit", json.dumps({"do": do, **request})).strings
     assert reply.isascii()
     return json.loads(reply)
 
@@ -362,5 +362,5 @@ def test_the_time_limit_is_no_verdict(pool):
     stopped = claiming("lambda f: f(1)", "raise KeyboardInterrupt")
     for script in (stopped, f"{stopped}\ngross(1)"):
         request = json.dumps({"do": "test", "script": script, "index": 0})
-        failure = pool("bare", 1).fails("__import__('pyforcalc.audit').audit.answer(data.value)", request)
+        failure = pool("bare", 1).ask("audit", request)
         assert failure.message.startswith("KeyboardInterrupt")

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pyforcalc import cells, envelopes, grid_codec, messages, policy
-from pyforcalc.grid import cells_of, grid_from_cells, grid_from_rows, is_numeric_grid, unpack_ndarray
-from pyforcalc.wire import WireError
+from pyforcalc.wire import cells, envelopes, grid_codec, messages, policy
+from pyforcalc.wire.fields import WireError
+from pyforcalc.wire.grid import cells_of, grid_from_cells, grid_from_rows, is_numeric_grid, unpack_ndarray
 
 doubles = st.one_of(
     st.integers(0, 2**64 - 1).map(cells.from_bits),

@@ -2,8 +2,8 @@
 
 import pytest
 
-from pyforcalc import envelopes, grid, grid_codec, messages, policy
 from pyforcalc.contracts import ContractViolation, ensures, raises, requires
+from pyforcalc.wire import envelopes, grid, grid_codec, messages, policy
 
 
 @requires(lambda number: number >= 0)

@@ -5,9 +5,9 @@ import struct
 import pytest
 from worker_client import FALSE, NULL_1904, NUM, TRUE, clock, day, span
 
-from pyforcalc.envelopes import PNG, Image
 from pyforcalc.errors import CalcError
-from pyforcalc.grid_codec import pack_split_grid
+from pyforcalc.wire.envelopes import PNG, Image
+from pyforcalc.wire.grid_codec import pack_split_grid
 
 FROM_BITS = "import struct; bits = lambda n: struct.unpack('<d', struct.pack('<Q', n))[0]\n"
 MARKED_NANS = "[bits(0x7FF8B1A000000000), bits(0x7FF8E44000000007), bits(0xFFF8000000000207)]"

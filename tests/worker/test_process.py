@@ -10,7 +10,7 @@ from pathlib import Path
 
 from worker_client import PACKAGE_FOLDER, START, Worker
 
-from pyforcalc import messages
+from pyforcalc.wire import messages
 
 
 def interrupt(worker, code, started):
@@ -71,6 +71,12 @@ def test_damaged_call_fails_and_damaged_frame_ends_the_worker(fresh):
     assert "expected a frame" in fresh.diagnostics()
 
 
+def test_services_answer_by_name(fresh):
+    assert fresh.ask("places", "").strings[0].split("\0")[0] == fresh.shows("import sys; sys.executable")
+    assert "expected the name of a service, found 'nothing'" in fresh.ask("nothing", "").message
+    assert fresh.shows("1") == 1
+
+
 def test_pipes_carry_the_wire_too():
     call = messages.pack_call(1, 0, "6 * 7", [], messages.Settings())
     done = subprocess.run([sys.executable, "-Bc", START, PACKAGE_FOLDER], input=call, capture_output=True, check=True)
@@ -86,8 +92,8 @@ def test_old_python_is_refused():
 
 def test_package_need_not_be_real_files(tmp_path):
     with zipfile.ZipFile(tmp_path / "worker.zip", "w") as archive:
-        for path in Path(PACKAGE_FOLDER).glob("pyforcalc/*.py"):
-            archive.write(path, f"pyforcalc/{path.name}")
+        for path in Path(PACKAGE_FOLDER).rglob("*.py"):
+            archive.write(path, path.relative_to(PACKAGE_FOLDER))
     worker = Worker(sys.executable, str(tmp_path / "worker.zip"))
     try:
         assert worker.shows("[data]", "a") == "a"

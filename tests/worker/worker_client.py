@@ -8,10 +8,10 @@ import uuid
 from collections import namedtuple
 from pathlib import Path
 
-from pyforcalc import cells, messages
-from pyforcalc.envelopes import Argument, Image, Table
 from pyforcalc.errors import ERROR_BY_CODE, CalcError
-from pyforcalc.grid import cells_of, grid_from_rows
+from pyforcalc.wire import cells, messages
+from pyforcalc.wire.envelopes import Argument, Image, Table
+from pyforcalc.wire.grid import cells_of, grid_from_rows
 
 PACKAGE_FOLDER = str(Path(__file__).parents[2] / "src" / "worker")
 START = "import sys; sys.path[0] = sys.argv.pop(); from pyforcalc.main import main; main()"
@@ -133,6 +133,12 @@ class Worker:
         self.socket.sendall(messages.pack_scripts(self.call_id, script, shared))
         outcome = self.receive().outcome
         return outcome if isinstance(outcome, messages.Failure) else None
+
+    def ask(self, service, request):
+        """The service's outcome."""
+        self.call_id += 1
+        self.socket.sendall(messages.pack_service(self.call_id, service, request))
+        return self.receive().outcome
 
     def receive(self):
         call_id, output, outcome = messages.unpack_reply(self.read(messages.REPLY))

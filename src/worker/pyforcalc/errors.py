@@ -44,17 +44,3 @@ CalcError.NUM = CalcError(6, "NUM", "#NUM!")
 CalcError.NA = CalcError(7, "NA", "#N/A")
 
 ERROR_BY_CODE = {error.code: error for error in vars(CalcError).values() if isinstance(error, CalcError)}
-
-
-def check_cells_out(count: int, limit: int) -> None:
-    if count > limit:
-        raise Refusal(f"The result has more than {limit:,} cells, the limit on cells out")
-
-
-def most_characters(cells_out: int) -> int:
-    return max(32 * cells_out, 16_000_000)
-
-
-def check_text_out(characters: int, cells_out: int) -> None:
-    if characters > (limit := most_characters(cells_out)):
-        raise Refusal(f"The result has more than {limit:,} characters, the limit that follows from that on cells out")

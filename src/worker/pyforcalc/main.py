@@ -6,13 +6,23 @@ import faulthandler
 import os
 import sys
 
-from pyforcalc.messages import CONFIGURE, HEADER, RELEASE, pack_hello, unpack_configure, unpack_header, unpack_release
-from pyforcalc.session import Session
-from pyforcalc.wire import WireError
+from pyforcalc.run.runner import Runner
+from pyforcalc.wire.fields import WireError
+from pyforcalc.wire.messages import (
+    CONFIGURE,
+    HEADER,
+    RELEASE,
+    pack_hello,
+    unpack_configure,
+    unpack_header,
+    unpack_release,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from pyforcalc.mailbox import Mailbox
+    from collections.abc import Callable
+
+    from pyforcalc.wire.mailbox import Mailbox
 
 
 def main() -> None:
@@ -49,7 +59,7 @@ def _take_streams() -> tuple[int, int]:
 def _serve(source: int, sink: int) -> None:
     os.environ["MPLBACKEND"] = "Agg"
     faulthandler.enable(2, all_threads=False)
-    session = Session()
+    runner = Runner(_find_service)
     mailbox = _open_mailbox()
     read = os.fdopen(source, "rb", closefd=False).read
     _send(sink, pack_hello(sys.version.split()[0]))
@@ -58,24 +68,41 @@ def _serve(source: int, sink: int) -> None:
         payload = read(length)
         if len(payload) != length:
             raise WireError(f"expected a payload of {length} bytes, found {len(payload)}")
-        if respond := session.requests.get(frame_type):
-            _send(sink, session.answer(respond, payload))
+        if respond := runner.requests.get(frame_type):
+            _send(sink, runner.answer(respond, payload))
         elif frame_type == RELEASE:
-            session.release(unpack_release(payload))
+            runner.release(unpack_release(payload))
         elif frame_type == CONFIGURE:
-            session.configure(unpack_configure(payload))
+            runner.configure(unpack_configure(payload))
         else:
             raise WireError(f"expected a frame that a host sends, found type {frame_type}")
         del payload  # An idle worker must not hold the last call's ranges.
         if mailbox:
-            mailbox.serve(session.answer_call, lambda frame: _send(sink, frame), has_replied=respond is not None)
+            mailbox.serve(runner.answer_call, lambda frame: _send(sink, frame), has_replied=respond is not None)
+
+
+def _find_service(name: str) -> Callable[[str], object]:
+    """Each is imported when it is first asked, so that no worker starts more slowly for it."""
+    if name == "audit":
+        from pyforcalc.services.audit import requests
+
+        return requests.answer
+    if name == "gallery":
+        from pyforcalc.services import gallery
+
+        return gallery.answer
+    if name == "places":
+        from pyforcalc.services import places
+
+        return places.answer
+    raise WireError(f"expected the name of a service, found {name!r}")
 
 
 def _open_mailbox() -> Mailbox | None:
     descriptor = os.environ.pop("PYFORCALC_MAILBOX", None)
     if descriptor is None:
         return None
-    from pyforcalc.mailbox import Mailbox
+    from pyforcalc.wire.mailbox import Mailbox
 
     return Mailbox(int(descriptor))
 

@@ -5,8 +5,8 @@ from discovery import Unreached, contracted_names, resolve
 from harness import Stress, corpus, envelopes_for
 
 from pyforcalc.contracts import ensures, invariant, raises, requires
-from pyforcalc.envelopes import unpack_dataframe
-from pyforcalc.wire import WireError
+from pyforcalc.wire.envelopes import unpack_dataframe
+from pyforcalc.wire.fields import WireError
 
 
 @ensures(lambda result, number: result == number)

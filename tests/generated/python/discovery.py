@@ -3,7 +3,8 @@
 import ast
 import importlib
 import inspect
-from functools import cache, reduce
+import pkgutil
+from functools import cache
 from pathlib import Path
 
 WORKER = Path(__file__).parents[3] / "src" / "worker"
@@ -43,9 +44,8 @@ def contracted_names(package=WORKER / "pyforcalc"):
 
 
 def resolve(name, package="pyforcalc"):
-    module, *attributes = name.split(".")
     try:
-        found = reduce(getattr, attributes, importlib.import_module(f"{package}.{module}"))
+        found = pkgutil.resolve_name(f"{package}.{name}")
     except AttributeError:
         found = None
     if not hasattr(found, "__contract__") and not hasattr(found, "__invariants__"):

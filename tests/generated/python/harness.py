@@ -11,11 +11,11 @@ from hypothesis import HealthCheck, Phase, given, seed, settings
 from hypothesis import strategies as st
 from values import FLOATS, Discarded, Values
 
-from pyforcalc import messages
-from pyforcalc.cells import FLOAT
 from pyforcalc.contracts import ContractViolation
-from pyforcalc.envelopes import Argument
-from pyforcalc.grid import grid_from_cells
+from pyforcalc.wire import messages
+from pyforcalc.wire.cells import FLOAT
+from pyforcalc.wire.envelopes import Argument
+from pyforcalc.wire.grid import grid_from_cells
 
 ATTEMPTS = 10
 # Of CPU time, for a call that should take a millisecond.

@@ -8,10 +8,10 @@ from struct import pack
 from discovery import FloatView, Unreached, View, parameter_types
 from hypothesis import strategies as st
 
-from pyforcalc import cells
 from pyforcalc.contracts import ContractViolation
-from pyforcalc.envelopes import MAX_IMAGE_EXTENT, PNG, PNG_SIGNATURE, SVG, Image, Table
-from pyforcalc.grid import Grid, grid_from_cells
+from pyforcalc.wire import cells
+from pyforcalc.wire.envelopes import MAX_IMAGE_EXTENT, PNG, PNG_SIGNATURE, SVG, Image, Table
+from pyforcalc.wire.grid import Grid, grid_from_cells
 
 EDGES = [sign * 2**bits + step for bits in (0, 8, 20, 31, 32, 53, 63, 64) for sign in (1, -1) for step in (-1, 0, 1)]
 FLOATS = [0.0, 1.0, -0.0, 0.5, -7.0, 5e-324, -5e-324, 2.0**53, -(2.0**53), 2.0**53 + 2, 1.7976931348623157e308]

@@ -1,0 +1,39 @@
+"""Tells what a value is without importing its class: a library's would be slow, and CalcRange's would be a cycle."""
+
+from __future__ import annotations
+
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from pyforcalc.wire.grid import Grid
+
+
+class RangeBase:
+    """What the converters use of a CalcRange, which in turn is built on them. It has no other subclass."""
+
+    _is_cell = False
+    _null_date: int
+
+    if TYPE_CHECKING:
+
+        @property
+        def value(self) -> Any: ...
+        @property
+        def values(self) -> list[list[Any]]: ...
+        def _as_grid(self) -> Grid: ...
+        def _view(self) -> Any: ...
+        def _with_rows(self, rows: list[list[Any]]) -> RangeBase: ...
+
+
+def plain(value: Any) -> Any:
+    """A one-cell range's value; anything else as it is."""
+    return value.value if isinstance(value, RangeBase) and value._is_cell else value
+
+
+def is_a(value: object, module_name: str, *class_names: str) -> bool:
+    """`isinstance` that imports nothing: a module that isn't loaded has no instances."""
+    module = sys.modules.get(module_name)
+    return module is not None and isinstance(value, tuple([getattr(module, name, ()) for name in class_names]))

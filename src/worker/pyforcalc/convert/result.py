@@ -1,0 +1,64 @@
+"""From a cell's value to the envelope that carries it into Calc."""
+
+from __future__ import annotations
+
+import sys
+
+from pyforcalc.convert.from_lists import (
+    SCALAR_TYPES,
+    grid_of_mapping,
+    grid_of_scalar,
+    grid_of_sequence,
+    is_sequence,
+    is_table,
+)
+from pyforcalc.convert.limits import check_cells_out, check_text_out
+from pyforcalc.convert.recognize import RangeBase, is_a
+from pyforcalc.wire.envelopes import Image, Table
+from pyforcalc.wire.grid import Grid
+from pyforcalc.wire.messages import Settings
+
+
+def to_envelope(value: object, null_date: int, settings: Settings) -> Grid | Table | Image:
+    if ("matplotlib" in sys.modules or "PIL.Image" in sys.modules) and not isinstance(value, (str, int, float)):
+        from pyforcalc.convert.pictures import picture_of
+
+        if picture := picture_of(value, settings.picture_bytes):
+            return picture
+    result = _to_cells(value, null_date, settings.cells_out)
+    grid = result.labels if isinstance(result, Table) else result
+    check_cells_out(max(1, grid.rows * grid.columns), settings.cells_out)
+    body_characters = _characters_in(result.body) if isinstance(result, Table) else 0
+    check_text_out(_characters_in(grid) + body_characters, settings.cells_out)
+    return result if grid.rows and grid.columns else grid_of_scalar(None, null_date)
+
+
+def _characters_in(grid: Grid) -> int:
+    """A string counts for each cell that holds it, as it will in Calc."""
+    return sum(map(list(map(len, grid.strings)).__getitem__, grid.text_numbers)) if grid.strings else 0
+
+
+def _to_cells(value: object, null_date: int, limit: int) -> Grid | Table:
+    if type(value) in SCALAR_TYPES or isinstance(value, float):
+        return grid_of_scalar(value, null_date)
+    if isinstance(value, (list, tuple)):
+        return grid_of_sequence(value, null_date, limit)
+    if isinstance(value, RangeBase):
+        return value._as_grid()
+    if is_a(value, "numpy", "ndarray"):
+        from pyforcalc.convert.from_numpy import envelope_of_array
+
+        return envelope_of_array(value, null_date, limit)
+    if is_a(value, "pandas", "DataFrame", "Series", "Index") or is_a(value, "pandas.api.extensions", "ExtensionArray"):
+        from pyforcalc.convert.from_pandas import envelope_of_pandas
+
+        return envelope_of_pandas(value, null_date, limit)
+    if is_table(value) or is_a(value, "polars", "Series") or is_a(value, "pyarrow", "Array", "ChunkedArray"):
+        from pyforcalc.convert.from_columnar import envelope_of_columnar
+
+        return envelope_of_columnar(value, null_date, limit)
+    if isinstance(value, dict) or is_a(value, "_collections_abc", "Mapping"):
+        return grid_of_mapping(value, null_date, limit)
+    if is_sequence(value):
+        return grid_of_sequence(value, null_date, limit)
+    return grid_of_scalar(value, null_date)

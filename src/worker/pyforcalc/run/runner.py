@@ -1,0 +1,261 @@
+"""One workbook's calls: from a call's payload to its reply, whatever the code does."""
+
+from __future__ import annotations
+
+import _signal  # type: ignore[import-not-found]  # `signal` imports enum, which doubles the start time.
+import os
+import struct
+import sys
+import time
+
+from pyforcalc.convert.calc_range import range_of_grid, range_of_number
+from pyforcalc.run.capture import Capture
+from pyforcalc.run.namespaces import FreshNamespaces, SharedNamespace
+from pyforcalc.run.program import SCRIPT_FILENAME, Program
+from pyforcalc.wire.cells import MAX_EXACT_INT
+from pyforcalc.wire.grid import grid_from_cells
+from pyforcalc.wire.messages import (
+    CALL,
+    HOLD,
+    KEEP,
+    SCRIPTS,
+    SERVICE,
+    Failure,
+    Settings,
+    pack_number_reply,
+    pack_reply,
+    unpack_call,
+    unpack_hold,
+    unpack_keep,
+    unpack_number_call,
+    unpack_scripts,
+    unpack_service,
+)
+from pyforcalc.wire.policy import choose_binary
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from pyforcalc.wire.envelopes import Argument, Image, Table
+    from pyforcalc.wire.grid import Grid
+
+_CALL_ID = struct.Struct("<I")
+_FLOAT = struct.Struct("<d")
+MAX_CACHED_PROGRAMS = 1024
+# Collecting garbage takes at most one part in this many of the time.
+COLLECTION_PAUSE = 30
+# Never touched, so it costs address space only. Giving it up leaves room to report that memory ran out.
+RESERVE_BYTES = 8 << 20
+
+
+class Runner:
+    """Holds what lasts between calls: compiled code, namespaces and the values of handles."""
+
+    def __init__(self, find_service: Callable[[str], Callable[[str], object]]) -> None:
+        self._pid = os.getpid()
+        self._programs: dict[str, Program] = {}
+        # Functions of these can be called by other cells, so each has a file name of its own.
+        self._lasting_programs: dict[str, Program] = {}
+        self._lasting_count = 0
+        self._script: Program | None = None
+        self._running: Program | None = None
+        self._namespaces: FreshNamespaces | SharedNamespace = FreshNamespaces({})
+        self._is_shared = False
+        # The last call that had one plain number, without its id and that number; and its null date and program.
+        self._last_call_body = b""
+        self._last_number_call: tuple[int, Program]
+        self._held: dict[bytes, object] = {}
+        self._find_service = find_service
+        self.requests: dict[int, Callable[[bytes], float | Grid | Table | Image]] = {
+            CALL: self._call,
+            KEEP: self._keep,
+            HOLD: self._hold,
+            SCRIPTS: self._run_scripts,
+            SERVICE: self._ask_service,
+        }
+        self._next_collection = time.monotonic() + 1
+        self._reserve = bytes(RESERVE_BYTES)
+        self._interruptible = False
+        self._handler = self._interrupt
+        self._capture = Capture(0)
+        self.configure(Settings())
+        _signal.signal(_signal.SIGINT, self._handler)
+        _signal.pthread_sigmask(_signal.SIG_UNBLOCK, [_signal.SIGINT])
+
+    def configure(self, settings: Settings) -> None:
+        self._settings = settings
+        self._capture.limit = settings.output_bytes
+        self._may_use_number_reply = (
+            settings.cells_out > 0 and not choose_binary(1, settings.mode, settings.threshold)[0]
+        )
+
+    def release(self, handles: list[bytes]) -> None:
+        for handle in handles:
+            self._held.pop(handle, None)
+        self._collect_cycles()
+
+    def answer_call(self, payload: bytes) -> bytes:
+        return self.answer(self._call, payload)
+
+    def answer(self, respond: Callable[[bytes], float | Grid | Table | Image], payload: bytes) -> bytes:
+        """The reply frame for a payload. `respond` is one of `requests`."""
+        capture = sys.stdout = sys.stderr = self._capture
+        (call_id,) = _CALL_ID.unpack_from(payload)
+        self._running = None
+        outcome: float | Grid | Table | Image | Failure
+        try:
+            try:
+                self._interruptible = True
+                outcome = respond(payload)
+            finally:
+                self._interruptible = False
+                if _signal.getsignal(_signal.SIGINT) is not self._handler:
+                    _signal.signal(_signal.SIGINT, self._handler)
+        except BaseException as error:
+            if isinstance(error, MemoryError):
+                self._reserve = b""
+            outcome = self._describe(error)
+        if os.getpid() != self._pid:
+            os._exit(0)  # The code forked, and this is the child. Only the parent replies.
+        if not self._reserve:
+            self._recover_memory()
+        if "matplotlib.pyplot" in sys.modules:
+            from pyforcalc.convert.pictures import close_figures
+
+            close_figures()
+        if self._running and self._running.defines_functions:
+            self._collect_cycles()
+        if isinstance(outcome, (int, float)):
+            return pack_number_reply(call_id, outcome)
+        output = capture.take()
+        try:
+            return pack_reply(call_id, output, outcome, self._settings)
+        except MemoryError:
+            outcome = Failure("MemoryError: the result is too large to send", "")
+        return pack_reply(call_id, output, outcome, self._settings)
+
+    def _call(self, payload: bytes) -> float | Grid | Table | Image:
+        # Down a filled column, only the call's id and its number change.
+        if len(payload) == len(self._last_call_body) + 12 and payload.startswith(self._last_call_body, 4):
+            null_date, program = self._last_number_call
+            (number,) = _FLOAT.unpack_from(payload, -8)
+            if number == number:
+                self._running = program
+                return self._convert(self._namespaces.run(program, [range_of_number(number, null_date)]), null_date)
+        ranges: list[object]
+        if number_call := unpack_number_call(payload):
+            _, null_date, code, number = number_call
+            ranges = [range_of_number(number, null_date)]
+        else:
+            _, null_date, code, arguments = unpack_call(payload)
+            ranges = self._values_of(arguments, null_date)
+        if self._is_shared:
+            program = self._lasting_program(code)
+        else:
+            program = self._programs.get(code) or _add_program(self._programs, code, Program(code))
+        if number_call:
+            self._last_call_body, self._last_number_call = payload[4:-8], (null_date, program)
+        self._running = program
+        return self._convert(self._namespaces.run(program, ranges), null_date)
+
+    def _keep(self, payload: bytes) -> Grid:
+        from pyforcalc.run.copies import private_copy
+        from pyforcalc.run.preview import label_of, preview_of
+
+        null_date, code, arguments, handle = unpack_keep(payload)
+        ranges = self._values_of(arguments, null_date)
+        self._running = self._lasting_program(code)
+        value = self._namespaces.run(self._running, ranges)
+        label = label_of(value)
+        # In a shared namespace, later cells can still reach the value by its name.
+        self._held[handle] = private_copy(value) if self._is_shared else value
+        return grid_from_cells(2, 1, 2, [label, preview_of(value) or label])
+
+    def _hold(self, payload: bytes) -> Grid:
+        null_date, argument, handle = unpack_hold(payload)
+        self._held[handle] = range_of_grid(argument.grid, argument.address, null_date)
+        return grid_from_cells(2, 0, 0, [])
+
+    def _run_scripts(self, payload: bytes) -> Grid:
+        source, self._is_shared = unpack_scripts(payload)
+        self._last_call_body = b""
+        defined = {}
+        if source.strip():
+            self._running = self._script = Program(source, SCRIPT_FILENAME)
+            defined = self._script.ready_names()
+            self._script.run(defined)
+        self._namespaces = SharedNamespace(defined) if self._is_shared else FreshNamespaces(defined)
+        return grid_from_cells(2, 0, 0, [])
+
+    def _ask_service(self, payload: bytes) -> float | Grid | Table | Image:
+        name, request = unpack_service(payload)
+        return self._convert(self._find_service(name)(request), null_date=0)
+
+    def _values_of(self, arguments: list[Argument | bytes], null_date: int) -> list[object]:
+        values = []
+        for argument in arguments:
+            if isinstance(argument, bytes):
+                from pyforcalc.run.copies import private_copy
+
+                values.append(private_copy(self._held[argument]))
+            else:
+                values.append(range_of_grid(argument.grid, argument.address, null_date))
+        return values
+
+    def _convert(self, value: object, null_date: int) -> float | Grid | Table | Image:
+        """A plain number stays as it is where `pack_number_reply` can carry it."""
+        if (
+            (type(value) is float or type(value) is int)
+            and -MAX_EXACT_INT <= value <= MAX_EXACT_INT
+            and self._may_use_number_reply
+            and not self._capture.kept
+        ):
+            return value
+        from pyforcalc.convert.result import to_envelope
+
+        return to_envelope(value, null_date, self._settings)
+
+    def _lasting_program(self, code: str) -> Program:
+        if code not in self._lasting_programs:
+            self._lasting_count += 1
+            _add_program(self._lasting_programs, code, Program(code, f"<cell {self._lasting_count}>"))
+        return self._lasting_programs[code]
+
+    def _collect_cycles(self) -> None:
+        """A function and its namespace form a cycle. Python's collector counts objects, so large ones would pile up."""
+        if (start := time.monotonic()) > self._next_collection:
+            import gc
+
+            gc.collect()
+            self._next_collection = start + COLLECTION_PAUSE * (time.monotonic() - start)
+
+    def _recover_memory(self) -> None:
+        try:
+            self._next_collection = 0
+            self._collect_cycles()
+            self._reserve = bytes(RESERVE_BYTES)
+        except MemoryError:
+            pass  # Held objects fill it; the next call tries again.
+
+    def _describe(self, error: BaseException) -> Failure:
+        try:
+            from pyforcalc.run.failure import describe
+
+            return describe(error, self._running, filter(None, [self._script, *self._lasting_programs.values()]))
+        except BaseException:
+            # Out of memory, or the cell broke the modules that format a traceback.
+            return Failure(type(error).__name__, "")
+
+    def _interrupt(self, number: int, frame: object) -> None:
+        # Raising at any other moment could tear a frame, or escape the reply.
+        if self._interruptible:
+            self._interruptible = False
+            raise KeyboardInterrupt
+
+
+def _add_program(programs: dict[str, Program], code: str, program: Program) -> Program:
+    if len(programs) >= MAX_CACHED_PROGRAMS:
+        del programs[next(iter(programs))]
+    programs[code] = program
+    return program

@@ -1,0 +1,1 @@
+"""What the office asks of Python besides running a cell."""
