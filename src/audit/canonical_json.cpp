@@ -1,6 +1,6 @@
 #include "audit/canonical_json.hpp"
 
-#include "kernel/trust_digest.hpp"
+#include "environment/trust_digest.hpp"
 
 #include <charconv>
 #include <map>
@@ -77,7 +77,7 @@ std::string canonical(const Json& value) {
 }
 
 std::string sha256_of(const Json& value) {
-    return kernel::digest_of_bytes(canonical(value));
+    return environment::digest_of_bytes(canonical(value));
 }
 
 } // namespace pyforcalc::audit

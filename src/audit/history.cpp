@@ -1,7 +1,7 @@
 #include "audit/history.hpp"
 
 #include "audit/cards.hpp"
-#include "kernel/trust_digest.hpp"
+#include "environment/trust_digest.hpp"
 #include "platform/files.hpp"
 
 #include <nlohmann/json.hpp>
@@ -35,7 +35,8 @@ bool is_declaration(const Json& entry) {
 
 History::History(const fs::path& user_profile, fs::path workbook)
     : workbook_(std::move(workbook)),
-      file_(user_profile / "pyforcalc/cards" / (kernel::digest_of_bytes(workbook_.native()).substr(0, 16) + ".json")) {}
+      file_(user_profile / "pyforcalc/cards" /
+            (environment::digest_of_bytes(workbook_.native()).substr(0, 16) + ".json")) {}
 
 Json History::blank() {
     return {{"version", history_version}, {"workbook", ""}, {"cards", Json::array()}, {"declarations", Json::object()}};

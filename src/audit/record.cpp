@@ -1,6 +1,6 @@
 #include "audit/record.hpp"
 
-#include "kernel/trust_digest.hpp"
+#include "environment/trust_digest.hpp"
 
 #include <set>
 #include <sstream>
@@ -86,7 +86,7 @@ RecordFiles files_of(const Json& snapshot) {
         manifest[part] = snapshot.at(part);
     }
     for (const auto& [name, bytes] : files) {
-        manifest["files"][name] = kernel::digest_of_bytes(bytes);
+        manifest["files"][name] = environment::digest_of_bytes(bytes);
     }
     manifest[own_hash] = sha256_of(manifest);
     files[manifest_file] = manifest.dump(2) + "\n";
@@ -119,7 +119,8 @@ Record Record::verify(const RecordFiles& files) {
     });
     for (const char* name : {cells_file, script_file}) {
         read_part(files, name, [&](const std::string& bytes) {
-            require_sound(kernel::digest_of_bytes(bytes) == digests[name], "doesn't match its SHA-256 in the manifest");
+            require_sound(environment::digest_of_bytes(bytes) == digests[name],
+                          "doesn't match its SHA-256 in the manifest");
         });
     }
     read_part(files, cells_file, [&](const std::string& text) { record.cells = cells_in(text); });

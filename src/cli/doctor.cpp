@@ -5,7 +5,7 @@
 #include "cli/python_facts.hpp"
 #include "cli/text.hpp"
 #include "cli/user_settings.hpp"
-#include "kernel/trust_store.hpp"
+#include "environment/trust_store.hpp"
 #include "platform/files.hpp"
 #include "platform/sandbox.hpp"
 
@@ -137,7 +137,7 @@ private:
                               std::to_string(platform::landlock_version()) + " and seccomp");
         }
         if (office_) {
-            kernel::TrustStore store(office_->user_profile());
+            environment::TrustStore store(office_->user_profile());
             store.refresh();
             if (const auto& fault = store.fault()) {
                 problem(*fault);
@@ -147,7 +147,7 @@ private:
 
     void check_python() {
         const auto saved = office_ ? UserSettings::read(office_->user_profile()).interpreter : "";
-        const auto interpreter = kernel::choose_interpreter(interpreter_.value_or(saved));
+        const auto interpreter = environment::choose_interpreter(interpreter_.value_or(saved));
         program_ = interpreter.command.front();
         const std::string reason = "\nWhy this one: " + interpreter.reason + ".";
         if (interpreter.is_command()) {

@@ -3,7 +3,7 @@
 #include "cli/failure.hpp"
 #include "cli/run_files.hpp"
 #include "cli/text.hpp"
-#include "kernel/trust_store.hpp"
+#include "environment/trust_store.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -14,7 +14,7 @@ OpenBook::OpenBook(const BookArguments& arguments, Console& console, const platf
     : console_(console) {
     const auto workbook = checked_workbook(arguments.book);
     const auto installation = Installation::find();
-    kernel::TrustStore store(installation.user_profile());
+    environment::TrustStore store(installation.user_profile());
     store.refresh();
     if (const auto& fault = store.fault()) {
         console.say("warning: " + *fault);

@@ -2,7 +2,7 @@
 
 #include "cli/text.hpp"
 #include "cli/user_settings.hpp"
-#include "kernel/trust_store.hpp"
+#include "environment/trust_store.hpp"
 #include "platform/files.hpp"
 
 #include <set>
@@ -46,9 +46,11 @@ std::string urls_of_files(const fs::path& folder, const std::string& suffix) {
 
 // A copy, so that the private office can't change the user's own.
 void copy_trust(const fs::path& from_profile, const fs::path& to_profile) {
-    kernel::TrustStore users(from_profile);
+    environment::TrustStore users(from_profile);
     users.refresh();
-    kernel::TrustStore(to_profile).change([&](kernel::TrustStore::Entries& entries) { entries = users.entries(); });
+    environment::TrustStore(to_profile).change([&](environment::TrustStore::Entries& entries) {
+        entries = users.entries();
+    });
 }
 
 // The installation's own layers, so that an administrator's settings hold, with ours below the user's.

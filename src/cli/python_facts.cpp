@@ -66,7 +66,7 @@ PythonFacts facts_in(const std::string& output, const std::string& program) {
 
 } // namespace
 
-PythonFacts PythonFacts::ask(const kernel::Interpreter& interpreter, const platform::StopSignals& signals) {
+PythonFacts PythonFacts::ask(const environment::Interpreter& interpreter, const platform::StopSignals& signals) {
     auto command = interpreter.command;
     command.insert(command.end(), {"-c", facts_script, std::string(facts_marker)});
     return facts_in(capture(command, signals), command.front());

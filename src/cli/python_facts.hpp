@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernel/interpreter.hpp"
+#include "environment/interpreter.hpp"
 #include "platform/terminal.hpp"
 
 #include <string>
@@ -22,7 +22,7 @@ struct PythonFacts {
     std::vector<PythonPackage> packages;
 
     // Runs the interpreter. Throws std::runtime_error if it doesn't answer as a Python would.
-    static PythonFacts ask(const kernel::Interpreter& interpreter, const platform::StopSignals& signals);
+    static PythonFacts ask(const environment::Interpreter& interpreter, const platform::StopSignals& signals);
 };
 
 // The command that installs those of `names` that it can for this interpreter, in the way that suits it.

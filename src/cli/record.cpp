@@ -3,7 +3,7 @@
 #include "audit/words.hpp"
 #include "cli/run_files.hpp"
 #include "cli/text.hpp"
-#include "kernel/trust_digest.hpp"
+#include "environment/trust_digest.hpp"
 #include "platform/files.hpp"
 
 namespace pyforcalc::cli {
@@ -63,7 +63,7 @@ void write_record(const fs::path& folder, const audit::RecordFiles& files) {
 
 FreshRecord record_afresh(const BookArguments& arguments, const platform::StopSignals& signals) {
     const auto file = checked_workbook(arguments.book);
-    const Json workbook{{"name", file.filename().string()}, {"sha256", kernel::FileVersion::of(file).digest}};
+    const Json workbook{{"name", file.filename().string()}, {"sha256", environment::FileVersion::of(file).digest}};
     Console console;
     OpenBook book(arguments, console, signals);
     const auto failures = book.recalculate();

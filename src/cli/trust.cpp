@@ -2,8 +2,8 @@
 
 #include "cli/installation.hpp"
 #include "cli/text.hpp"
-#include "kernel/trust_lapse.hpp"
-#include "kernel/trust_store.hpp"
+#include "environment/trust_lapse.hpp"
+#include "environment/trust_store.hpp"
 
 #include <algorithm>
 #include <iostream>
@@ -13,13 +13,13 @@
 namespace pyforcalc::cli {
 namespace {
 
-kernel::TrustStore users_trust_store() {
-    return kernel::TrustStore(Installation::find().user_profile());
+environment::TrustStore users_trust_store() {
+    return environment::TrustStore(Installation::find().user_profile());
 }
 
-kernel::FileVersion version_to_trust(const std::string& book) {
+environment::FileVersion version_to_trust(const std::string& book) {
     try {
-        auto version = kernel::FileVersion::of(book);
+        auto version = environment::FileVersion::of(book);
         if (!is_utf8(version.path.native())) {
             throw std::runtime_error("LibreOffice needs its path to be UTF-8. Rename it");
         }
@@ -32,9 +32,9 @@ kernel::FileVersion version_to_trust(const std::string& book) {
 } // namespace
 
 Status add_trust(const std::vector<std::string>& books) {
-    std::vector<kernel::FileVersion> versions;
+    std::vector<environment::FileVersion> versions;
     std::ranges::transform(books, std::back_inserter(versions), version_to_trust);
-    users_trust_store().change([&](kernel::TrustStore::Entries& entries) {
+    users_trust_store().change([&](environment::TrustStore::Entries& entries) {
         for (const auto& version : versions) {
             entries[version.path] = version.digest;
         }
@@ -43,7 +43,7 @@ Status add_trust(const std::vector<std::string>& books) {
 }
 
 Status remove_trust(const std::vector<std::string>& books) {
-    users_trust_store().change([&](kernel::TrustStore::Entries& entries) {
+    users_trust_store().change([&](environment::TrustStore::Entries& entries) {
         const auto listed = entries;
         for (const auto& book : books) {
             // The file may be gone by now, or have become a link.
@@ -70,7 +70,7 @@ Status list_trust() {
         throw std::runtime_error(*fault);
     }
     for (const auto& [path, digest] : store.entries()) {
-        const auto cause = kernel::cause_of_lapse({.path = path, .digest = digest});
+        const auto cause = environment::cause_of_lapse({.path = path, .digest = digest});
         const auto line =
             cause.empty() ? "trusted  " + path.string() : "lapsed   " + path.string() + " (" + cause + ")";
         std::cout << printable(boost::replace_all_copy(line, "\n", "\\x0A")) << '\n';

@@ -9,7 +9,7 @@
 
 namespace pyforcalc::kernel {
 
-Kernel::Kernel(std::filesystem::path package, std::shared_ptr<PlacesCache> places)
+Kernel::Kernel(std::filesystem::path package, std::shared_ptr<environment::PlacesCache> places)
     : package_(std::move(package)), places_(std::move(places)) {}
 
 Kernel::~Kernel() = default;

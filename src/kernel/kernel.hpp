@@ -26,7 +26,7 @@ class Kernel {
 public:
     // `package` is the folder of the unpacked extension.
     explicit Kernel(std::filesystem::path package,
-                    std::shared_ptr<PlacesCache> places = std::make_shared<PlacesCache>());
+                    std::shared_ptr<environment::PlacesCache> places = std::make_shared<environment::PlacesCache>());
     Kernel(const Kernel&) = delete;
     Kernel& operator=(const Kernel&) = delete;
     Kernel(Kernel&&) = delete;
@@ -91,7 +91,7 @@ private:
     codec::Reply run_prepared(const codec::Call& call, const Meanwhile& meanwhile);
 
     std::filesystem::path package_;
-    std::shared_ptr<PlacesCache> places_;
+    std::shared_ptr<environment::PlacesCache> places_;
     std::optional<Settings> settings_;
     Limits limits_;
     std::unique_ptr<Worker> worker_;

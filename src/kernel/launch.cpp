@@ -1,10 +1,10 @@
 #include "kernel/launch.hpp"
 
 #include "codec/egress.hpp"
-#include "kernel/interpreter.hpp"
-#include "kernel/python_environment.hpp"
+#include "environment/interpreter.hpp"
+#include "environment/python_environment.hpp"
+#include "environment/sandbox_plan.hpp"
 #include "kernel/remote.hpp"
-#include "kernel/sandbox_plan.hpp"
 #include "platform/scratch.hpp"
 #include "platform/system.hpp"
 
@@ -22,7 +22,7 @@ constexpr const char* how_to_trust =
 constexpr Seconds time_to_connect(15);
 
 std::vector<std::string> worker_environment() {
-    auto variables = environment_for_python();
+    auto variables = environment::environment_for_python();
     // Memory that one call frees is kept for the next, which would otherwise fault in each page of its ranges again.
     variables.insert(variables.end(), {"MALLOC_MMAP_THRESHOLD_=16777216", "MALLOC_TRIM_THRESHOLD_=50331648"});
     if (!platform::environment_variable("GLIBC_TUNABLES")) {
@@ -38,29 +38,29 @@ std::vector<std::string> with_bootstrap(std::vector<std::string> command, const 
 
 // Only Python knows where its .pth files, wrapper scripts and start-up hooks lead. The worker that is asked runs
 // outside the sandbox, and never gets a workbook's code.
-PythonPlaces ask_for_places(const platform::Launch& launch, Seconds timeout) {
+environment::PythonPlaces ask_for_places(const platform::Launch& launch, Seconds timeout) {
     Worker worker(launch, timeout);
     worker.configure({.cells_out = 1, .picture_bytes = 0, .output_bytes = kilobyte, .policy = {}}, timeout);
     const auto reply = worker.ask({.service = u"places"}, timeout);
     if (const auto* failure = std::get_if<codec::Failure>(&reply.result)) {
         throw Refusal("Python could not say where it is installed: " + failure->message);
     }
-    auto places = PythonPlaces::parse(codec::first_shown(reply.result).text);
+    auto places = environment::PythonPlaces::parse(codec::first_shown(reply.result).text);
     if (!places) {
         throw Refusal("Python could not say where it is installed");
     }
     return std::move(*places);
 }
 
-platform::Launch sandboxed(platform::Launch launch, const std::filesystem::path& package, const PythonPlaces& python,
-                           const Limits& limits) {
+platform::Launch sandboxed(platform::Launch launch, const std::filesystem::path& package,
+                           const environment::PythonPlaces& python, const Limits& limits) {
     const auto scratch = platform::make_scratch();
     launch.command = with_bootstrap({python.program}, package);
-    launch.environment = sandbox_environment(std::move(launch.environment), python, scratch);
+    launch.environment = environment::sandbox_environment(std::move(launch.environment), python, scratch);
     launch.folder = scratch;
     launch.offers_mailbox = true;
-    launch.sandbox = {.readable =
-                          readable_paths(python, platform::environment_variable("HOME").value_or("/home"), scratch),
+    launch.sandbox = {.readable = environment::readable_paths(
+                          python, platform::environment_variable("HOME").value_or("/home"), scratch),
                       .scratch = scratch,
                       .scratch_bytes = limits.scratch_bytes};
     return launch;
@@ -69,10 +69,10 @@ platform::Launch sandboxed(platform::Launch launch, const std::filesystem::path&
 } // namespace
 
 std::unique_ptr<Worker> start_worker(const std::filesystem::path& package, const std::string& interpreter_setting,
-                                     const Limits& limits, const Access& access, PlacesCache& places) {
+                                     const Limits& limits, const Access& access, environment::PlacesCache& places) {
     // A short time limit is meant for the code, not for a cold start.
     const auto time_to_start = std::clamp(Seconds(limits.timeout_seconds), Seconds(3), Seconds(60));
-    const auto interpreter = choose_interpreter(interpreter_setting);
+    const auto interpreter = environment::choose_interpreter(interpreter_setting);
     platform::Launch launch{.supervisor = package / "pyforcalc-supervisor",
                             .command = with_bootstrap(interpreter.command, package),
                             .environment = worker_environment(),

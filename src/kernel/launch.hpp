@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernel/places_cache.hpp"
+#include "environment/places_cache.hpp"
 #include "kernel/settings.hpp"
 #include "kernel/worker.hpp"
 
@@ -18,6 +18,6 @@ struct Access {
 
 // Starts the worker of the extension unpacked at `package`. Throws NoInterpreter, Refusal or WorkerLost.
 std::unique_ptr<Worker> start_worker(const std::filesystem::path& package, const std::string& interpreter_setting,
-                                     const Limits& limits, const Access& access, PlacesCache& places);
+                                     const Limits& limits, const Access& access, environment::PlacesCache& places);
 
 } // namespace pyforcalc::kernel

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernel/places_cache.hpp"
+#include "environment/places_cache.hpp"
 #include "office/configuration.hpp"
 #include "office/uno.hpp"
 
@@ -41,7 +41,7 @@ public:
 
     [[nodiscard]] const Reference<XComponentContext>& context() const { return context_; }
     [[nodiscard]] const std::filesystem::path& package() const { return package_; }
-    [[nodiscard]] const std::shared_ptr<kernel::PlacesCache>& python_places() const { return python_places_; }
+    [[nodiscard]] const std::shared_ptr<environment::PlacesCache>& python_places() const { return python_places_; }
     const kernel::Settings& settings() { return configuration_.settings(); }
 
 private:
@@ -50,7 +50,7 @@ private:
     Reference<XComponentContext> context_;
     std::filesystem::path package_;
     Configuration configuration_;
-    std::shared_ptr<kernel::PlacesCache> python_places_ = std::make_shared<kernel::PlacesCache>();
+    std::shared_ptr<environment::PlacesCache> python_places_ = std::make_shared<environment::PlacesCache>();
     // By the pointer that Calc passes, which spares each call a query.
     std::map<const css::beans::XPropertySet*, std::shared_ptr<Workbook>> workbooks_;
     std::atomic<bool> cancels_python_ = false;

@@ -20,7 +20,7 @@ namespace pyforcalc::calc {
 // The cache is copied, because the office goes on using its own meanwhile.
 Trial::Trial(Office& office, Workbook& workbook, TrialRequest request)
     : settings_(office.settings()),
-      kernel_(office.package(), std::make_shared<kernel::PlacesCache>(*office.python_places())),
+      kernel_(office.package(), std::make_shared<environment::PlacesCache>(*office.python_places())),
       call_{.code = std::move(request.code), .null_date = null_date_of(workbook.document().model())} {
     auto& policy = Trust::get(office.context()).policy();
     policy.refresh();

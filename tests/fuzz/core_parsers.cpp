@@ -1,19 +1,19 @@
-// The parsers of src/codec, src/kernel, src/platform and src/cli. Sources are included, to reach their private
-// functions.
+// The parsers of src/codec, src/environment, src/kernel, src/platform and src/cli. Sources are included, to reach their
+// private functions.
 
 #include "cli/installation.cpp"
 #include "cli/python_facts.cpp"
 #include "cli/text.cpp"
 #include "cli/user_settings.cpp"
 #include "codec/frame.hpp"
+#include "environment/command_words.cpp"
+#include "environment/interpreter.cpp"
+#include "environment/interpreter_layout.cpp"
+#include "environment/trust_store.cpp"
 #include "fuzz/parser.hpp"
-#include "kernel/command_words.cpp"
 #include "kernel/handle_text.cpp"
-#include "kernel/interpreter.cpp"
-#include "kernel/interpreter_layout.cpp"
 #include "kernel/result_limits.cpp"
 #include "kernel/settings.cpp"
-#include "kernel/trust_store.cpp"
 #include "platform/descriptor.cpp"
 #include "platform/files.cpp"
 #include "platform/sandbox.cpp"
@@ -86,20 +86,20 @@ const Parser handle("handle_text", {"label"}, [](std::string_view bytes) {
 });
 
 const Parser words("command_words", {R"(ssh "a \" b" 'c d' e\ f)", "“/usr/bin/python3”"}, [](std::string_view bytes) {
-    kernel::split_command(bytes);
+    environment::split_command(bytes);
     const std::string word(bytes);
-    expect(kernel::without_pasted_quotes(word).size() <= word.size());
-    expect(kernel::split_command(cli::shell_word(word)) == std::vector{word});
+    expect(environment::without_pasted_quotes(word).size() <= word.size());
+    expect(environment::split_command(cli::shell_word(word)) == std::vector{word});
 });
 
 const Parser trust("trust_store",
                    {R"({"version":1,"workbooks":[{"path":"/a","sha256":")" + std::string(64, 'a') + "\"}]}"},
                    [](std::string_view bytes) {
                        std::istringstream text{std::string(bytes)};
-                       kernel::TrustStore::Entries entries;
-                       allowing<std::runtime_error>([&] { entries = kernel::parse_trust(text); });
-                       std::istringstream written(kernel::format_trust(entries));
-                       expect(kernel::parse_trust(written) == entries);
+                       environment::TrustStore::Entries entries;
+                       allowing<std::runtime_error>([&] { entries = environment::parse_trust(text); });
+                       std::istringstream written(environment::format_trust(entries));
+                       expect(environment::parse_trust(written) == entries);
                    });
 
 const Parser layout("interpreter_layout",
@@ -107,9 +107,9 @@ const Parser layout("interpreter_layout",
                     [](std::string_view bytes) {
                         const auto folder = file_holding("venv/pyvenv.cfg", bytes).parent_path();
                         file_holding("venv/version", bytes);
-                        kernel::has_numpy(folder / "bin/python", folder);
-                        kernel::pyenv_target(folder / "shims/python", "");
-                        kernel::version_in_name(bytes);
+                        environment::has_numpy(folder / "bin/python", folder);
+                        environment::pyenv_target(folder / "shims/python", "");
+                        environment::version_in_name(bytes);
                     });
 
 const Parser timeout("timeout_variable", {"1.5e3"}, [](std::string_view bytes) {

@@ -15,6 +15,16 @@ TEST_F(KernelTest, OneWarmWorkerServesEveryCall) {
     EXPECT_EQ(worker_id(), first);
 }
 
+TEST_F(KernelTest, AServiceAnswersAfterTheScriptAndFailsAsACallDoes) {
+    kernel.use_scripts({.initialization = u"print('ready')", .shared_namespace = true});
+    const auto answer = kernel.ask({.service = u"audit", .text = uR"({"do": "anchors", "script": ""})"}, settings);
+    EXPECT_TRUE(codec::first_shown(answer.result).text.starts_with(u'{')) << message_of(answer);
+    EXPECT_EQ(answer.output, "ready\n");
+    const auto first = worker_id();
+    EXPECT_THAT(message_of(kernel.ask({.service = u"nothing"}, settings)), testing::HasSubstr("name of a service"));
+    EXPECT_EQ(worker_id(), first);
+}
+
 TEST_F(KernelTest, CellsComeBackAsTheyWentInBothEncodings) {
     using codec::Cell;
     const auto grid = codec::samples::grid_of({

@@ -1,7 +1,7 @@
 // Each guard is tried against files, listeners and a process that the test makes, and first without the sandbox.
 
+#include "environment/sandbox_plan.hpp"
 #include "kernel/kernel_fixture.hpp"
-#include "kernel/sandbox_plan.hpp"
 #include "platform/scratch.hpp"
 
 #include <fstream>
@@ -197,13 +197,13 @@ TEST_F(SandboxTest, NoModuleFolderOpensTheHomeFolderOrOtherScratchFolders) {
     const auto home = folder / "home";
     create_directories(home / "project");
     create_directories(folder / "tmp");
-    const PythonPlaces python{
+    const environment::PythonPlaces python{
         .program = "/usr/bin/python3",
         .user_base = {},
         .user_site = {},
         .prefixes = {home / ".local"},
         .module_folders = {"/", "", ".", home, home / "project/..", home / "project", folder / "tmp"}};
-    const auto paths = readable_paths(python, home, folder / "tmp/scratch");
+    const auto paths = environment::readable_paths(python, home, folder / "tmp/scratch");
     for (const auto& path : python.module_folders) {
         EXPECT_EQ(std::ranges::count(paths, path), path == home / "project" ? 1 : 0) << path;
     }

@@ -48,7 +48,7 @@ void check_own_file(const ToolCall& call, const SaveTarget& target) {
     }
     const auto known = calc::Trust::get(call.office.context()).of(model)->file();
     if (!call.arguments.value("force", false) && std::filesystem::exists(target.file) &&
-        known != kernel::FileVersion::of(target.file)) {
+        known != environment::FileVersion::of(target.file)) {
         throw std::runtime_error(target.file.string() +
                                  " has changed on disk since it was opened. Pass another "
                                  "`path`, or force: true if the user wants to lose those changes");

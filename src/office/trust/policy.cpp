@@ -41,11 +41,12 @@ std::uint64_t TrustPolicy::refresh() {
     return edition_;
 }
 
-bool TrustPolicy::trusts(const kernel::FileVersion& file, bool is_marked) const {
+bool TrustPolicy::trusts(const environment::FileVersion& file, bool is_marked) const {
     return store_.holds(file) || is_in_trusted_place(file.path, is_marked);
 }
 
-void TrustPolicy::follow_save(const kernel::FileVersion& before, const kernel::FileVersion& after, bool is_marked) {
+void TrustPolicy::follow_save(const environment::FileVersion& before, const environment::FileVersion& after,
+                              bool is_marked) {
     refresh();
     // Within the trusted locations there is no entry, so that withdrawing a location withdraws all its trust.
     const bool leaves_location =
@@ -53,7 +54,7 @@ void TrustPolicy::follow_save(const kernel::FileVersion& before, const kernel::F
     if (!leaves_location && !store_.holds(before)) {
         return;
     }
-    store_.change([&](kernel::TrustStore::Entries& entries) {
+    store_.change([&](environment::TrustStore::Entries& entries) {
         // Asked again under the lock: the command may have removed it meanwhile.
         if (leaves_location || store_.holds(before)) {
             entries[after.path] = after.digest;

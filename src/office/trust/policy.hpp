@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernel/trust_store.hpp"
+#include "environment/trust_store.hpp"
 #include "office/uno.hpp"
 
 #include <com/sun/star/container/XNameAccess.hpp>
@@ -24,13 +24,13 @@ public:
 
     [[nodiscard]] bool are_macros_disabled() const { return are_macros_disabled_; }
     // No location vouches for a workbook with an assistant's mark (see mark.hpp).
-    [[nodiscard]] bool trusts(const kernel::FileVersion& file, bool is_marked) const;
-    [[nodiscard]] bool lists(const kernel::FileVersion& file) const { return store_.holds(file); }
+    [[nodiscard]] bool trusts(const environment::FileVersion& file, bool is_marked) const;
+    [[nodiscard]] bool lists(const environment::FileVersion& file) const { return store_.holds(file); }
     [[nodiscard]] bool is_in_trusted_location(const std::filesystem::path& real) const;
     [[nodiscard]] const std::optional<std::string>& store_fault() const { return store_.fault(); }
 
     // The user saved the workbook that was `before` as `after`.
-    void follow_save(const kernel::FileVersion& before, const kernel::FileVersion& after, bool is_marked);
+    void follow_save(const environment::FileVersion& before, const environment::FileVersion& after, bool is_marked);
     // Until the office ends. For the command's --trust.
     void trust_for_now(const std::filesystem::path& file);
 
@@ -39,7 +39,7 @@ private:
     [[nodiscard]] bool is_in_trusted_place(const std::filesystem::path& real, bool is_marked) const;
 
     Reference<XComponentContext> context_;
-    kernel::TrustStore store_;
+    environment::TrustStore store_;
     Reference<css::container::XNameAccess> settings_;
     std::shared_ptr<std::atomic<bool>> settings_are_stale_; // set by whichever thread changes one
     std::vector<std::filesystem::path> locations_;

@@ -30,7 +30,7 @@ std::string digest_of_stream(const Reference<css::io::XInputStream>& input) {
     const AtExit restore([&, position = seekable->getPosition()] { seekable->seek(position); });
     seekable->seek(0);
     Sequence<sal_Int8> bytes;
-    return kernel::digest_of([&](std::span<std::byte> buffer) {
+    return environment::digest_of([&](std::span<std::byte> buffer) {
         const auto count = input->readBytes(bytes, static_cast<sal_Int32>(buffer.size()));
         const auto size = std::min({static_cast<std::size_t>(count), items(bytes).size(), buffer.size()});
         std::memcpy(buffer.data(), bytes.getConstArray(), size);
@@ -56,8 +56,8 @@ std::optional<std::filesystem::path> local_path(const OUString& url) {
     return rtl::OUStringToOString(path, osl_getThreadTextEncoding()).getStr();
 }
 
-std::optional<kernel::FileVersion> file_behind(const Reference<XInterface>& document) {
-    std::optional<kernel::FileVersion> file;
+std::optional<environment::FileVersion> file_behind(const Reference<XInterface>& document) {
+    std::optional<environment::FileVersion> file;
     std::ignore = error_of([&] {
         // Unlike the model's URL, the location is there from the start of loading.
         const auto path = local_path(as<css::frame::XStorable>(document)->getLocation());
@@ -65,26 +65,26 @@ std::optional<kernel::FileVersion> file_behind(const Reference<XInterface>& docu
                                 load_argument(document, "RepairPackage") == Any(true) ||
                                 load_argument(document, "SalvagedFile").hasValue();
         if (path && !is_derived && !as<css::container::XChild>(document)->getParent().is()) {
-            file = kernel::FileVersion::of(*path);
+            file = environment::FileVersion::of(*path);
         }
     });
     return file;
 }
 
-bool is_read_from(const Reference<XInterface>& document, const kernel::FileVersion& file, bool may_be_loading) {
+bool is_read_from(const Reference<XInterface>& document, const environment::FileVersion& file, bool may_be_loading) {
     bool matches = false;
     std::ignore = error_of([&] {
         const auto input = source_stream(document);
         if (!input.is()) {
             // The office keeps the stream of an ODF package to itself, but holds that file or its own copy open.
             // It has no UCBContent if a caller gave it a stream along with the URL.
-            const auto digests = kernel::digests_of_open_files(std::filesystem::file_size(file.path));
+            const auto digests = environment::digests_of_open_files(std::filesystem::file_size(file.path));
             matches = load_argument(document, "UCBContent").hasValue() && std::ranges::count(digests, file.digest) > 0;
             return;
         }
         if (may_be_loading) {
             // Parser threads may be using the stream, so leave its position alone if every file that it can be matches.
-            const auto digests = kernel::digests_of_open_files(as<css::io::XSeekable>(input)->getLength());
+            const auto digests = environment::digests_of_open_files(as<css::io::XSeekable>(input)->getLength());
             matches = !digests.empty() && std::ranges::count(digests, file.digest) == std::ssize(digests);
         }
         matches = matches || digest_of_stream(input) == file.digest;

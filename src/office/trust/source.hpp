@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernel/trust_digest.hpp"
+#include "environment/trust_digest.hpp"
 #include "office/uno.hpp"
 
 // Which file a document came from. Everything here comes from the office's loader, never from the document's content.
@@ -14,9 +14,9 @@ Any load_argument(const Reference<XInterface>& document, const OUString& name);
 
 // The file at the document's location, as it is now. It works during loading too. Nothing for a document that is new,
 // embedded, remote or recovered, or is made from a stream or a template.
-std::optional<kernel::FileVersion> file_behind(const Reference<XInterface>& document);
+std::optional<environment::FileVersion> file_behind(const Reference<XInterface>& document);
 
 // Whether the stream that the office reads the document from holds the bytes of `file`.
-bool is_read_from(const Reference<XInterface>& document, const kernel::FileVersion& file, bool may_be_loading);
+bool is_read_from(const Reference<XInterface>& document, const environment::FileVersion& file, bool may_be_loading);
 
 } // namespace pyforcalc::calc

@@ -24,7 +24,7 @@ public:
     [[nodiscard]] bool is_withdrawn() const { return is_withdrawn_; }
 
     // As it was when loaded or last saved, if that is known.
-    [[nodiscard]] const std::optional<kernel::FileVersion>& file() const { return file_; }
+    [[nodiscard]] const std::optional<environment::FileVersion>& file() const { return file_; }
 
 private:
     void confirm_file(bool may_be_loading);
@@ -33,7 +33,7 @@ private:
     Reference<XComponentContext> context_;
     TrustPolicy& policy_;
     Reference<XInterface> document_;
-    std::optional<kernel::FileVersion> file_;
+    std::optional<environment::FileVersion> file_;
     bool is_file_confirmed_ = false; // as the one that the office read
     bool is_loaded_ = false;
     bool is_withdrawn_ = false; // since the last save

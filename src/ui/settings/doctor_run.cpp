@@ -1,6 +1,6 @@
 #include "ui/settings/doctor_run.hpp"
 
-#include "kernel/python_environment.hpp"
+#include "environment/python_environment.hpp"
 #include "office/client_setup.hpp"
 #include "platform/line_channel.hpp"
 #include "platform/spawn.hpp"
@@ -11,7 +11,7 @@ namespace {
 
 std::vector<std::string> doctors_environment(const Reference<XComponentContext>& context) {
     const auto ours = calc::variables_for_command(context);
-    auto variables = kernel::environment_for_python();
+    auto variables = environment::environment_for_python();
     std::erase_if(variables, [&](const std::string& variable) {
         const auto name = variable.substr(0, variable.find('='));
         return name == "PYFORCALC_PYTHON" || ours.contains(name);

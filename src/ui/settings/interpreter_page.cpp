@@ -1,4 +1,4 @@
-#include "kernel/interpreter.hpp"
+#include "environment/interpreter.hpp"
 #include "office/trust/source.hpp"
 #include "ui/settings/doctor_run.hpp"
 #include "ui/settings/page.hpp"
@@ -18,7 +18,7 @@ public:
     void load() override {
         std::vector<std::string> lines{"Choose automatically"};
         choices_ = {""};
-        for (const auto& found : kernel::list_interpreters(search_)) {
+        for (const auto& found : environment::list_interpreters(search_)) {
             choices_.push_back(found.program);
             lines.push_back(found.program + "  (" + found.description + ")");
         }
@@ -34,7 +34,7 @@ public:
             return;
         }
         change_setting("Python/Interpreter", choice);
-        if (const auto error = error_of([&] { kernel::choose_interpreter(text_in("interpreter"), search_); })) {
+        if (const auto error = error_of([&] { environment::choose_interpreter(text_in("interpreter"), search_); })) {
             throw std::runtime_error("The interpreter was saved, but can't run formulas.\n\n" + *error);
         }
     }
@@ -70,7 +70,7 @@ private:
             return "The variable PYFORCALC_PYTHON overrides this page, so formulas use " + override_ + ".";
         }
         try {
-            const auto chosen = kernel::choose_interpreter(choice, search_);
+            const auto chosen = environment::choose_interpreter(choice, search_);
             if (chosen.is_command()) {
                 return "This is a command, which runs only the formulas of trusted workbooks.";
             }
@@ -117,7 +117,7 @@ private:
         show_text("report", report);
     }
 
-    kernel::InterpreterSearch search_ = kernel::InterpreterSearch::from_environment();
+    environment::InterpreterSearch search_ = environment::InterpreterSearch::from_environment();
     std::string override_;
     std::vector<std::string> choices_; // one for each line of the list
     std::string tested_;

@@ -94,7 +94,7 @@ private:
         return true;
     }
 
-    void grant(const kernel::FileVersion& file) {
+    void grant(const environment::FileVersion& file) {
         const std::string caution = calc::has_assistant_mark(model_)
                                         ? "An assistant has edited it. Read its code before you trust it."
                                         : "Trust it only if you wrote its code, have read it, or trust its author.";
@@ -110,11 +110,11 @@ private:
             throw std::runtime_error("The workbook wasn't trusted, because it was edited while you were being asked. "
                                      "Look at it again, and then trust it.");
         }
-        store_.change([&](kernel::TrustStore::Entries& entries) { entries[file.path] = file.digest; });
+        store_.change([&](environment::TrustStore::Entries& entries) { entries[file.path] = file.digest; });
         start_afresh();
     }
 
-    void take_back(const kernel::FileVersion& file) {
+    void take_back(const environment::FileVersion& file) {
         if (!policy_.lists(file)) {
             view_.warn(trusted_by_location);
             return;
@@ -124,7 +124,7 @@ private:
                        "the network fail.")) {
             return;
         }
-        store_.change([&](kernel::TrustStore::Entries& entries) { entries.erase(file.path); });
+        store_.change([&](environment::TrustStore::Entries& entries) { entries.erase(file.path); });
         if (is_trusted()) {
             view_.warn(trusted_by_location);
         } else {
@@ -136,7 +136,7 @@ private:
     Reference<XInterface> model_;
     calc::TrustPolicy& policy_;
     std::shared_ptr<calc::DocumentTrust> trust_;
-    kernel::TrustStore store_;
+    environment::TrustStore store_;
 };
 
 } // namespace

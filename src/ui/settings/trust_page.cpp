@@ -1,5 +1,5 @@
-#include "kernel/trust_lapse.hpp"
-#include "kernel/trust_store.hpp"
+#include "environment/trust_lapse.hpp"
+#include "environment/trust_store.hpp"
 #include "office/client_setup.hpp"
 #include "ui/settings/errand.hpp"
 #include "ui/settings/page.hpp"
@@ -25,7 +25,7 @@ public:
         // A file may be large, or on a slow server.
         const auto check_files = [entries = entries_](const Errand::Say& say) {
             for (const auto& entry : entries) {
-                say(kernel::cause_of_lapse(entry.file));
+                say(environment::cause_of_lapse(entry.file));
             }
         };
         check_.emplace(context(), check_files, [this](const auto& lapses, bool) { note_lapses(lapses); });
@@ -35,7 +35,7 @@ public:
         if (std::ranges::none_of(entries_, &Entry::is_removed)) {
             return;
         }
-        open_store().change([&](kernel::TrustStore::Entries& trusted) {
+        open_store().change([&](environment::TrustStore::Entries& trusted) {
             for (const auto& entry : entries_) {
                 if (entry.is_removed) {
                     trusted.erase(entry.file.path);
@@ -58,7 +58,7 @@ public:
 
 private:
     struct Entry {
-        kernel::FileVersion file;
+        environment::FileVersion file;
         std::optional<std::string> lapse{}; // nothing until the file has been read
         bool is_removed = false;
 
@@ -70,7 +70,9 @@ private:
         }
     };
 
-    [[nodiscard]] kernel::TrustStore open_store() const { return kernel::TrustStore(calc::user_profile_of(context())); }
+    [[nodiscard]] environment::TrustStore open_store() const {
+        return environment::TrustStore(calc::user_profile_of(context()));
+    }
 
     void note_lapses(const std::vector<std::string>& lapses) {
         for (std::size_t index = 0; index < std::min(lapses.size(), entries_.size()); ++index) {

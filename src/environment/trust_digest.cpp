@@ -1,11 +1,11 @@
-#include "kernel/trust_digest.hpp"
+#include "environment/trust_digest.hpp"
 
 #include "platform/files.hpp"
 
 #include <array>
 #include <sha2.h>
 
-namespace pyforcalc::kernel {
+namespace pyforcalc::environment {
 namespace {
 
 std::string digest_of_file(const std::filesystem::path& path) {
@@ -48,4 +48,4 @@ std::vector<std::string> digests_of_open_files(std::uint64_t size) {
     return digests;
 }
 
-} // namespace pyforcalc::kernel
+} // namespace pyforcalc::environment

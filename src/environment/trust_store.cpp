@@ -1,11 +1,11 @@
-#include "kernel/trust_store.hpp"
+#include "environment/trust_store.hpp"
 
 #include <fstream>
 #include <thread>
 
 #include <nlohmann/json.hpp>
 
-namespace pyforcalc::kernel {
+namespace pyforcalc::environment {
 namespace {
 
 constexpr int trust_format = 1;
@@ -112,4 +112,4 @@ void TrustStore::read() {
     }
 }
 
-} // namespace pyforcalc::kernel
+} // namespace pyforcalc::environment

@@ -6,7 +6,7 @@
 #include <string>
 
 // What the files around a Python program tell about it. Nothing here starts it.
-namespace pyforcalc::kernel {
+namespace pyforcalc::environment {
 
 struct PythonVersion {
     int major_number = 0;
@@ -34,4 +34,4 @@ bool is_pyenv_shim(const std::filesystem::path& program);
 // doesn't count: the folder that a workbook came in must not choose the interpreter.
 std::optional<std::filesystem::path> pyenv_target(const std::filesystem::path& shim, const std::string& selected);
 
-} // namespace pyforcalc::kernel
+} // namespace pyforcalc::environment

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-namespace pyforcalc::kernel {
+namespace pyforcalc::environment {
 
 struct PythonPlaces {
     std::filesystem::path program;
@@ -28,4 +28,4 @@ std::vector<std::filesystem::path> readable_paths(const PythonPlaces& python, co
 std::vector<std::string> sandbox_environment(std::vector<std::string> ours, const PythonPlaces& python,
                                              const std::filesystem::path& scratch);
 
-} // namespace pyforcalc::kernel
+} // namespace pyforcalc::environment

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-namespace pyforcalc::kernel {
+namespace pyforcalc::environment {
 
 struct Interpreter {
     std::vector<std::string> command; // the program, by absolute path, and its first arguments
@@ -44,4 +44,4 @@ struct FoundInterpreter {
 // Each usable Python that the search comes upon, once, in its order.
 std::vector<FoundInterpreter> list_interpreters(const InterpreterSearch& search);
 
-} // namespace pyforcalc::kernel
+} // namespace pyforcalc::environment

@@ -1,11 +1,11 @@
-#include "kernel/interpreter.hpp"
+#include "environment/interpreter.hpp"
 
 #include <cstdlib>
 #include <fstream>
 
 #include <gtest/gtest.h>
 
-namespace pyforcalc::kernel {
+namespace pyforcalc::environment {
 namespace {
 
 namespace fs = std::filesystem;
@@ -215,4 +215,4 @@ TEST_F(ChooseInterpreter, AWrapperScriptIsTheLastResort) {
 }
 
 } // namespace
-} // namespace pyforcalc::kernel
+} // namespace pyforcalc::environment

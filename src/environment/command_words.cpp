@@ -1,6 +1,6 @@
-#include "kernel/command_words.hpp"
+#include "environment/command_words.hpp"
 
-namespace pyforcalc::kernel {
+namespace pyforcalc::environment {
 
 std::optional<std::vector<std::string>> split_command(std::string_view text) {
     const auto is_among = [](char letter, std::string_view set) { return set.find(letter) != std::string_view::npos; };
@@ -31,4 +31,4 @@ std::optional<std::vector<std::string>> split_command(std::string_view text) {
     return quote == 0 ? std::optional(std::move(words)) : std::nullopt;
 }
 
-} // namespace pyforcalc::kernel
+} // namespace pyforcalc::environment

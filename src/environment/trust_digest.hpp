@@ -9,7 +9,7 @@
 #include <vector>
 
 // Digests are SHA-256, in lower-case hexadecimal.
-namespace pyforcalc::kernel {
+namespace pyforcalc::environment {
 
 // `read` fills the start of a buffer and returns how much; 0 at the end.
 std::string digest_of(const std::function<std::size_t(std::span<std::byte>)>& read);
@@ -29,4 +29,4 @@ struct FileVersion {
 // The digests of the ordinary files of this size that this process has open.
 std::vector<std::string> digests_of_open_files(std::uint64_t size);
 
-} // namespace pyforcalc::kernel
+} // namespace pyforcalc::environment

@@ -1,8 +1,8 @@
-#include "kernel/python_environment.hpp"
+#include "environment/python_environment.hpp"
 
 #include "platform/system.hpp"
 
-namespace pyforcalc::kernel {
+namespace pyforcalc::environment {
 
 std::vector<std::string> environment_for_python() {
     auto variables = platform::environment();
@@ -16,4 +16,4 @@ std::vector<std::string> environment_for_python() {
     return variables;
 }
 
-} // namespace pyforcalc::kernel
+} // namespace pyforcalc::environment

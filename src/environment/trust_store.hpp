@@ -1,12 +1,12 @@
 #pragma once
 
-#include "kernel/trust_digest.hpp"
+#include "environment/trust_digest.hpp"
 #include "platform/files.hpp"
 
 #include <map>
 #include <optional>
 
-namespace pyforcalc::kernel {
+namespace pyforcalc::environment {
 
 // The workbooks that the user trusts: a file in their profile, shared by the office and the command.
 class TrustStore {
@@ -40,4 +40,4 @@ private:
     platform::Deadline next_look_;
 };
 
-} // namespace pyforcalc::kernel
+} // namespace pyforcalc::environment

@@ -1,4 +1,4 @@
-#include "kernel/interpreter.hpp"
+#include "environment/interpreter.hpp"
 
 #include <cstdlib>
 #include <optional>
@@ -8,11 +8,11 @@
 
 #include <boost/algorithm/string/trim.hpp>
 
-#include "kernel/command_words.hpp"
-#include "kernel/interpreter_layout.hpp"
+#include "environment/command_words.hpp"
+#include "environment/interpreter_layout.hpp"
 #include "platform/system.hpp"
 
-namespace pyforcalc::kernel {
+namespace pyforcalc::environment {
 namespace {
 
 namespace fs = std::filesystem;
@@ -252,4 +252,4 @@ std::vector<FoundInterpreter> list_interpreters(const InterpreterSearch& search)
     return found;
 }
 
-} // namespace pyforcalc::kernel
+} // namespace pyforcalc::environment

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "kernel/sandbox_plan.hpp"
+#include "environment/sandbox_plan.hpp"
 
 #include <functional>
 
-namespace pyforcalc::kernel {
+namespace pyforcalc::environment {
 
 // Asking where Python lives costs as much as starting it, so the workbooks of an office share the last answer. It
 // holds until the program, one of its module folders or a .pth file there changes.
@@ -21,4 +21,4 @@ private:
     Stamps stamps_;
 };
 
-} // namespace pyforcalc::kernel
+} // namespace pyforcalc::environment

@@ -1,6 +1,6 @@
-#include "kernel/places_cache.hpp"
+#include "environment/places_cache.hpp"
 
-namespace pyforcalc::kernel {
+namespace pyforcalc::environment {
 
 const PythonPlaces& PlacesCache::find_or_ask(const std::filesystem::path& program,
                                              const std::function<PythonPlaces()>& ask) {
@@ -37,4 +37,4 @@ PlacesCache::Stamps PlacesCache::stamps_now() const {
     return stamps;
 }
 
-} // namespace pyforcalc::kernel
+} // namespace pyforcalc::environment

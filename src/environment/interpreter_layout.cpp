@@ -1,4 +1,4 @@
-#include "kernel/interpreter_layout.hpp"
+#include "environment/interpreter_layout.hpp"
 
 #include <algorithm>
 #include <array>
@@ -11,7 +11,7 @@
 #include <boost/algorithm/string/case_conv.hpp>
 #include <boost/algorithm/string/trim.hpp>
 
-namespace pyforcalc::kernel {
+namespace pyforcalc::environment {
 namespace {
 
 namespace fs = std::filesystem;
@@ -200,4 +200,4 @@ std::optional<fs::path> pyenv_target(const fs::path& shim, const std::string& se
     return std::nullopt;
 }
 
-} // namespace pyforcalc::kernel
+} // namespace pyforcalc::environment

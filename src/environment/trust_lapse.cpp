@@ -1,6 +1,6 @@
-#include "kernel/trust_lapse.hpp"
+#include "environment/trust_lapse.hpp"
 
-namespace pyforcalc::kernel {
+namespace pyforcalc::environment {
 
 std::string cause_of_lapse(const FileVersion& entry) {
     try {
@@ -10,4 +10,4 @@ std::string cause_of_lapse(const FileVersion& entry) {
     }
 }
 
-} // namespace pyforcalc::kernel
+} // namespace pyforcalc::environment

@@ -1,9 +1,9 @@
-#include "kernel/sandbox_plan.hpp"
+#include "environment/sandbox_plan.hpp"
 
 #include <algorithm>
 #include <array>
 
-namespace pyforcalc::kernel {
+namespace pyforcalc::environment {
 namespace {
 
 constexpr std::array system_paths{
@@ -114,4 +114,4 @@ std::vector<std::string> sandbox_environment(std::vector<std::string> ours, cons
     return ours;
 }
 
-} // namespace pyforcalc::kernel
+} // namespace pyforcalc::environment

@@ -1,11 +1,11 @@
-#include "kernel/places_cache.hpp"
+#include "environment/places_cache.hpp"
 #include "platform/scratch.hpp"
 
 #include <gtest/gtest.h>
 
 #include <fstream>
 
-namespace pyforcalc::kernel {
+namespace pyforcalc::environment {
 namespace {
 
 TEST(PlacesCache, AsksAgainOnlyAfterAChangeThatCanMoveModules) {
@@ -41,4 +41,4 @@ TEST(PlacesCache, AsksAgainOnlyAfterAChangeThatCanMoveModules) {
 }
 
 } // namespace
-} // namespace pyforcalc::kernel
+} // namespace pyforcalc::environment
