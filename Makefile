@@ -35,7 +35,7 @@ $(SYSTEM_PACKAGES): scripts/system-packages.txt
 	$(Q)mkdir -p $(@D) && touch $@
 
 include make/compile.mk oxt/package.mk make/test.mk make/bench.mk make/lint.mk
-include make/differential.mk make/verify.mk make/generated.mk make/mutants.mk make/chat.mk
+include make/differential.mk make/verify.mk make/generated.mk make/mutants.mk make/chat.mk make/laws.mk
 
 .PHONY: all cli demo install uninstall clean help FORCE
 
