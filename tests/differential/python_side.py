@@ -3,7 +3,7 @@
 import numpy  # noqa: F401 (once it is loaded, the codec uses it on long arrays)
 
 from pyforcalc.convert.from_scalars import encode_cells
-from pyforcalc.wire import cells, envelopes, grid_codec, messages
+from pyforcalc.wire import cells, envelopes, grid_codec, host_side, messages
 from pyforcalc.wire.fields import WireError
 from pyforcalc.wire.grid import Grid, cells_of, grid_from_cells, is_numeric_grid
 
@@ -78,16 +78,16 @@ def encode(form, value, mode, threshold=0):
     settings = messages.Settings(**(value if form == "configure" else {}), mode=mode, threshold=threshold)
 
     def call():
-        return messages.pack_call(value["id"], value["null_date"], value["code"], value["arguments"], settings)
+        return host_side.pack_call(value["id"], value["null_date"], value["code"], value["arguments"], settings)
 
     return {
-        "configure": lambda: messages.pack_configure(settings),
+        "configure": lambda: host_side.pack_configure(settings),
         "call": call,
-        "keep": lambda: messages.pack_keep(call(), value["handle"]),
-        "hold": lambda: messages.pack_hold(value["id"], value["null_date"], value["range"], value["handle"], settings),
-        "release": lambda: messages.pack_release(value),
-        "scripts": lambda: messages.pack_scripts(value["id"], value["script"], value["is_shared"]),
-        "service": lambda: messages.pack_service(value["id"], value["name"], value["request"]),
+        "keep": lambda: host_side.pack_keep(call(), value["handle"]),
+        "hold": lambda: host_side.pack_hold(value["id"], value["null_date"], value["range"], value["handle"], settings),
+        "release": lambda: host_side.pack_release(value),
+        "scripts": lambda: host_side.pack_scripts(value["id"], value["script"], value["is_shared"]),
+        "service": lambda: host_side.pack_service(value["id"], value["name"], value["request"]),
         "hello": lambda: messages.pack_hello(value["version"]),
         "reply": lambda: messages.pack_reply(value["id"], value["output"], value["result"], settings),
     }[form]()
@@ -111,7 +111,7 @@ def decode(form, data):
     header, payload = data[:16], data[16:]
     if messages.unpack_header(header) != (getattr(messages, form.upper()), len(payload)):
         raise WireError(f"expected one whole {form} frame")
-    value = _described(getattr(messages, f"unpack_{form}")(payload))
+    value = _described(getattr(host_side if form in ("hello", "reply") else messages, f"unpack_{form}")(payload))
     if form == "hello":
         return {"version": value}
     return dict(zip(_MEMBERS[form], value)) if form in _MEMBERS else value

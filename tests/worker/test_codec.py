@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pyforcalc.wire import cells, envelopes, grid_codec, messages, policy
+from pyforcalc.wire import cells, envelopes, grid_codec, host_side, messages, policy
 from pyforcalc.wire.fields import WireError
 from pyforcalc.wire.grid import cells_of, grid_from_cells, grid_from_rows, is_numeric_grid, unpack_ndarray
 
@@ -124,7 +124,7 @@ def test_detectors_refuse_damage_without_raising(grid, mode, position, byte):
 @given(texts, any_cells, modes)
 def test_calls_round_trip(code, cell, mode):
     grid = grid_from_rows([[cell]])
-    payload = messages.pack_call(7, -9, code, [envelopes.Argument("", grid)], messages.Settings(mode=mode))[16:]
+    payload = host_side.pack_call(7, -9, code, [envelopes.Argument("", grid)], messages.Settings(mode=mode))[16:]
     *head, (argument,) = messages.unpack_call(payload)
     assert (head, exactly(argument.grid)) == ([7, -9, code], exactly(grid))
     is_number = grid.column_kinds[0] in (cells.INT, cells.FLOAT) and grid.numbers[0] == grid.numbers[0]

@@ -3,7 +3,7 @@
 import pytest
 
 from pyforcalc.contracts import ContractViolation, ensures, raises, requires
-from pyforcalc.wire import envelopes, grid, grid_codec, messages, policy
+from pyforcalc.wire import envelopes, grid, grid_codec, host_side, messages, policy
 
 
 @requires(lambda number: number >= 0)
@@ -37,7 +37,7 @@ def test_contract_is_on_the_function():
     assert (contract.accepts(1), contract.accepts(-1), contract.exceptions) == (True, False, (KeyError,))
 
 
-@pytest.mark.parametrize("module", [envelopes, grid, grid_codec, messages, policy])
+@pytest.mark.parametrize("module", [envelopes, grid, grid_codec, host_side, messages, policy])
 def test_codec_functions_have_contracts(module):
     prefixes = ("pack_", "unpack_", "is_", "cell_count", "choose_", "column_kinds", "settle_")
     functions = {name: value for name, value in vars(module).items() if name.startswith(prefixes)}

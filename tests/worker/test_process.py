@@ -10,7 +10,7 @@ from pathlib import Path
 
 from worker_client import PACKAGE_FOLDER, START, Worker
 
-from pyforcalc.wire import messages
+from pyforcalc.wire import host_side, messages
 
 
 def interrupt(worker, code, started):
@@ -78,7 +78,7 @@ def test_services_answer_by_name(fresh):
 
 
 def test_pipes_carry_the_wire_too():
-    call = messages.pack_call(1, 0, "6 * 7", [], messages.Settings())
+    call = host_side.pack_call(1, 0, "6 * 7", [], messages.Settings())
     done = subprocess.run([sys.executable, "-Bc", START, PACKAGE_FOLDER], input=call, capture_output=True, check=True)
     assert done.stdout.endswith(messages.pack_number_reply(1, 42))
 

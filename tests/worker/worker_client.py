@@ -9,7 +9,7 @@ from collections import namedtuple
 from pathlib import Path
 
 from pyforcalc.errors import ERROR_BY_CODE, CalcError
-from pyforcalc.wire import cells, messages
+from pyforcalc.wire import cells, host_side, messages
 from pyforcalc.wire.envelopes import Argument, Image, Table
 from pyforcalc.wire.grid import cells_of, grid_from_rows
 
@@ -87,7 +87,7 @@ class Worker:
         self.stream = self.socket.makefile("rb")
         self.settings = messages.Settings()
         self.call_id = 0
-        self.version = messages.unpack_hello(self.read(messages.HELLO))
+        self.version = host_side.unpack_hello(self.read(messages.HELLO))
 
     def read(self, expected_type):
         header = self.stream.read(16)
@@ -102,14 +102,14 @@ class Worker:
 
     def configure(self, **settings):
         self.settings = messages.Settings(**{"mode": self.settings.mode, **settings})
-        self.socket.sendall(messages.pack_configure(self.settings))
+        self.socket.sendall(host_side.pack_configure(self.settings))
 
     def send(self, code, *arguments, null_date=NULL_1899, address="", keep_as=None):
         """An argument is a list of rows, one cell, or a handle."""
         self.call_id += 1
         items = [_to_argument(argument, address) for argument in arguments]
-        frame = messages.pack_call(self.call_id, null_date, code, items, self.settings)
-        self.socket.sendall(messages.pack_keep(frame, keep_as) if keep_as else frame)
+        frame = host_side.pack_call(self.call_id, null_date, code, items, self.settings)
+        self.socket.sendall(host_side.pack_keep(frame, keep_as) if keep_as else frame)
 
     def keep(self, code, *arguments):
         """The handle of the code's result."""
@@ -120,28 +120,28 @@ class Worker:
     def hold(self, rows):
         handle = uuid.uuid4().bytes
         self.call_id += 1
-        self.socket.sendall(messages.pack_hold(self.call_id, NULL_1899, _to_argument(rows), handle, self.settings))
+        self.socket.sendall(host_side.pack_hold(self.call_id, NULL_1899, _to_argument(rows), handle, self.settings))
         assert not isinstance(self.receive().outcome, messages.Failure)
         return handle
 
     def release(self, *handles):
-        self.socket.sendall(messages.pack_release(handles))
+        self.socket.sendall(host_side.pack_release(handles))
 
     def run_scripts(self, script, shared=False):
         """The script's failure, if any."""
         self.call_id += 1
-        self.socket.sendall(messages.pack_scripts(self.call_id, script, shared))
+        self.socket.sendall(host_side.pack_scripts(self.call_id, script, shared))
         outcome = self.receive().outcome
         return outcome if isinstance(outcome, messages.Failure) else None
 
     def ask(self, service, request):
         """The service's outcome."""
         self.call_id += 1
-        self.socket.sendall(messages.pack_service(self.call_id, service, request))
+        self.socket.sendall(host_side.pack_service(self.call_id, service, request))
         return self.receive().outcome
 
     def receive(self):
-        call_id, output, outcome = messages.unpack_reply(self.read(messages.REPLY))
+        call_id, output, outcome = host_side.unpack_reply(self.read(messages.REPLY))
         assert call_id == self.call_id
         return Reply(output, outcome)
 

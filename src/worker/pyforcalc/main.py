@@ -82,20 +82,9 @@ def _serve(source: int, sink: int) -> None:
 
 
 def _find_service(name: str) -> Callable[[str], object]:
-    """Each is imported when it is first asked, so that no worker starts more slowly for it."""
-    if name == "audit":
-        from pyforcalc.services.audit import requests
+    from pyforcalc.services.by_name import find_service
 
-        return requests.answer
-    if name == "gallery":
-        from pyforcalc.services import gallery
-
-        return gallery.answer
-    if name == "places":
-        from pyforcalc.services import places
-
-        return places.answer
-    raise WireError(f"expected the name of a service, found {name!r}")
+    return find_service(name)
 
 
 def _open_mailbox() -> Mailbox | None:

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from values import FLOATS, Discarded, Values
 
 from pyforcalc.contracts import ContractViolation
-from pyforcalc.wire import messages
+from pyforcalc.wire import host_side, messages
 from pyforcalc.wire.cells import FLOAT
 from pyforcalc.wire.envelopes import Argument
 from pyforcalc.wire.grid import grid_from_cells
@@ -172,7 +172,7 @@ def corpus(examples, seed_value):
     # A call with one plain number has a reader of its own, and is too rare to come by chance.
     for size, number in enumerate(FLOATS):
         argument = Argument("", grid_from_cells(2, 1, 1, [(FLOAT, number)]))
-        found.add(messages.pack_call(size, -size, "x" * size, [argument], messages.Settings()))
+        found.add(host_side.pack_call(size, -size, "x" * size, [argument], messages.Settings()))
     frames = [each for each in found if each.startswith(messages.MAGIC)]
     found.update(part for each in frames for part in (each[: messages.HEADER.size], each[messages.HEADER.size :]))
     return _shortest_first(found)

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 _REDUCTIONS = {"all", "any", "argmax", "argmin", "cumprod", "cumsum", "max", "mean", "min", "prod", "std", "sum", "var"}
 _REARRANGEMENTS = {"T", "flatten", "ravel", "reshape", "squeeze", "transpose"}
 _NUMBERS = (int, float)
+# Loaded by the first argument that is one cell of text. Looking for it is far quicker than importing it again.
+_LABEL_MODULE = "pyforcalc.convert.pandas_labels"
 
 
 def _binary(operation: Callable[[Any, Any], Any], reflected: bool = False) -> Callable[[CalcRange, Any], Any]:
@@ -283,7 +285,7 @@ def _one_cell() -> CalcRange:
 
 def range_of_grid(grid: Grid, address: str, null_date: int) -> CalcRange:
     made = _one_cell() if grid.rows == 1 == grid.columns else CalcRange()
-    if made._is_cell and grid.strings:
+    if made._is_cell and grid.strings and _LABEL_MODULE not in sys.modules:
         from pyforcalc.convert.pandas_labels import accept_cells_as_labels
 
         accept_cells_as_labels()

@@ -18,10 +18,10 @@ if TYPE_CHECKING:
 
 
 def accept_cells_as_labels() -> None:
-    if _Adapter not in map(type, sys.meta_path):
-        adapter = _Adapter()
-        sys.meta_path.insert(0, adapter)
-        adapter.find_spec("pandas.")
+    """Call it once."""
+    adapter = _Adapter()
+    sys.meta_path.insert(0, adapter)
+    adapter.find_spec("pandas.")
 
 
 class _Adapter:

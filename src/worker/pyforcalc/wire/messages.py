@@ -1,4 +1,4 @@
-"""Frames, and the messages that travel in them. A `pack_*` gives a whole frame; an `unpack_*` takes a payload."""
+"""Frames, and the worker's side of each message. A `pack_*` gives a whole frame; an `unpack_*` takes a payload."""
 
 from __future__ import annotations
 
@@ -12,39 +12,26 @@ from pyforcalc.wire.envelopes import (
     Argument,
     Image,
     Table,
-    pack_calc_range,
     pack_dataframe,
-    pack_handle,
     pack_image,
-    pack_multi_data,
     read_calc_range,
     read_multi_data,
-    unpack_dataframe,
     unpack_handle,
-    unpack_image,
 )
 from pyforcalc.wire.fields import (
     CALC_RANGE,
-    DATAFRAME,
-    IMAGE,
     MULTI_DATA,
     NESTED_GRID,
     U32_PAIR,
     WireError,
     bytes_field,
     expect_end,
-    read_bytes,
     read_fields,
     read_text,
-    text_field,
 )
 from pyforcalc.wire.grid import Grid, grid_from_cells
-from pyforcalc.wire.grid_codec import pack_grid, unpack_grid
+from pyforcalc.wire.grid_codec import pack_grid
 from pyforcalc.wire.policy import ALWAYS, AUTO, DEFAULT_THRESHOLD, NEVER
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
 
 MAGIC = b"PYFC"
 VERSION = 1
@@ -52,8 +39,8 @@ HELLO, CONFIGURE, CALL, REPLY, KEEP, HOLD, RELEASE, SCRIPTS, SERVICE = range(1, 
 SUCCEEDED, FAILED = range(2)
 
 HEADER = Struct("<4sHHQ")
-_CONFIGURE = Struct("<4Q2I")
-_CALL_HEAD = Struct("<Ii")
+CONFIGURE_FIELDS = Struct("<4Q2I")
+CALL_HEAD = Struct("<Ii")
 _NUMBER_REPLY = Struct("<4sHHQ IIQ 4I IId")
 _NUMBER_CALL_HEAD = Struct("<IiQ")
 # A multi_data with one nested 1 x 1 range of no address, up to the cell.
@@ -116,102 +103,50 @@ def pack_hello(version: str) -> bytes:
     return pack_frame(HELLO, _message_field(version))
 
 
-@ensures(lambda result, payload: len(result) < len(payload))
-@raises(WireError)
-def unpack_hello(payload: bytes) -> str:
-    version, position = _read_message(payload, 0)
-    expect_end(payload, position)
-    return version
-
-
-@ensures(lambda result: _contract_is_frame(result, CONFIGURE))
-def pack_configure(settings: Settings) -> bytes:
-    limits = settings.cells_out, settings.picture_bytes, settings.output_bytes
-    return pack_frame(CONFIGURE, _CONFIGURE.pack(*limits, settings.threshold, settings.mode, 0))
-
-
-@ensures(lambda result, payload: pack_configure(result)[HEADER.size :] == payload)
+@ensures(lambda result, payload: CONFIGURE_FIELDS.unpack(payload) == _contract_fields_of(result))
 @raises(WireError)
 def unpack_configure(payload: bytes) -> Settings:
-    cells_out, picture_bytes, output_bytes, threshold, mode, reserved = read_fields(_CONFIGURE, payload, 0)
-    expect_end(payload, _CONFIGURE.size)
+    cells_out, picture_bytes, output_bytes, threshold, mode, reserved = read_fields(CONFIGURE_FIELDS, payload, 0)
+    expect_end(payload, CONFIGURE_FIELDS.size)
     if mode > NEVER or reserved:
         raise WireError(f"expected a binary mode and 0, found {mode} and {reserved}")
     return Settings(cells_out, picture_bytes, output_bytes, threshold, mode)
 
 
-@requires(lambda call_id, null_date: 0 <= call_id < 2**32 and -(2**31) <= null_date < 2**31)
-@requires(lambda arguments: all(isinstance(each, Argument) or _contract_is_handle(each) for each in arguments))
-@ensures(lambda result: _contract_is_frame(result, CALL))
-def pack_call(
-    call_id: int, null_date: int, code: str, arguments: Sequence[Argument | bytes], settings: Settings
-) -> bytes:
-    data = pack_multi_data(arguments, settings.mode, settings.threshold)
-    return pack_frame(CALL, _CALL_HEAD.pack(call_id, null_date) + text_field(code) + data)
-
-
-@ensures(lambda result, payload: result[:2] == _CALL_HEAD.unpack_from(payload))
+@ensures(lambda result, payload: result[:2] == CALL_HEAD.unpack_from(payload))
 @raises(WireError)
 def unpack_call(payload: bytes) -> tuple[int, int, str, list[Argument | bytes]]:
     """The call's id, null date, code and arguments."""
-    call_id, null_date = read_fields(_CALL_HEAD, payload, 0)
-    code, position = read_text(payload, _CALL_HEAD.size)
+    call_id, null_date = read_fields(CALL_HEAD, payload, 0)
+    code, position = read_text(payload, CALL_HEAD.size)
     arguments, position = read_multi_data(payload, position)
     expect_end(payload, position)
     return call_id, null_date, code, arguments
-
-
-@requires(lambda call: _contract_is_frame(call, CALL))
-@requires(lambda handle: _contract_is_handle(handle))
-@ensures(lambda result: _contract_is_frame(result, KEEP))
-def pack_keep(call: bytes, handle: bytes) -> bytes:
-    """`call` is a call's frame."""
-    return pack_frame(KEEP, call[HEADER.size :] + pack_handle(handle))
 
 
 @ensures(lambda result, payload: payload.endswith(result[3]))
 @raises(WireError)
 def unpack_keep(payload: bytes) -> tuple[int, str, list[Argument | bytes], bytes]:
     """The call's null date, code and arguments, and the handle for its result."""
-    null_date = read_fields(_CALL_HEAD, payload, 0)[1]
-    code, position = read_text(payload, _CALL_HEAD.size)
+    null_date = read_fields(CALL_HEAD, payload, 0)[1]
+    code, position = read_text(payload, CALL_HEAD.size)
     arguments, position = read_multi_data(payload, position)
     return null_date, code, arguments, unpack_handle(payload[position:])
-
-
-@requires(lambda call_id, null_date: 0 <= call_id < 2**32 and -(2**31) <= null_date < 2**31)
-@requires(lambda handle: _contract_is_handle(handle))
-@ensures(lambda result: _contract_is_frame(result, HOLD))
-def pack_hold(call_id: int, null_date: int, argument: Argument, handle: bytes, settings: Settings) -> bytes:
-    cells = pack_calc_range(argument, settings.mode, settings.threshold)
-    return pack_frame(HOLD, _CALL_HEAD.pack(call_id, null_date) + cells + pack_handle(handle))
 
 
 @ensures(lambda result, payload: payload.endswith(result[2]))
 @raises(WireError)
 def unpack_hold(payload: bytes) -> tuple[int, Argument, bytes]:
     """The null date, the range and its handle."""
-    null_date = read_fields(_CALL_HEAD, payload, 0)[1]
-    argument, position = read_calc_range(payload, _CALL_HEAD.size)
+    null_date = read_fields(CALL_HEAD, payload, 0)[1]
+    argument, position = read_calc_range(payload, CALL_HEAD.size)
     return null_date, argument, unpack_handle(payload[position:])
-
-
-@requires(lambda handles: all(map(_contract_is_handle, handles)))
-@ensures(lambda result: _contract_is_frame(result, RELEASE))
-def pack_release(handles: Sequence[bytes]) -> bytes:
-    return pack_frame(RELEASE, b"".join(map(pack_handle, handles)))
 
 
 @ensures(lambda result, payload: len(result) * HANDLE_SIZE == len(payload))
 @raises(WireError)
 def unpack_release(payload: bytes) -> list[bytes]:
     return [unpack_handle(payload[start : start + HANDLE_SIZE]) for start in range(0, len(payload), HANDLE_SIZE)]
-
-
-@requires(lambda call_id: 0 <= call_id < 2**32)
-@ensures(lambda result: _contract_is_frame(result, SCRIPTS))
-def pack_scripts(call_id: int, script: str, is_shared: bool) -> bytes:
-    return pack_frame(SCRIPTS, U32_PAIR.pack(call_id, is_shared) + text_field(script))
 
 
 @ensures(lambda result, payload: result[1] == payload[4])
@@ -224,12 +159,6 @@ def unpack_scripts(payload: bytes) -> tuple[str, bool]:
     script, position = read_text(payload, U32_PAIR.size)
     expect_end(payload, position)
     return script, shared == 1
-
-
-@requires(lambda call_id: 0 <= call_id < 2**32)
-@ensures(lambda result: _contract_is_frame(result, SERVICE))
-def pack_service(call_id: int, name: str, request: str) -> bytes:
-    return pack_frame(SERVICE, U32_PAIR.pack(call_id, 0) + text_field(name) + text_field(request))
 
 
 @ensures(lambda result, payload: len(result[0]) + len(result[1]) < len(payload))
@@ -285,31 +214,8 @@ def pack_number_reply(call_id: int, number: float) -> bytes:
     return _NUMBER_REPLY.pack(MAGIC, VERSION, REPLY, 48, call_id, SUCCEEDED, 0, NESTED_GRID, 2, 1, 1, kind, 0, number)
 
 
-@ensures(lambda result, payload: (result[0], isinstance(result[2], Failure)) == U32_PAIR.unpack_from(payload))
-@raises(WireError)
-def unpack_reply(payload: bytes) -> tuple[int, str, Grid | Table | Image | Failure]:
-    """The call's id, what it printed, and its outcome."""
-    call_id, status = read_fields(U32_PAIR, payload, 0)
-    output, position = _read_message(payload, 8)
-    if status == FAILED:
-        message, position = _read_message(payload, position)
-        traceback, position = _read_message(payload, position)
-        expect_end(payload, position)
-        return call_id, output, Failure(message, traceback)
-    if status != SUCCEEDED:
-        raise WireError(f"expected status 0 or 1, found {status}")
-    tag = read_fields(U32_PAIR, payload, position)[0]
-    unpack = unpack_dataframe if tag == DATAFRAME else unpack_image if tag == IMAGE else unpack_grid
-    return call_id, output, unpack(payload[position:])
-
-
 def _message_field(message: str) -> bytes:
     return bytes_field(message.encode("utf-8", "backslashreplace"))
-
-
-def _read_message(payload: bytes, position: int) -> tuple[str, int]:
-    content, position = read_bytes(payload, position)
-    return content.decode("utf-8", "replace"), position
 
 
 def _contract_is_frame(frame: bytes, frame_type: int) -> bool:
@@ -317,8 +223,8 @@ def _contract_is_frame(frame: bytes, frame_type: int) -> bool:
     return size >= 0 and size % 8 == 0 and HEADER.unpack_from(frame) == (MAGIC, VERSION, frame_type, size)
 
 
-def _contract_is_handle(handle: bytes) -> bool:
-    return U32_PAIR.size + len(handle) == HANDLE_SIZE
+def _contract_fields_of(settings: Settings) -> tuple[int, ...]:
+    return settings.cells_out, settings.picture_bytes, settings.output_bytes, settings.threshold, settings.mode, 0
 
 
 def _contract_agrees_with_unpack_call(call: tuple[int, int, str, float], payload: bytes) -> bool:
