@@ -61,6 +61,11 @@ def open_tags(before, after, effect, doubts):
             or (effect.moves_cells and (formula.kind == "range" or formula.passing == "typed"))  # for its address
         ):
             tags.add(formula.tag)
+    # These hold no tag, so Calc may group them with a neighbour, and compute the group when a member goes.
+    for cell, formula in before.twin.formulas.items():
+        below = before.twin.formulas.get(cell._replace(row=cell.row + 1))
+        if formula.kind in ("range", "named") and below and below.kind == formula.kind and below.tag != formula.tag:
+            tags |= {formula.tag, below.tag}
     changed = {formula.reach(cell) for cell, formula in disturbed}
     while True:
         changed |= {formula.reach(cell) for cell, formula in formulas if formula.tag in tags}
@@ -88,12 +93,10 @@ def check_computing(before, after, runs, effect, allowed):
             spelled = formula.for_subject() if formula else f"tag {tag}"
             law, what = (2, "run again") if limits[tag] else (3, "computed untouched")
             raise Violation(law, what, f"{cell}, {spelled}, ran {count} times where Calc computes {limits[tag]}", tag)
-    if effect.moves_cells or effect.computes_anything:
-        return
     # An error in an argument spares the call, and handles of ranges and names log no runs.
     due = Counter(
         formulas[cell].tag
-        for cell in computed
+        for cell in set(computed) & _out_of_date(formulas, effect)
         if after.subject.values[cell] is not ERROR
         and formulas[cell].source
         and formulas[cell].kind not in ("range", "named")
@@ -103,3 +106,14 @@ def check_computing(before, after, runs, effect, allowed):
             cell, formula = known[tag]
             detail = f"{cell}, {formula.for_subject()}, ran {counts[tag]} times where Calc computes {count}"
             raise Violation(3 if formula.kind in WITHOUT_PYTHON else 2, "not computed", detail, tag)
+
+
+def _out_of_date(formulas, effect):
+    """The twin may compute more than these: Calc computes a filled column when it is split, but arrays form none."""
+    if effect.is_recalculation:
+        return set(formulas)
+    found = set(effect.typed)
+    for cell, formula in sorted(formulas.items(), key=lambda item: item[0].column):
+        if formula.source and any(formula.source.meets(each.area()) for each in found):
+            found.add(cell)
+    return found

@@ -10,6 +10,7 @@ import threading
 import time
 from collections import defaultdict
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 import cell_code
@@ -21,7 +22,7 @@ from steps import Steps, Unfit
 from views import UnoException, View, Workbook
 
 HANG_SECONDS = 120
-LARGEST_FILE = 2**25  # a save without end would fill the disk
+LARGEST_FILE = 2**24  # a save without end would fill the disk
 # The extension may follow a calculation this much later with an edit that changes nothing in sight.
 LATE_SECONDS = 0.6
 WORKBOOKS = "org.pyforcalc.Workbooks"
@@ -56,6 +57,15 @@ class Offices:
             office.keep_setting("/org.openoffice.Office.Common/Undo/Steps", 1000)
         return office
 
+    @cached_property
+    def new_workbook(self):
+        office, path = self.get(True), self.folder / "new.ods"
+        book = _prepared(office.open(), f'PY.OBJECT("{NAMED_OBJECT}")')
+        office.service(WORKBOOKS).setInitializationScript(book.document, Path(cell_code.__file__).read_text())
+        book.save_as(path)
+        book.close()
+        return path
+
     def close(self):
         for office in self._started.values():
             office.stop()
@@ -67,7 +77,7 @@ class Session:
 
     def __init__(self, offices, patience):
         self._office, self._plain_office = offices.get(True), offices.get(False)
-        self._patience = patience
+        self._offices, self._patience = offices, patience
         self._folder = Path(tempfile.mkdtemp(dir=offices.folder))
         self._log_start = len(self._office.log())
         self._recently_open = []
@@ -81,10 +91,9 @@ class Session:
     def __enter__(self):
         (self._folder / cell_code.LOG).touch()
         with self._watched():
-            book = self._office.open_trusted(self._folder / "new.ods")  # so that its code may write the log
-            self._office.service(WORKBOOKS).setInitializationScript(book.document, Path(cell_code.__file__).read_text())
-            self.subject = _prepared(book, f'PY.OBJECT("{NAMED_OBJECT}")')
-            self.twin = _prepared(self._plain_office.open(), "1")
+            path = shutil.copy(self._offices.new_workbook, self._folder)
+            self.subject = Workbook(self._office.open_trusted(path))  # so that its code may write the log
+            self.twin = Workbook(_prepared(self._plain_office.open(), "1"))
             self.model = Model(View(self.subject), View(self.twin), self.runs, self.doubts)
         return self
 
@@ -106,8 +115,8 @@ class Session:
             status = self._office.process.poll()
             self._office.kill()
             log = self._office.log()[self._log_start :]
-            if status == -signal.SIGXFSZ:
-                raise Violation(6, "endless save", f"the file passed {LARGEST_FILE} bytes") from None
+            if f"Signal {signal.SIGXFSZ.value}" in log:
+                raise Violation(6, "endless save", f"a file passed {LARGEST_FILE:,} bytes") from None
             what = "call failed" if status is None else "crash or hang"
             raise Violation(6, what, f"{type(error).__name__}: {error.Message}; status {status}\n{log}") from error
         finally:
@@ -233,7 +242,7 @@ def _prepared(book, named_object):
     for name, content in {**RANGE_NAMES, OBJECT_NAME: named_object}.items():
         document.NamedRanges.addNewByName(name, content, book.range("A1").CellAddress, 0)
     document.UndoManager.clear()
-    return Workbook(book)
+    return book
 
 
 def _brief(titles):

@@ -31,6 +31,8 @@ class Effect:
     """What a step lets Calc and the extension compute."""
 
     edits: int = 1
+    typed: tuple = ()
+    is_recalculation: bool = False
     moves_cells: bool = False
     is_undo: bool = False
     is_pause: bool = False
@@ -82,10 +84,10 @@ class Steps:
         for workbook in self._both:
             for cell, value in assignments:
                 workbook.cell(cell).setFormula(value)
-        return Effect(edits=len(assignments))
+        return Effect(edits=len(assignments), typed=tuple(cell for cell, _ in assignments))
 
     def type(self, *assignments):
-        """`type Data.A1=3 Data.A2=4`, with no look in between. Several must all be in column A."""
+        """`type Data.A1=3 Data.A2=4`, with no look in between."""
         return self._type(self._assignments(assignments))
 
     def unseen(self, *assignments):
@@ -102,11 +104,11 @@ class Steps:
             workbook.controller.select(workbook.controller.getActiveSheet().getCellByPosition(0, 0))
             workbook.document.enableAutomaticCalculation(False)
         self._session.is_manual = True
-        self._type(typed)
+        effect = self._type(typed)
         time.sleep(PAUSE_SECONDS)
         for workbook in self._both:
             workbook.document.calculate()
-        return Effect()
+        return Effect(typed=effect.typed)
 
     def enter(self, place, kind, tag, passing, reference):
         """`enter Data.B1:B3 column 7 plain A1`. Relative references shift from row to row."""
@@ -213,7 +215,7 @@ class Steps:
         for workbook in self._both:
             workbook.document.calculateAll()
         self._session.doubts.has_lost_names = False
-        return Effect()
+        return Effect(is_recalculation=True)
 
     def _rewind(self, method):
         require(self._model.twin.history[method.title()])

@@ -82,6 +82,16 @@ class TestEqualCallsAreSeparate:
             assert column(book, "D1:D9") == expected
             assert column(book, "C1:C9") == [7]
 
+    def test_a_blocked_reader_of_a_spill_shows_a_result_that_fits(self, book):
+        code = "[7] * (sum(row[0] or 0 for row in data) % 5 + 1)"
+        book.enter("A1", "1")
+        book.enter("D2", "mine")
+        book.enter("B1", up_to("A1"))
+        book.enter("D1", py(code, "B1:B9"))
+        for count, expected in [("2", REF), ("4", 7), ("3", REF), ("5", 7)]:
+            book.enter("A1", count)
+            assert column(book, "D1:D9") == [expected, "mine"]
+
 
 class TestWithAutoCalculateOff:
     """Calc computes an array whenever anything reads it, from stale inputs, and F9 then passes it by."""
