@@ -13,7 +13,7 @@ UNIT_TEST_FOLDERS := $(call folders_under,tests/contract tests/codec tests/platf
     $(ENGINE_TEST_FOLDERS)
 # The UNO folders make just two units, which halves their time.
 UNO_GROUPS := all-calc all-window
-FOLDERS_all-calc := $(call folders_under,src/office src/files src/edit src/inspect src/addin)
+FOLDERS_all-calc := $(call folders_under,src/office src/workbook src/files src/edit src/inspect src/addin)
 FOLDERS_all-window := $(call folders_under,src/ui src/chat/tools src/chat/service)
 UNITS := $(UNO_GROUPS) $(CORE_FOLDERS) $(ENGINE_FOLDERS) $(SUPERVISOR_FOLDERS) $(AUDIT_FOLDERS) $(COMMAND_FOLDERS)
 UNITS += $(UNIT_TEST_FOLDERS) tests/differential

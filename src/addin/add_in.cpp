@@ -2,9 +2,9 @@
 
 #include "office/component.hpp"
 #include "office/from_calc.hpp"
-#include "office/office.hpp"
 #include "office/to_calc.hpp"
-#include "office/workbook.hpp"
+#include "workbook/office.hpp"
+#include "workbook/workbook.hpp"
 
 #include <org/pyforcalc/XFunctions.hpp>
 
@@ -24,9 +24,11 @@ public:
                         const Any& data4, const Any& data5, const Any& data6, const Any& data7, const Any& data8,
                         const Any& data9, const Any& data10, const Any& data11, const Sequence<Any>& more) override {
         return cell_value(document, [&](Workbook& workbook) {
-            return workbook.evaluator().python(code, arguments_from({&data1, &data2, &data3, &data4, &data5, &data6,
-                                                                     &data7, &data8, &data9, &data10, &data11},
-                                                                    more));
+            return workbook.run(
+                code,
+                arguments_from(
+                    {&data1, &data2, &data3, &data4, &data5, &data6, &data7, &data8, &data9, &data10, &data11}, more),
+                false);
         });
     }
 
@@ -38,16 +40,18 @@ public:
     }
 
     Any SAL_CALL range(const Document& document, const Reference<css::table::XCellRange>& reference) override {
-        return cell_value(document, [&](Workbook& workbook) { return workbook.evaluator().range(reference); });
+        return cell_value(document, [&](Workbook& workbook) { return workbook.range(reference); });
     }
 
     Any SAL_CALL object(const Document& document, const Any& code, const Any& data1, const Any& data2, const Any& data3,
                         const Any& data4, const Any& data5, const Any& data6, const Any& data7, const Any& data8,
                         const Any& data9, const Any& data10, const Any& data11, const Sequence<Any>& more) override {
         return cell_value(document, [&](Workbook& workbook) {
-            return workbook.evaluator().object(code, arguments_from({&data1, &data2, &data3, &data4, &data5, &data6,
-                                                                     &data7, &data8, &data9, &data10, &data11},
-                                                                    more));
+            return workbook.run(
+                code,
+                arguments_from(
+                    {&data1, &data2, &data3, &data4, &data5, &data6, &data7, &data8, &data9, &data10, &data11}, more),
+                true);
         });
     }
 
@@ -55,15 +59,18 @@ public:
         return cell_value(document, [&](Workbook& workbook) { return workbook.error_message(cell); });
     }
 
-    Any SAL_CALL texts(const Document& document) override {
-        return cell_value(document, [](Workbook& workbook) { return workbook.evaluator().last_texts(); });
-    }
+    Any SAL_CALL texts(const Document& document) override { return part_of_last_result(document, texts_to_calc); }
 
-    Any SAL_CALL numbers(const Document& document) override {
-        return cell_value(document, [](Workbook& workbook) { return workbook.evaluator().last_numbers(); });
-    }
+    Any SAL_CALL numbers(const Document& document) override { return part_of_last_result(document, numbers_to_calc); }
 
 private:
+    Any part_of_last_result(const Document& document, Any (*part_of)(const codec::Result&)) noexcept {
+        return cell_value(document, [&](Workbook& workbook) {
+            const auto& outcome = workbook.last_outcome();
+            return outcome ? part_of(outcome->result) : to_calc(codec::CellError::na);
+        });
+    }
+
     template <typename Compute>
     Any cell_value(const Document& document, Compute compute) noexcept {
         if (office_->is_python_paused()) {

@@ -7,14 +7,14 @@
 #include "files/unattended.hpp"
 #include "inspect/inspect.hpp"
 #include "office/component.hpp"
-#include "office/office.hpp"
 #include "office/scoped.hpp"
 #include "office/strings.hpp"
 #include "office/trust/source.hpp"
 #include "office/trust/trust.hpp"
-#include "office/workbook.hpp"
 #include "platform/line_channel.hpp"
 #include "platform/local_socket.hpp"
+#include "workbook/office.hpp"
+#include "workbook/workbook.hpp"
 
 #include <com/sun/star/sheet/XSpreadsheetDocument.hpp>
 #include <com/sun/star/task/XJobExecutor.hpp>

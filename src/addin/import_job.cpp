@@ -3,12 +3,12 @@
 #include "files/librepy.hpp"
 #include "files/survey.hpp"
 #include "office/component.hpp"
+#include "office/configuration.hpp"
 #include "office/job_model.hpp"
-#include "office/office.hpp"
 #include "office/quiet_edit.hpp"
 #include "office/scoped.hpp"
-#include "office/settle/spill_setting.hpp"
 #include "office/trust/trust.hpp"
+#include "workbook/office.hpp"
 
 #include <com/sun/star/task/XJob.hpp>
 

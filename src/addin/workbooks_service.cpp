@@ -2,11 +2,11 @@
 
 #include "office/component.hpp"
 #include "office/main_thread.hpp"
-#include "office/office.hpp"
 #include "office/scoped.hpp"
 #include "office/scripts.hpp"
 #include "office/strings.hpp"
-#include "office/workbook.hpp"
+#include "workbook/office.hpp"
+#include "workbook/workbook.hpp"
 
 #include <com/sun/star/util/XModifiable.hpp>
 #include <org/pyforcalc/XWorkbooks.hpp>
@@ -87,7 +87,7 @@ private:
     void with_workbook(const Reference<XInterface>& document, const std::function<void(Workbook&)>& work) {
         const auto error = error_of([&] {
             run_on_main_thread(office_->context(), [&] {
-                const Override awaiting(office_->awaits_python(), true);
+                const auto awaiting = office_->await_python();
                 work(*office_->workbook(document));
             });
         });

@@ -4,9 +4,9 @@
 #include "files/unattended.hpp"
 #include "office/cell_ranges.hpp"
 #include "office/scoped.hpp"
-#include "office/settle/obstacles.hpp"
+#include "office/sheets/obstacles.hpp"
 #include "office/strings.hpp"
-#include "office/workbook.hpp"
+#include "workbook/workbook.hpp"
 
 #include <com/sun/star/document/XUndoAction.hpp>
 #include <com/sun/star/frame/XStorable.hpp>
@@ -144,7 +144,7 @@ private:
         auto present = formats_in(document_, entry_.block);
         for (const auto& [key, areas] : other_formats_) {
             if (!present.contains(key) || present.at(key) != areas) {
-                set_format(document_, key, areas);
+                document_.set_number_format(areas, key);
             }
         }
         other_formats_ = std::move(present);
@@ -164,19 +164,14 @@ void without_autocalculate(const Document& document, const std::function<void()>
         document.model()->setPropertyValue(fits_heights, before);
     });
     document.model()->setPropertyValue(fits_heights, Any(false));
-    const auto calculation = as<css::sheet::XCalculatable>(document.model());
-    const AtExit restore([&, was_automatic = calculation->isAutomaticCalculationEnabled()] {
-        calculation->enableAutomaticCalculation(was_automatic);
-    });
-    calculation->enableAutomaticCalculation(0);
+    const AtExit restore([&, was_on = document.calculates_automatically()] { document.set_autocalculate(was_on); });
+    document.set_autocalculate(false);
     work();
 }
 
 // Clearing nothing fits the rows, except those that the user has sized or hidden.
 void fit_row_heights(const Document& document, const Block& block) {
-    document.with_autocalculate([&] {
-        document.without_undo([&] { as<css::sheet::XSheetOperation>(document.range(block))->clearContents(0); });
-    });
+    document.without_undo([&] { as<css::sheet::XSheetOperation>(document.range(block))->clearContents(0); });
 }
 
 } // namespace
@@ -218,10 +213,10 @@ void enter_as_one_step(const Reference<XComponentContext>& context, Workbook& wo
             put_plain_rows(document, entry, commented);
             put_other_cells(document, entry, commented);
         });
-        fit_row_heights(document, entry.block);
-        if (!document.calculates_automatically()) {
-            document.with_autocalculate([&] { document.compute_outdated(entry.block); });
-        }
+        workbook.engine().with_autocalculate([&] {
+            fit_row_heights(document, entry.block);
+            document.compute_outdated(entry.block);
+        });
         workbook.settle_unless_slow();
         if (is_cancelled()) {
             throw EntryRefused("it was cancelled");

@@ -1,9 +1,8 @@
 #include "edit/entry_formats.hpp"
 
 #include "office/number_types.hpp"
-#include "office/settle/formats.hpp"
+#include "office/sheets/formats.hpp"
 
-#include <com/sun/star/sheet/XSheetCellRangeContainer.hpp>
 #include <com/sun/star/table/XColumnRowRange.hpp>
 #include <com/sun/star/util/NumberFormat.hpp>
 #include <com/sun/star/util/XNumberFormatsSupplier.hpp>
@@ -34,9 +33,6 @@ class FormatPlan {
 public:
     FormatPlan(const Reference<XComponentContext>& context, const Document& document, const BlockEntry& entry)
         : document_(document), entry_(entry), types_(context, document.model()) {
-        for (const auto& change : Formats(document).plan(entry.block, nullptr)) {
-            keys_of_results_.insert(std::get<FormatChange>(change).before);
-        }
         for (const auto& [part, key] : document.number_formats(entry.block)) {
             for (Block column{.first = part.first, .rows = part.rows}; part.contains(column.first);
                  ++column.first.column) {
@@ -47,7 +43,7 @@ public:
 
     void carry_out() const {
         for (const auto& [key, areas] : areas_) {
-            set_format(document_, key, areas);
+            document_.set_number_format(areas, key);
         }
         for (const auto& column : datetime_columns_) {
             if (const auto widening = widening_for_datetime(document_, column)) {
@@ -83,7 +79,8 @@ private:
     std::int32_t key_for(EntryKind kind, std::int32_t present) {
         const auto [known, is_new] = keys_.try_emplace({kind, present});
         if (is_new) {
-            known->second = choose_key(kind, keys_of_results_.contains(present) ? 0 : present);
+            known->second = choose_key(
+                kind, is_general(present) || formats_.format_of(present) == engine::Format::users ? present : 0);
         }
         return known->second;
     }
@@ -107,7 +104,7 @@ private:
     const Document& document_;
     const BlockEntry& entry_;
     NumberTypes types_;
-    std::set<std::int32_t> keys_of_results_;
+    Formats formats_{document_};
     std::map<std::pair<EntryKind, std::int32_t>, std::int32_t> keys_;
     FormatAreas areas_;
     std::set<Position> datetime_columns_;
@@ -121,18 +118,6 @@ FormatAreas formats_in(const Document& document, const Block& block) {
         areas[key].push_back(part);
     }
     return areas;
-}
-
-void set_format(const Document& document, std::int32_t key, const std::vector<Block>& areas) {
-    Sequence<css::table::CellRangeAddress> addresses(static_cast<sal_Int32>(areas.size()));
-    std::ranges::transform(areas, addresses.getArray(), [](const Block& area) {
-        const auto& [sheet, row, column] = area.first;
-        return css::table::CellRangeAddress(static_cast<sal_Int16>(sheet), column, row, column + area.columns - 1,
-                                            row + area.rows - 1);
-    });
-    const auto cells = document.create<css::sheet::XSheetCellRangeContainer>("com.sun.star.sheet.SheetCellRanges");
-    cells->addRangeAddresses(addresses, 0);
-    document.without_undo([&] { as<css::beans::XPropertySet>(cells)->setPropertyValue("NumberFormat", Any(key)); });
 }
 
 void format_for_entry(const Reference<XComponentContext>& context, const Document& document, const BlockEntry& entry) {

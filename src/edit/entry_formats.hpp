@@ -10,9 +10,6 @@ namespace pyforcalc::calc {
 using FormatAreas = std::map<std::int32_t, std::vector<Block>>;
 
 FormatAreas formats_in(const Document& document, const Block& block);
-// Leaves no Undo step.
-void set_format(const Document& document, std::int32_t key, const std::vector<Block>& areas);
-
 // Gives cells formats in which their new contents read as the same type. A format that does so already stays. Only a
 // change of a column's width leaves an Undo step.
 void format_for_entry(const Reference<XComponentContext>& context, const Document& document, const BlockEntry& entry);

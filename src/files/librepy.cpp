@@ -3,7 +3,6 @@
 #include "codec/egress.hpp"
 #include "office/cell_ranges.hpp"
 #include "office/scripts.hpp"
-#include "office/settle/attribution.hpp"
 #include "office/strings.hpp"
 #include "office/user_properties.hpp"
 
@@ -78,12 +77,11 @@ bool holds_only(const Document& document, const Block& block, const codec::Resul
 
 std::optional<Block> unchanged_spill(Workbook& workbook, const Formula& origin) {
     const auto& document = workbook.document();
-    const auto calls = probe(document, workbook.evaluator(), PythonCell::of(document, origin));
-    if (calls.empty()) {
+    const auto answer = workbook.engine().enter_again(origin.block.first);
+    if (!answer) {
         return std::nullopt;
     }
-    // The outermost call ends last.
-    const auto& result = calls.back().outcome->result;
+    const auto& result = answer->outcome->result;
     const auto shape = codec::shown_shape(result);
     const Block block{.first = origin.block.first,
                       .rows = static_cast<std::int32_t>(shape.rows),

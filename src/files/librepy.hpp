@@ -2,7 +2,7 @@
 
 // What LibrePy stores beside its formulas. Call these under a QuietEdit.
 
-#include "office/workbook.hpp"
+#include "workbook/workbook.hpp"
 
 namespace pyforcalc::calc {
 

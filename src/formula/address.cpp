@@ -22,6 +22,31 @@ bool Block::meets(const Block& other) const {
            first.column <= other.last().column && other.first.column <= last().column;
 }
 
+std::optional<Block> Block::overlap(const Block& other) const {
+    if (!meets(other)) {
+        return std::nullopt;
+    }
+    const Position start{.sheet = first.sheet,
+                         .row = std::max(first.row, other.first.row),
+                         .column = std::max(first.column, other.first.column)};
+    return Block{.first = start,
+                 .rows = std::min(last().row, other.last().row) - start.row + 1,
+                 .columns = std::min(last().column, other.last().column) - start.column + 1};
+}
+
+std::vector<Block> Block::without(const Position& cell) const {
+    if (!contains(cell)) {
+        return {*this};
+    }
+    const auto [sheet, row, column] = cell;
+    std::vector<Block> parts{{first, row - first.row, columns},
+                             {{sheet, row, first.column}, 1, column - first.column},
+                             {{sheet, row, column + 1}, 1, last().column - column},
+                             {{sheet, row + 1, first.column}, last().row - row, columns}};
+    std::erase_if(parts, [](const Block& part) { return part.rows == 0 || part.columns == 0; });
+    return parts;
+}
+
 std::vector<Block> Block::beyond(const Block& inner) const {
     std::vector<Block> parts;
     if (columns > inner.columns) {

@@ -2,6 +2,7 @@
 
 #include <compare>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -25,6 +26,9 @@ struct Block {
     [[nodiscard]] bool contains(const Position& position) const;
     [[nodiscard]] bool covers(const Block& inner) const;
     [[nodiscard]] bool meets(const Block& other) const;
+    [[nodiscard]] std::optional<Block> overlap(const Block& other) const;
+    // The parts of this block around one cell, or all of it if the cell is elsewhere.
+    [[nodiscard]] std::vector<Block> without(const Position& cell) const;
     // The parts of this block that lie outside another with the same first cell.
     [[nodiscard]] std::vector<Block> beyond(const Block& inner) const;
     bool operator==(const Block&) const = default;

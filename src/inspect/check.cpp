@@ -1,11 +1,11 @@
 #include "files/batch_protocol.hpp"
 #include "inspect/inspect.hpp"
 #include "inspect/sources.hpp"
-#include "office/client_setup.hpp"
-#include "office/office.hpp"
 #include "office/scripts.hpp"
 #include "office/strings.hpp"
 #include "office/trust/source.hpp"
+#include "workbook/client_setup.hpp"
+#include "workbook/office.hpp"
 
 #include <com/sun/star/frame/XModel.hpp>
 #include <rtl/bootstrap.hxx>
@@ -28,15 +28,16 @@ std::optional<audit::History> history_of(const Office& office, const Document& d
 }
 
 // Only Calc can work out code that a formula builds, or that a name leads to.
-void learn_built_code(Workbook& workbook, const PythonCell& cell, audit::CheckedCell& checked) {
+void learn_built_code(const engine::Engine::CallsOf& calls_of, const engine::PyFormula& cell,
+                      audit::CheckedCell& checked) {
     std::size_t calls = 0;
-    watch_calls(workbook, cell, [&](const codec::Call& call) {
+    calls_of(cell.position(), [&](const codec::Call& call) {
         ++calls;
         if (auto code = to_utf8(from_utf16(call.code)); std::ranges::count(checked.codes, code) == 0) {
             checked.codes.push_back(std::move(code));
         }
     });
-    checked.has_unknown_code = calls < cell.text.calls.size() + (cell.uses_python_name ? 1 : 0);
+    checked.has_unknown_code = calls < cell.text.calls.size() + (cell.name_runs_code ? 1 : 0);
 }
 
 std::vector<audit::CheckedCell> checked_cells(Workbook& workbook) {
@@ -47,26 +48,26 @@ std::vector<audit::CheckedCell> checked_cells(Workbook& workbook) {
         failures[failure.address] = failure;
     }
     std::vector<audit::CheckedCell> cells;
-    std::map<std::size_t, PythonCell> with_built_code;
-    for (auto& cell : cells_that_run_code(document)) {
+    std::map<std::size_t, engine::PyFormula> with_built_code;
+    for (auto& cell : cells_that_run_code(workbook)) {
         audit::CheckedCell checked{.address = document.name_of({.first = cell.position()})};
         if (const auto failure = failures.extract(checked.address)) {
             (failure.mapped().is_own ? checked.failure : checked.why_not_run) = failure.mapped().message;
         }
-        for (const auto& code : written_codes(document, cell)) {
-            if (code) {
+        for (const auto& call : cell.text.calls) {
+            if (const auto code = engine::written_code(workbook.sheets(), cell, call)) {
                 checked.codes.push_back(to_utf8(from_utf16(*code)));
             }
         }
-        if (checked.codes.size() < cell.text.calls.size() || cell.uses_python_name) {
+        if (checked.codes.size() < cell.text.calls.size() || cell.name_runs_code) {
             with_built_code.emplace(cells.size(), std::move(cell));
         }
         cells.push_back(std::move(checked));
     }
     if (!with_built_code.empty()) {
-        workbook.examine([&] {
+        workbook.examine([&](const auto& calls_of) {
             for (const auto& [index, cell] : with_built_code) {
-                learn_built_code(workbook, cell, cells[index]);
+                learn_built_code(calls_of, cell, cells[index]);
             }
         });
     }

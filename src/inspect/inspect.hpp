@@ -3,8 +3,8 @@
 // Gathers from a computed workbook what src/audit works on.
 
 #include "audit/check.hpp"
+#include "engine/reports.hpp"
 #include "kernel/worker.hpp"
-#include "office/failures.hpp"
 
 namespace pyforcalc::calc {
 
@@ -12,7 +12,7 @@ class Office;
 class Workbook;
 
 // Those that the workbook knows of, and the formulas whose function Calc doesn't know.
-std::vector<CellFailure> all_failures_in(Workbook& workbook, Failures which);
+std::vector<engine::CellFailure> all_failures_in(Workbook& workbook, engine::Failures which);
 
 // {limits, versions, script, cells}, as a record holds them.
 audit::Json snapshot_of(Office& office, Workbook& workbook);

@@ -1,12 +1,12 @@
+#include "engine/error_codes.hpp"
 #include "inspect/inspect.hpp"
 #include "inspect/sources.hpp"
 #include "inspect/values.hpp"
-#include "office/error_codes.hpp"
 #include "office/formula_display.hpp"
-#include "office/office.hpp"
 #include "office/scripts.hpp"
 #include "office/strings.hpp"
 #include "office/typed_range.hpp"
+#include "workbook/office.hpp"
 
 #include <com/sun/star/container/XNameAccess.hpp>
 
@@ -43,18 +43,20 @@ audit::Json recorded_result(Office& office, const Document& document, const Bloc
                                         Circularity::is_an_error);
     auto rows = recorded_rows(shown.grid, null_date_of(document.model()));
     // The codec takes Calc's own errors for #VALUE!.
-    if (const auto code = document.error_at(block.first); code != 0 && code != calc_code_of(error_of_calc_code(code))) {
+    if (const auto code = document.error_at(block.first);
+        code != 0 && code != engine::calc_code_of(engine::error_of_calc_code(code))) {
         rows[0][0] = {{"error", "Err:" + std::to_string(code)}};
     }
     return rows;
 }
 
 // The outermost call is the last.
-void add_code_and_inputs(audit::Json& entry, Workbook& workbook, const PythonCell& cell, InputHasher& hasher) {
-    const auto written = written_codes(workbook.document(), cell);
-    auto code = written.empty() ? std::nullopt : written.back();
+void add_code_and_inputs(audit::Json& entry, const Workbook& workbook, const engine::Engine::CallsOf& calls_of,
+                         const engine::PyFormula& cell, InputHasher& hasher) {
+    const auto& calls = cell.text.calls;
+    auto code = calls.empty() ? std::nullopt : engine::written_code(workbook.sheets(), cell, calls.back());
     auto inputs = audit::Json::array();
-    watch_calls(workbook, cell, [&](const codec::Call& call) {
+    calls_of(cell.position(), [&](const codec::Call& call) {
         code = call.code;
         inputs.push_back(hasher.hashes_of(call));
     });
@@ -64,7 +66,7 @@ void add_code_and_inputs(audit::Json& entry, Workbook& workbook, const PythonCel
 
 audit::Json recorded_cells(Office& office, Workbook& workbook) {
     const auto& document = workbook.document();
-    const auto cells = cells_that_run_code(document);
+    const auto cells = cells_that_run_code(workbook);
     auto entries = audit::Json::array();
     std::map<std::string, std::size_t> by_address;
     // Every result is read before any formula is entered again, which would change the volatile ones.
@@ -84,9 +86,9 @@ audit::Json recorded_cells(Office& office, Workbook& workbook) {
         entries[place->second]["error"] = failure.message;
     }
     InputHasher hasher(workbook.session());
-    workbook.examine([&] {
+    workbook.examine([&](const auto& calls_of) {
         for (std::size_t index = 0; index < cells.size(); ++index) {
-            add_code_and_inputs(entries[index], workbook, cells[index], hasher);
+            add_code_and_inputs(entries[index], workbook, calls_of, cells[index], hasher);
         }
     });
     return entries;

@@ -3,15 +3,8 @@
 #include "codec/egress.hpp"
 #include "inspect/inspect.hpp"
 #include "inspect/unknown_names.hpp"
-#include "office/from_calc.hpp"
-#include "office/settle/call_arguments.hpp"
-#include "office/settle/cell_calls.hpp"
-#include "office/settle/obstacles.hpp"
-#include "office/settle/python_names.hpp"
 #include "office/strings.hpp"
-#include "office/trial.hpp"
-
-#include <com/sun/star/sheet/XCellRangeData.hpp>
+#include "workbook/trial.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -41,31 +34,10 @@ audit::AskPython start_auditor(Office& office, Workbook& workbook, kernel::IsCan
     };
 }
 
-std::vector<PythonCell> cells_that_run_code(const Document& document) {
-    auto cells = cells_reaching_python(document);
-    std::erase_if(cells, [](const PythonCell& cell) { return !cell.runs_code(); });
+std::vector<engine::PyFormula> cells_that_run_code(const Workbook& workbook) {
+    auto cells = engine::python_formulas(workbook.sheets(), workbook.sheets().used_blocks());
+    std::erase_if(cells, [](const engine::PyFormula& cell) { return !cell.runs_code(); });
     return cells;
-}
-
-std::vector<std::optional<std::u16string>> written_codes(const Document& document, const PythonCell& cell) {
-    std::vector<std::optional<std::u16string>> codes;
-    for (const auto& call : cell.text.calls) {
-        auto& code = codes.emplace_back(literal_of(call.code_argument));
-        // Cells that hold no code leave it unknown.
-        error_of([&] {
-            const auto cells = code ? std::nullopt : reference_in(document, cell.position().sheet, call.code_argument);
-            if (cells) {
-                code = code_from(Any(as<css::sheet::XCellRangeData>(document.range(cells->block))->getDataArray()));
-            }
-        });
-    }
-    return codes;
-}
-
-void watch_calls(Workbook& workbook, const PythonCell& cell, const std::function<void(const codec::Call&)>& observe) {
-    if (!is_frozen(workbook.document(), cell.formula)) {
-        calls_of(workbook.document(), workbook.evaluator(), cell, observe);
-    }
 }
 
 } // namespace pyforcalc::calc

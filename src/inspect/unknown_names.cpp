@@ -36,8 +36,8 @@ bool has_unloadable_python_call(const OUString& formula) {
 
 } // namespace
 
-std::vector<CellFailure> find_unknown_python_names(const Document& document) {
-    std::vector<CellFailure> failures;
+std::vector<engine::CellFailure> find_unknown_python_names(const Document& document) {
+    std::vector<engine::CellFailure> failures;
     for (std::int32_t sheet = 0; sheet < document.sheet_count(); ++sheet) {
         const auto errors = as<css::sheet::XCellRangesQuery>(document.sheet(sheet))
                                 ->queryFormulaCells(css::sheet::FormulaResult::ERROR);

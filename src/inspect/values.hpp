@@ -3,7 +3,7 @@
 // Values as a record holds them. Unlike a reply to an assistant, nothing is cut or mended.
 
 #include "audit/canonical_json.hpp"
-#include "office/session.hpp"
+#include "workbook/session.hpp"
 
 #include <map>
 

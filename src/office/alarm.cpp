@@ -13,7 +13,7 @@ struct Alarm::State {
     Reference<css::awt::XRequestCallback> main_loop;
     std::function<void()> ring;
     std::atomic<bool> disabled = false;
-    bool is_set = false;
+    std::atomic<bool> is_set = false;
 };
 
 Alarm::Alarm(const Reference<XComponentContext>& context, std::function<void()> ring)
@@ -32,14 +32,22 @@ void Alarm::set(std::chrono::milliseconds delay) {
             state->ring();
         }
     };
-    // Detached, because whoever would join it holds the office's lock, which it may need.
-    std::thread([state = state_, callback = on_callback(on_main_thread), delay] {
-        std::this_thread::sleep_for(delay);
-        if (!state->disabled) {
-            contain([&] { state->main_loop->addCallback(callback, Any()); });
-        }
-    }).detach();
     state_->is_set = true;
+    // Detached, because whoever would join it holds the office's lock, which it may need.
+    try {
+        std::thread([state = state_, callback = on_callback(on_main_thread), delay] {
+            std::this_thread::sleep_for(delay);
+            if (!state->disabled) {
+                if (const auto error = error_of([&] { state->main_loop->addCallback(callback, Any()); })) {
+                    log_error(*error);
+                    state->is_set = false; // so that the next set() tries again
+                }
+            }
+        }).detach();
+    } catch (...) {
+        state_->is_set = false;
+        throw;
+    }
 }
 
 void Alarm::disable() {

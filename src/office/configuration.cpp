@@ -18,6 +18,12 @@ Reference<XInterface> open_settings(const Reference<XComponentContext>& context,
         Sequence<Any>(&path, 1));
 }
 
+bool are_spills_enabled(const Reference<XComponentContext>& context) {
+    return as<css::container::XHierarchicalNameAccess>(open_settings(context, "/org.pyforcalc.Settings/Spill"))
+        ->getByHierarchicalName("Enabled")
+        .get<bool>();
+}
+
 Configuration::Configuration(const Reference<XComponentContext>& context)
     : root_(as<css::container::XHierarchicalNameAccess>(open_settings(context, "/org.pyforcalc.Settings"))),
       stale_(std::make_shared<std::atomic<bool>>(true)) {

@@ -16,6 +16,9 @@ enum class SettingsUse : std::uint8_t { read, change };
 Reference<XInterface> open_settings(const Reference<XComponentContext>& context, const OUString& node,
                                     SettingsUse use = SettingsUse::read);
 
+// The setting Spill/Enabled.
+bool are_spills_enabled(const Reference<XComponentContext>& context);
+
 // Our settings in LibreOffice's configuration, read again only after they change.
 class Configuration {
 public:

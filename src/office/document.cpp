@@ -15,6 +15,7 @@
 #include <com/sun/star/sheet/XCellRangesQuery.hpp>
 #include <com/sun/star/sheet/XSheetCellCursor.hpp>
 #include <com/sun/star/sheet/XSheetCellRange.hpp>
+#include <com/sun/star/sheet/XSheetCellRangeContainer.hpp>
 #include <com/sun/star/sheet/XSheetOperation.hpp>
 #include <com/sun/star/sheet/XSpreadsheetDocument.hpp>
 #include <com/sun/star/sheet/XUsedAreaCursor.hpp>
@@ -159,7 +160,6 @@ std::optional<Formula> Document::formula_at(const Position& position) const {
 
 void Document::without_undo(const std::function<void()>& edit) const {
     const auto undo = undo_manager();
-    ++edits_;
     undo->lock();
     const AtExit unlock([&] { undo->unlock(); });
     edit();
@@ -172,44 +172,62 @@ void Document::enter(const Formula& formula) const {
     }
     // A cell that is General as it joins an array takes the first cell's format, and an amount would show as a date.
     const auto first_format = number_format_at(formula.block.first);
-    auto general = is_general(first_format) ? FormatParts() : number_formats(formula.block);
-    std::erase_if(general, [](const auto& part) { return !is_general(part.second); });
+    std::map<std::int32_t, std::vector<Block>> general;
+    for (const auto& [part, key] : is_general(first_format) ? FormatParts() : number_formats(formula.block)) {
+        if (is_general(key)) {
+            general[key].push_back(part);
+        }
+    }
     const AtExit restore([&] {
-        for (const auto& [part, key] : general) {
-            set_number_format(part, key);
+        for (const auto& [key, parts] : general) {
+            set_number_format(parts, key);
         }
     });
-    for (const auto& [part, key] : general) {
-        set_number_format(part, first_format);
+    for (const auto& [key, parts] : general) {
+        set_number_format(parts, first_format);
     }
     without_undo(
         [&] { as<css::sheet::XArrayFormulaRange>(range(formula.block))->setArrayFormula(from_utf16(formula.text)); });
 }
 
-void Document::set_number_format(const Block& block, std::int32_t key) const {
-    without_undo([&] { as<css::beans::XPropertySet>(range(block))->setPropertyValue("NumberFormat", Any(key)); });
+// One list of ranges can't tell sheets apart: Calc would format the same cells on each.
+void Document::set_number_format(const std::vector<Block>& blocks, std::int32_t key) const {
+    std::map<std::int32_t, std::vector<css::table::CellRangeAddress>> by_sheet;
+    for (const auto& block : blocks) {
+        const auto& [sheet, row, column] = block.first;
+        by_sheet[sheet].emplace_back(static_cast<sal_Int16>(sheet), column, row, block.last().column, block.last().row);
+    }
+    for (const auto& [sheet, addresses] : by_sheet) {
+        const auto cells = create<css::sheet::XSheetCellRangeContainer>("com.sun.star.sheet.SheetCellRanges");
+        cells->addRangeAddresses({addresses.data(), static_cast<sal_Int32>(addresses.size())}, 0);
+        without_undo([&] { as<css::beans::XPropertySet>(cells)->setPropertyValue("NumberFormat", Any(key)); });
+    }
 }
 
-void Document::compute(const Position& position) const {
-    with_autocalculate([&] { std::ignore = error_at(position); });
+void Document::set_autocalculate(bool is_on) const {
+    as<css::sheet::XCalculatable>(model_)->enableAutomaticCalculation(static_cast<sal_Bool>(is_on));
 }
 
 void Document::with_autocalculate(const std::function<void()>& work) const {
-    const auto calculation = as<css::sheet::XCalculatable>(model_);
-    const auto was_automatic = calculation->isAutomaticCalculationEnabled();
-    const AtExit restore([&] { calculation->enableAutomaticCalculation(was_automatic); });
-    calculation->enableAutomaticCalculation(1);
+    const AtExit restore([&, was_on = calculates_automatically()] { set_autocalculate(was_on); });
+    set_autocalculate(true);
     work();
 }
 
-void Document::replace(const Formula& old_formula, const Formula& new_formula) const {
+Formula Document::replace(const Formula& old_formula, const Formula& new_formula) const {
     // Entering covers the rest, but Calc refuses to cover only part of an array.
-    if (old_formula.is_array && !old_formula.block.beyond(new_formula.block).empty()) {
+    if (old_formula.is_array && (!new_formula.is_array || !old_formula.block.beyond(new_formula.block).empty())) {
         without_undo([&] {
             as<css::sheet::XSheetOperation>(range(old_formula.block))->clearContents(css::sheet::CellFlags::FORMULA);
         });
     }
     enter(new_formula);
+    auto entered = formula_at(new_formula.block.first);
+    if (!entered || entered->block != new_formula.block) {
+        enter(old_formula);
+        throw std::runtime_error("Calc refused to resize the formula in " + name_of(old_formula.block));
+    }
+    return std::move(*entered);
 }
 
 std::int32_t Document::error_at(const Position& position) const {
@@ -238,18 +256,11 @@ FormatParts Document::number_formats(const Block& block) const {
     return parts;
 }
 
-void Document::compute_outdated() const {
-    for (std::int32_t index = 0, count = sheet_count(); index < count; ++index) {
-        compute_cells(sheet(index));
-    }
-}
-
 void Document::compute_outdated(const Block& block) const {
     compute_cells(range(block));
 }
 
 void Document::calculate_all() const {
-    ++edits_;
     as<css::sheet::XCalculatable>(model_)->calculateAll();
 }
 

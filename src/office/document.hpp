@@ -66,14 +66,14 @@ public:
 
     // Makes one call to Calc that leaves no Undo step. Calc switches Undo on again after every edit.
     void without_undo(const std::function<void()>& edit) const;
+    void set_autocalculate(bool is_on) const;
     void with_autocalculate(const std::function<void()>& work) const;
-    // These three leave no Undo step.
+    // These two leave no Undo step.
     // Enters the formula over whatever is there. Calc ignores this for an array on protected cells.
     void enter(const Formula& formula) const;
-    // Computes a cell that is out of date, even if AutoCalculate is off.
-    void compute(const Position& position) const;
-    // Takes one formula away and enters another. Comments and formats stay.
-    void replace(const Formula& old_formula, const Formula& new_formula) const;
+    // Takes one formula away and enters another, which it returns as Calc spells it. Comments and formats stay.
+    // Throws if Calc refuses.
+    Formula replace(const Formula& old_formula, const Formula& new_formula) const;
     // Computes the cell first if it is out of date. 0 if it shows no error.
     [[nodiscard]] std::int32_t error_at(const Position& position) const;
     // A number, text, or nothing for an error.
@@ -81,18 +81,14 @@ public:
     [[nodiscard]] std::int32_t number_format_at(const Position& position) const;
     [[nodiscard]] FormatParts number_formats(const Block& block) const;
     // Leaves no Undo step.
-    void set_number_format(const Block& block, std::int32_t key) const;
+    void set_number_format(const std::vector<Block>& blocks, std::int32_t key) const;
 
     // Calc leaves a formula out of date until something reads it.
-    void compute_outdated() const;
     void compute_outdated(const Block& block) const;
-    // Rises with each edit or recalculation made through this object.
-    [[nodiscard]] std::uint64_t edits() const { return edits_; }
     void calculate_all() const;
 
 private:
     Reference<css::beans::XPropertySet> model_;
-    mutable std::uint64_t edits_ = 0;
 };
 
 } // namespace pyforcalc::calc

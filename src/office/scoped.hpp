@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/override.hpp"
 #include "office/uno.hpp"
 
 #include <functional>
@@ -21,20 +22,6 @@ private:
     std::function<void()> work_;
 };
 
-// Gives a variable another value until the scope ends.
-template <typename Value>
-class Override {
-public:
-    Override(Value& variable, Value value) : variable_(variable), before_(std::exchange(variable, std::move(value))) {}
-    Override(const Override&) = delete;
-    Override& operator=(const Override&) = delete;
-    Override(Override&&) = delete;
-    Override& operator=(Override&&) = delete;
-    ~Override() { variable_ = std::move(before_); }
-
-private:
-    Value& variable_;
-    Value before_;
-};
+using engine::Override;
 
 } // namespace pyforcalc::calc

@@ -1,7 +1,7 @@
 #include "office/to_calc.hpp"
 
 #include "codec/egress.hpp"
-#include "office/error_codes.hpp"
+#include "engine/error_codes.hpp"
 #include "office/strings.hpp"
 
 namespace pyforcalc::calc {
@@ -9,7 +9,7 @@ namespace {
 
 // Calc reads an error from the low bits of a NaN.
 double error_number(codec::CellError error) {
-    return std::bit_cast<double>(codec::plain_nan_bits | static_cast<std::uint64_t>(calc_code_of(error)));
+    return std::bit_cast<double>(codec::plain_nan_bits | static_cast<std::uint64_t>(engine::calc_code_of(error)));
 }
 
 double calc_number(const codec::Cell& cell) {

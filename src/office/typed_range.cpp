@@ -1,8 +1,8 @@
 #include "office/typed_range.hpp"
 
 #include "codec/grid_builder.hpp"
+#include "engine/error_codes.hpp"
 #include "office/cell_ranges.hpp"
-#include "office/error_codes.hpp"
 #include "office/number_types.hpp"
 #include "office/strings.hpp"
 
@@ -78,7 +78,7 @@ codec::Cell error_cell_at(const Reference<css::table::XCellRange>& range, sal_In
     if (code == circular_reference && circularity == Circularity::refused) {
         throw kernel::Refusal("PY.RANGE's range holds a circular reference (Err:522), perhaps this formula itself");
     }
-    return codec::Cell::of_error(error_of_calc_code(code));
+    return codec::Cell::of_error(engine::error_of_calc_code(code));
 }
 
 void add_typed_cells(codec::GridBuilder& builder, const Reference<css::table::XCellRange>& range,

@@ -13,7 +13,7 @@
 
 namespace pyforcalc::formula {}
 
-// The folders whose code runs inside Calc share this namespace: office, files, edit, inspect and addin.
+// The folders whose code runs inside Calc share this namespace: office, workbook, files, edit, inspect and addin.
 namespace pyforcalc::calc {
 
 using namespace formula;

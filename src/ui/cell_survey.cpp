@@ -1,7 +1,7 @@
 #include "ui/cell_survey.hpp"
 
+#include "engine/py_cell.hpp"
 #include "office/cell_ranges.hpp"
-#include "office/settle/python_cell.hpp"
 
 #include <algorithm>
 
@@ -24,8 +24,8 @@ void CellSurvey::stop() {
     is_running_ = is_done_ = false;
 }
 
-std::optional<std::size_t> CellSurvey::uses_of(kernel::CodeId code) const {
-    const auto count = [&](std::optional<kernel::CodeId> key) {
+std::optional<std::size_t> CellSurvey::uses_of(engine::CodeId code) const {
+    const auto count = [&](std::optional<engine::CodeId> key) {
         const auto found = findings_.uses.find(key);
         return found == findings_.uses.end() ? 0 : found->second;
     };
@@ -78,7 +78,7 @@ void CellSurvey::visit(const calc::Position& position) {
     if (!formula || formula->block.first != position || !calc::calls_python(formula->text)) {
         return;
     }
-    auto cell = calc::PythonCell::of(document_, std::move(*formula), false);
+    auto cell = engine::PyFormula::of(std::move(*formula));
     if (cell.codes.empty() && !cell.text.makes_handles) {
         return;
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernel/journal.hpp"
+#include "engine/answer.hpp"
 #include "office/alarm.hpp"
 #include "office/document.hpp"
 #include "ui/uno.hpp"
@@ -14,14 +14,14 @@ class CellSurvey {
 public:
     struct Cell {
         calc::Position position;
-        std::vector<std::optional<kernel::CodeId>> codes; // absent where the code isn't in the formula
+        std::vector<std::optional<engine::CodeId>> codes; // absent where the code isn't in the formula
     };
 
     // In order of sheet, row and column.
     struct Findings {
         std::vector<Cell> failed; // show an error
         std::vector<Cell> others;
-        std::map<std::optional<kernel::CodeId>, std::size_t> uses;
+        std::map<std::optional<engine::CodeId>, std::size_t> uses;
     };
 
     CellSurvey(const Reference<XComponentContext>& context, calc::Document document, std::function<void()> on_done);
@@ -31,8 +31,8 @@ public:
     void stop();
     // Null from start() until it is done.
     [[nodiscard]] const Findings* findings() const { return is_done_ ? &findings_ : nullptr; }
-    // For calc::CallClues.
-    [[nodiscard]] std::optional<std::size_t> uses_of(kernel::CodeId code) const;
+    // As engine::CountUses.
+    [[nodiscard]] std::optional<std::size_t> uses_of(engine::CodeId code) const;
 
 private:
     void work();

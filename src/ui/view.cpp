@@ -1,8 +1,8 @@
 #include "ui/view.hpp"
 
 #include "office/main_thread.hpp"
-#include "office/office.hpp"
 #include "ui/message_box.hpp"
+#include "workbook/office.hpp"
 
 #include <com/sun/star/frame/DispatchHelper.hpp>
 #include <com/sun/star/sheet/XSpreadsheetView.hpp>

@@ -49,6 +49,9 @@ def contracted_in(source):
 def main(folder):
     includes, targets = [], []
     for file in sorted(Path(folder).rglob("*.[ch]pp")):
+        # The engine's contracts hold of whole workbooks, which the tests of its laws make up.
+        if file.parent.name == "engine":
+            continue
         source = file.read_text(encoding="utf-8")
         try:
             functions = contracted_in(source) if CONTRACT.search(source) else {}

@@ -7,6 +7,8 @@ from harness import OXT, Office, create_profile
 HANG_SECONDS = 240
 # Contracts guard the data path, so the other files would test the same code twice.
 DATA_PATH = {"code", "locale", "formats", "handles", "into_calc", "into_python", "limits", "package", "spill"}
+# So do the engine's, which the laws and the scenarios put to the test.
+DATA_PATH |= {"laws", "laws_undo", "scenarios"}
 # With "dev", a run after an edit needs no release build.
 ONLY_PACKAGE = os.environ.get("PYFORCALC_TEST_OFFICE_PACKAGE")
 
@@ -72,6 +74,7 @@ def office(long_lived_offices, profile, kill_if_hung):
     office = kill_if_hung(long_lived_offices[-1])
     yield office
     assert office.is_running(), f"the office crashed or hung (status {office.process.returncode}):\n{office.log()}"
+    assert "contract violated" not in office.take_new_log()
     try:
         office.reset()
     except Exception:

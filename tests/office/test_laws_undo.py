@@ -97,7 +97,7 @@ def test_a_redo_into_a_spill_that_has_grown_since_blocks_it(spilled, typed):
     spilled.document.UndoManager.redo()
     assert column(spilled, "B1:B9") == [REF, "", "", value]
     assert spilled.range("B4").Formula == typed
-    assert formula_cells(spilled) == ("Sheet1.B1;Sheet1.B4" if typed.startswith("=") else "Sheet1.B1")
+    assert formula_cells(spilled) == ("Sheet1.B1,Sheet1.B4" if typed.startswith("=") else "Sheet1.B1")
     assert rows_of_array(spilled, 1) == (1, 1)
     spilled.document.UndoManager.undo()
     assert column(spilled, "B1:B9") == [1, 2, 3, 4, 5]

@@ -7,8 +7,8 @@
 #include "chat/office_protocol.hpp"
 #include "chat/service/connection.hpp"
 #include "chat/service/live_access.hpp"
-#include "office/client_setup.hpp"
 #include "office/strings.hpp"
+#include "workbook/client_setup.hpp"
 
 #include <com/sun/star/task/XJob.hpp>
 #include <com/sun/star/task/XJobExecutor.hpp>

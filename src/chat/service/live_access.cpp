@@ -2,10 +2,10 @@
 
 #include "chat/office_protocol.hpp"
 #include "chat/service/connection.hpp"
-#include "office/client_setup.hpp"
 #include "office/configuration.hpp"
 #include "office/listeners.hpp"
 #include "platform/local_socket.hpp"
+#include "workbook/client_setup.hpp"
 
 #include <com/sun/star/container/XNameAccess.hpp>
 #include <com/sun/star/frame/theGlobalEventBroadcaster.hpp>

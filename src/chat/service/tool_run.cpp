@@ -125,7 +125,7 @@ ToolRest ToolRun::begin_on_main_thread() {
                            .is_trusted = request_.at("trust").get<bool>(),
                            .is_cancelled = [this] { return is_cancelled_.load(); }});
     share_cancellation(&office->cancels_python());
-    const calc::Override awaiting(office->awaits_python(), true);
+    const auto awaiting = office->await_python();
     const calc::AtExit leave([&] {
         share_cancellation(nullptr);
         workbook_name_ = full_name_of(model); // saving may have changed it

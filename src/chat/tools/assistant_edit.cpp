@@ -2,7 +2,7 @@
 
 #include "chat/tools/code_in_cells.hpp"
 #include "files/unattended.hpp"
-#include "office/settle/obstacles.hpp"
+#include "office/sheets/obstacles.hpp"
 #include "office/trust/trust.hpp"
 
 namespace pyforcalc::chat {

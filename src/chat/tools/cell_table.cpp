@@ -2,9 +2,9 @@
 
 #include "chat/tools/iso_time.hpp"
 #include "codec/egress.hpp"
+#include "engine/error_codes.hpp"
 #include "files/csv_field.hpp"
 #include "kernel/handle_text.hpp"
-#include "office/error_codes.hpp"
 #include "office/from_calc.hpp"
 #include "office/typed_range.hpp"
 
@@ -52,7 +52,7 @@ CellTable CellTable::read(const ToolCall& call, const calc::Block& block) {
             const auto column = static_cast<std::int32_t>(across);
             const auto code = document.error_at(
                 {.sheet = block.first.sheet, .row = block.first.row + row, .column = block.first.column + column});
-            if (code != 0 && code != calc::calc_code_of(cell.error)) {
+            if (code != 0 && code != engine::calc_code_of(cell.error)) {
                 calc_errors[{row, column}] = code;
             }
         }

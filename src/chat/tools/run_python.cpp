@@ -1,7 +1,7 @@
 #include "chat/tools/address.hpp"
 #include "chat/tools/table_json.hpp"
 #include "office/strings.hpp"
-#include "office/trial.hpp"
+#include "workbook/trial.hpp"
 
 namespace pyforcalc::chat {
 namespace {

@@ -2,8 +2,8 @@
 
 // The chat tools, inside the office. oxt/chat/NAME.json has each one's description and schemas.
 
-#include "office/office.hpp"
-#include "office/workbook.hpp"
+#include "workbook/office.hpp"
+#include "workbook/workbook.hpp"
 
 #include <functional>
 #include <string>

@@ -2,7 +2,7 @@
 #include "chat/tools/assistant_edit.hpp"
 #include "chat/tools/table_json.hpp"
 #include "chat/tools/written_cells.hpp"
-#include "office/settle/obstacles.hpp"
+#include "office/sheets/obstacles.hpp"
 
 namespace pyforcalc::chat {
 namespace {

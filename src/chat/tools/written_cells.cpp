@@ -3,7 +3,7 @@
 #include "chat/tools/array_use.hpp"
 #include "chat/tools/iso_time.hpp"
 #include "edit/formula_parser.hpp"
-#include "office/error_codes.hpp"
+#include "engine/error_codes.hpp"
 #include "office/from_calc.hpp"
 #include "office/strings.hpp"
 
@@ -72,8 +72,8 @@ private:
 
     static codec::CellError error_named(const std::string& name) {
         std::string names;
-        for (const auto code : calc::calc_error_codes) {
-            const auto error = calc::error_of_calc_code(code);
+        for (const auto code : engine::calc_error_codes) {
+            const auto error = engine::error_of_calc_code(code);
             if (codec::error_name(error) == name) {
                 return error;
             }

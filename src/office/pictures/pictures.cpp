@@ -140,21 +140,16 @@ private:
     PictureTrail trail_;
 };
 
-// Reads the formulas only if some sheet has a picture or is to get one.
-std::vector<SheetPictures> sheets_with_pictures(const Document& document, const CellImages& images,
-                                                const PictureTrail& trail) {
+std::vector<SheetPictures> sheets_with_pictures(const Document& document, const std::vector<Formula>& formulas,
+                                                const CellImages& images, const PictureTrail& trail) {
     std::vector<SheetPictures> sheets;
-    std::optional<std::vector<Formula>> formulas;
     for (std::int32_t sheet = 0, count = document.sheet_count(); sheet < count; ++sheet) {
         auto pictures = PictureShape::on_sheet(document, sheet);
         const bool gets_one =
             std::any_of(images.lower_bound({.sheet = sheet}), images.lower_bound({.sheet = sheet + 1}),
                         [](const auto& change) { return change.second != nullptr; });
         if (!pictures.empty() || gets_one) {
-            if (!formulas) {
-                formulas = document.python_formulas();
-            }
-            sheets.emplace_back(document, sheet, std::move(pictures), *formulas, trail);
+            sheets.emplace_back(document, sheet, std::move(pictures), formulas, trail);
         }
     }
     return sheets;
@@ -162,17 +157,18 @@ std::vector<SheetPictures> sheets_with_pictures(const Document& document, const 
 
 } // namespace
 
-std::vector<Position> picture_owners(const Document& document, const PictureTrail& trail) {
+std::vector<Position> picture_owners(const Document& document, const std::vector<Formula>& formulas,
+                                     const PictureTrail& trail) {
     std::vector<Position> owners;
-    for (const auto& sheet : sheets_with_pictures(document, {}, trail)) {
+    for (const auto& sheet : sheets_with_pictures(document, formulas, {}, trail)) {
         sheet.list_owners(owners);
     }
     return owners;
 }
 
-void update_pictures(const Reference<XComponentContext>& context, const Document& document, const CellImages& images,
-                     PictureTrail& trail) {
-    auto sheets = sheets_with_pictures(document, images, trail);
+void update_pictures(const Reference<XComponentContext>& context, const Document& document,
+                     const std::vector<Formula>& formulas, const CellImages& images, PictureTrail& trail) {
+    auto sheets = sheets_with_pictures(document, formulas, images, trail);
     trail.clear();
     for (auto& sheet : sheets) {
         trail.merge(sheet.update(context, images));

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "kernel/settings.hpp"
-#include "office/trial.hpp"
 #include "ui/uno.hpp"
+#include "workbook/trial.hpp"
 
 namespace pyforcalc::ui::editor {
 

@@ -3,14 +3,14 @@
 #include "edit/python_entry.hpp"
 #include "formula/argument_text.hpp"
 #include "kernel/handle_text.hpp"
+#include "office/configuration.hpp"
 #include "office/formula_display.hpp"
-#include "office/office.hpp"
 #include "office/scoped.hpp"
 #include "office/scripts.hpp"
-#include "office/settle/spill_setting.hpp"
 #include "ui/editor/argument_values.hpp"
 #include "ui/editor/code_cells.hpp"
 #include "ui/editor/undo_step.hpp"
+#include "workbook/office.hpp"
 
 namespace pyforcalc::ui::editor {
 namespace {

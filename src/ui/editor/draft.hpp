@@ -1,7 +1,7 @@
 #pragma once
 
-#include "office/trial.hpp"
 #include "ui/uno.hpp"
+#include "workbook/trial.hpp"
 
 #include <functional>
 

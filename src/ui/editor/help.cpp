@@ -1,9 +1,9 @@
 #include "ui/editor/help.hpp"
 
-#include "office/office.hpp"
 #include "office/scoped.hpp"
 #include "ui/controls.hpp"
 #include "ui/editor/dialog.hpp"
+#include "workbook/office.hpp"
 
 #include <com/sun/star/lang/XComponent.hpp>
 

@@ -1,8 +1,8 @@
 #include "ui/editor/preview_run.hpp"
 
-#include "office/office.hpp"
-#include "office/workbook.hpp"
 #include "ui/editor/preview_text.hpp"
+#include "workbook/office.hpp"
+#include "workbook/workbook.hpp"
 
 namespace pyforcalc::ui::editor {
 namespace {

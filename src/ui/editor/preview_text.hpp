@@ -1,6 +1,6 @@
 #pragma once
 
-#include "office/trial.hpp"
+#include "workbook/trial.hpp"
 
 namespace pyforcalc::ui::editor {
 

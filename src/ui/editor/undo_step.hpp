@@ -1,7 +1,7 @@
 #pragma once
 
-#include "office/workbook.hpp"
 #include "ui/uno.hpp"
+#include "workbook/workbook.hpp"
 
 namespace pyforcalc::ui::editor {
 

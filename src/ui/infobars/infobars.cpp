@@ -1,11 +1,10 @@
 #include "ui/infobars/infobars.hpp"
 
 #include "office/listeners.hpp"
-#include "office/settle/cell_report.hpp"
-#include "office/settle_news.hpp"
-#include "office/workbook.hpp"
 #include "ui/cell_survey.hpp"
 #include "ui/infobars/cause.hpp"
+#include "workbook/settle_news.hpp"
+#include "workbook/workbook.hpp"
 
 #include <com/sun/star/awt/XWindow2.hpp>
 #include <com/sun/star/frame/InfobarType.hpp>
@@ -62,10 +61,9 @@ private:
             return;
         }
         const auto workbook = view_.workbook();
-        const auto& journal = workbook->evaluator().answers();
-        for (const auto* entry : journal.entries_since(std::exchange(seen_, journal.next_serial()), std::nullopt)) {
-            if (const auto cause = cause_of(*entry->call.outcome); cause && !closed_.contains(*cause)) {
-                suspects_.insert_or_assign(entry->call.code, *cause);
+        for (const auto& failed : workbook->engine().failures_since(seen_)) {
+            if (const auto cause = cause_of(*failed->outcome); cause && !closed_.contains(*cause)) {
+                suspects_.insert_or_assign(failed->code, *cause);
             }
         }
         if (!suspects_.empty() || !shown_.empty()) {
@@ -82,7 +80,7 @@ private:
                 return !code || (suspects_.contains(*code) && !causes.contains(suspects_.at(*code)));
             });
             const auto formula = is_suspect ? workbook->document().formula_at(cell.position) : std::nullopt;
-            if (const auto cause = formula ? cause_in(calc::report_on(*workbook, *formula)) : std::nullopt) {
+            if (const auto cause = formula ? cause_in(workbook->engine().report(*formula)) : std::nullopt) {
                 causes.insert(*cause);
             }
             if (formula && --reports_left == 0) {
@@ -96,11 +94,11 @@ private:
     }
 
     // Where a cell's own outcome can't be told, its code's will do.
-    [[nodiscard]] std::optional<Cause> cause_in(const calc::CellReport& report) const {
+    [[nodiscard]] std::optional<Cause> cause_in(const engine::CellReport& report) const {
         if (report.outcome || report.error_cell || !report.code) {
             return report.outcome ? cause_of(*report.outcome) : std::nullopt;
         }
-        const auto suspect = suspects_.find(kernel::id_of_code(*report.code));
+        const auto suspect = suspects_.find(engine::id_of_code(*report.code));
         return suspect == suspects_.end() ? std::nullopt : std::optional(suspect->second);
     }
 
@@ -130,8 +128,8 @@ private:
     Reference<css::frame::XInfobarProvider> bars_;
     CellSurvey survey_;
     std::shared_ptr<void> settling_;
-    std::uint64_t seen_ = 0; // the journal's serial
-    std::map<kernel::CodeId, Cause> suspects_;
+    engine::Serial seen_ = 0;
+    std::map<engine::CodeId, Cause> suspects_;
     std::set<Cause> shown_;
     std::set<Cause> closed_;
 };

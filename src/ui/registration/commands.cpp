@@ -2,11 +2,11 @@
 
 #include "ui/settings/commands.hpp"
 #include "office/component.hpp"
-#include "office/workbook.hpp"
 #include "ui/editor/editor.hpp"
 #include "ui/editor/help.hpp"
 #include "ui/query_dispatches.hpp"
 #include "ui/view.hpp"
+#include "workbook/workbook.hpp"
 
 #include <com/sun/star/frame/XDispatchProvider.hpp>
 #include <com/sun/star/lang/XInitialization.hpp>

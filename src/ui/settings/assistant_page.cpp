@@ -1,6 +1,6 @@
-#include "office/client_setup.hpp"
 #include "ui/settings/clipboard.hpp"
 #include "ui/settings/page.hpp"
+#include "workbook/client_setup.hpp"
 
 namespace pyforcalc::ui {
 namespace {

@@ -1,10 +1,10 @@
 #include "ui/settings/doctor_run.hpp"
 
 #include "environment/python_environment.hpp"
-#include "office/client_setup.hpp"
 #include "platform/line_channel.hpp"
 #include "platform/spawn.hpp"
 #include "platform/system.hpp"
+#include "workbook/client_setup.hpp"
 
 namespace pyforcalc::ui {
 namespace {

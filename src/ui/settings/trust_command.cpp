@@ -1,8 +1,8 @@
-#include "office/client_setup.hpp"
 #include "office/trust/mark.hpp"
 #include "office/trust/source.hpp"
 #include "office/trust/trust.hpp"
 #include "ui/settings/commands.hpp"
+#include "workbook/client_setup.hpp"
 
 #include <com/sun/star/container/XChild.hpp>
 #include <com/sun/star/frame/XStorable.hpp>

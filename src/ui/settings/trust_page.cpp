@@ -1,8 +1,8 @@
 #include "environment/trust_lapse.hpp"
 #include "environment/trust_store.hpp"
-#include "office/client_setup.hpp"
 #include "ui/settings/errand.hpp"
 #include "ui/settings/page.hpp"
+#include "workbook/client_setup.hpp"
 
 #include <algorithm>
 

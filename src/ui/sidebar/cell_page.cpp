@@ -1,12 +1,12 @@
 #include "ui/sidebar/cell_page.hpp"
 
+#include "engine/error_codes.hpp"
 #include "kernel/handle_text.hpp"
-#include "office/error_codes.hpp"
 #include "office/formula_display.hpp"
-#include "office/settle/call_arguments.hpp"
-#include "office/settle/obstacles.hpp"
-#include "office/workbook.hpp"
+#include "office/sheets/call_arguments.hpp"
+#include "office/sheets/obstacles.hpp"
 #include "ui/sidebar/result_words.hpp"
+#include "workbook/workbook.hpp"
 
 #include <com/sun/star/text/XTextRange.hpp>
 
@@ -43,7 +43,7 @@ std::string explain_error_cell(CellPage& page, const calc::Document& document, c
                                const calc::Position& cell) {
     auto words = "Calc did not call Python: " + document.name_of({.first = cell}) + " holds " +
                  shown_text(document, cell) + ", and a plain argument can't carry an error.";
-    if (document.error_at(formula.block.first) == calc::parameter_list_error) {
+    if (document.error_at(formula.block.first) == engine::parameter_list_error) {
         words.insert(0, "Err:504. ");
     }
     if (calc::with_errors_typed(document, formula) != formula) {
@@ -55,7 +55,7 @@ std::string explain_error_cell(CellPage& page, const calc::Document& document, c
 
 std::string explain_no_outcome(CellPage& page, const calc::Document& document, const calc::Formula& formula) {
     const auto error = document.error_at(formula.block.first);
-    if (error == calc::parameter_list_error) {
+    if (error == engine::parameter_list_error) {
         return "Err:504. Calc did not call Python. Most often an argument holds an error, which only PY.RANGE can "
                "carry.";
     }
@@ -63,7 +63,8 @@ std::string explain_no_outcome(CellPage& page, const calc::Document& document, c
     return "The details of this result aren't at hand. Calculate the cell again to see them.";
 }
 
-std::string explain_outcome(CellPage& page, const calc::CellReport& report, const std::optional<std::string>& handle) {
+std::string explain_outcome(CellPage& page, const engine::CellReport& report,
+                            const std::optional<std::string>& handle) {
     const auto& outcome = *report.outcome;
     page.output = from_utf8(outcome.output);
     const auto time = outcome.duration > kernel::Seconds{} ? ", in " + words_for(outcome.duration) : "";
@@ -79,11 +80,11 @@ std::string explain_outcome(CellPage& page, const calc::CellReport& report, cons
 
 bool is_waiting(const View& view, const calc::Position& position) {
     const auto error = view.document().error_at(position);
-    return (error == calc::calc_code_of(codec::CellError::na) || error == calc::parameter_list_error) &&
+    return (error == engine::calc_code_of(codec::CellError::na) || error == engine::parameter_list_error) &&
            view.workbook()->is_calculating();
 }
 
-CellPage page_for(const View& view, const calc::Position& position, const calc::CallClues& clues) {
+CellPage page_for(const View& view, const calc::Position& position, const engine::CountUses& uses) {
     const auto document = view.document();
     const auto formula = document.formula_at(position);
     const bool runs_code = formula && !calc::FormulaText::parse(formula->text).calls.empty();
@@ -94,7 +95,7 @@ CellPage page_for(const View& view, const calc::Position& position, const calc::
         return page;
     }
     const auto workbook = view.workbook();
-    const auto report = calc::report_on(*workbook, *formula, clues);
+    const auto report = workbook->engine().report(*formula, uses);
     std::string summary;
     if (is_waiting(view, formula->block.first)) {
         summary = "Python is still calculating.";

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "office/settle/cell_report.hpp"
+#include "engine/reports.hpp"
 #include "ui/view.hpp"
 
 namespace pyforcalc::ui {
@@ -21,7 +21,7 @@ struct CellPage {
 };
 
 // Runs no code and edits nothing.
-CellPage page_for(const View& view, const calc::Position& position, const calc::CallClues& clues);
+CellPage page_for(const View& view, const calc::Position& position, const engine::CountUses& uses);
 
 // Whether its error may only mean that it, or a cell that it reads, waits for the background.
 bool is_waiting(const View& view, const calc::Position& position);

@@ -1,12 +1,11 @@
 #include "ui/sidebar/panel.hpp"
 
 #include "edit/block_entry.hpp"
-#include "office/quiet_edit.hpp"
 #include "office/scoped.hpp"
-#include "office/settle/call_arguments.hpp"
-#include "office/settle_news.hpp"
-#include "office/workbook.hpp"
+#include "office/sheets/call_arguments.hpp"
 #include "ui/sidebar/panel_layout.hpp"
+#include "workbook/settle_news.hpp"
+#include "workbook/workbook.hpp"
 
 #include <com/sun/star/awt/FontWeight.hpp>
 #include <com/sun/star/awt/XListBox.hpp>
@@ -135,11 +134,8 @@ void Panel::refresh() {
     if (const auto formula = document.formula_at(position)) {
         position = formula->block.first;
     }
-    if (std::exchange(position_, position) != position) {
-        entered_at_.reset();
-    }
-    auto page = page_for(view_, view_.active_cell(),
-                         {.uses = [&](auto code) { return survey_.uses_of(code); }, .entered_at = entered_at_});
+    position_ = position;
+    auto page = page_for(view_, view_.active_cell(), [&](auto code) { return survey_.uses_of(code); });
     if (page != page_) {
         page_ = std::move(page);
         fill_panel(controls_, page_);
@@ -210,22 +206,15 @@ void Panel::apply_remedy() {
         return;
     }
     if (page_.remedy == Remedy::calculate_again) {
-        calculate_again(*formula);
+        view_.workbook()->engine().calculate_again(position_);
+        view_.workbook()->settle_unless_slow();
+        note_settled();
     } else if (const auto error = error_of([&] { type_error_arguments(view_.document(), *formula); })) {
         view_.warn("The formula wasn't changed: " + *error + ".");
         return;
     }
     // The button is about to go.
     view_.frame->getComponentWindow()->setFocus();
-}
-
-void Panel::calculate_again(const calc::Formula& formula) {
-    const auto workbook = view_.workbook();
-    const auto& document = workbook->document();
-    entered_at_ = workbook->evaluator().answers().next_serial();
-    const calc::QuietEdit quiet(document);
-    document.enter(formula);
-    document.compute(formula.block.first);
 }
 
 } // namespace pyforcalc::ui

@@ -35,7 +35,6 @@ private:
     void go_to_choice();
     void edit();
     void apply_remedy();
-    void calculate_again(const calc::Formula& formula);
 
     View view_;
     Reference<css::awt::XWindow> window_;
@@ -47,7 +46,6 @@ private:
     CellSurvey survey_;
     CellPage page_;
     calc::Position position_; // of the page
-    std::optional<std::uint64_t> entered_at_;
     std::vector<calc::Position> listed_;
     bool is_list_stale_ = true;
 };

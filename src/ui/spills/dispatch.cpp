@@ -2,11 +2,11 @@
 
 #include "office/audience.hpp"
 #include "office/main_thread.hpp"
-#include "office/office.hpp"
 #include "office/scoped.hpp"
-#include "office/workbook.hpp"
 #include "platform/system.hpp"
 #include "ui/spills/edits.hpp"
+#include "workbook/office.hpp"
+#include "workbook/workbook.hpp"
 
 #include <com/sun/star/frame/XNotifyingDispatch.hpp>
 #include <com/sun/star/view/XSelectionSupplier.hpp>
@@ -94,8 +94,7 @@ public:
             const bool is_for_a_person = calc::office_has_windows() && platform::is_main_thread() &&
                                          calc::calculates_for_a_person(view_.document());
             calc::run_on_main_thread(view_.context, [&] {
-                auto& awaits_python = calc::Office::get(view_.context)->awaits_python();
-                const calc::Override awaiting(awaits_python, awaits_python || !is_for_a_person);
+                const auto awaiting = calc::Office::get(view_.context)->await_python(!is_for_a_person);
                 view_.workbook()->settle_unless_slow(); // a spill may be about to change its size
                 if (const auto edit = spill_edit_for(view_, url.Path)) {
                     edit([&] { run(at_once(arguments)); });

@@ -4,9 +4,9 @@
 #include "office/listeners.hpp"
 #include "office/quiet_edit.hpp"
 #include "office/scoped.hpp"
-#include "office/settle/edit_log.hpp"
-#include "office/settle/obstacles.hpp"
-#include "office/workbook.hpp"
+#include "office/sheets/obstacles.hpp"
+#include "office/sheets/undo.hpp"
+#include "workbook/workbook.hpp"
 
 #include <com/sun/star/util/XModifiable.hpp>
 
@@ -18,16 +18,17 @@ namespace {
 // Without its mark, a folded spill keeps its size if the workbook settles meanwhile.
 Formula resize(const calc::Document& document, const Formula& formula, const Block& block, bool has_mark) {
     const auto call = calc::FormulaText::parse(formula.text).calls.back();
-    document.replace(
+    const auto after = document.replace(
         formula,
         {.block = block, .text = calc::restyled(formula.text, call, has_mark, call.is_split), .is_array = true});
-    const auto after = document.formula_at(block.first);
-    if (!after || after->block != block) {
-        document.enter(formula);
-        throw std::runtime_error("Calc refused to resize the formula in " + document.name_of(formula.block));
-    }
-    calc::join_last_undo_step(document, {calc::FormulaChange{.before = formula, .after = *after}});
-    return *after;
+    calc::join_last_undo_step(document, {calc::FormulaChange{.before = formula, .after = after}});
+    return after;
+}
+
+std::vector<Position> first_cells_of(const std::vector<Formula>& spills) {
+    std::vector<Position> cells(spills.size());
+    std::ranges::transform(spills, cells.begin(), [](const Formula& spill) { return spill.block.first; });
+    return cells;
 }
 
 } // namespace
@@ -58,49 +59,21 @@ const calc::Document& FoldedSpills::document() const {
 }
 
 void FoldedSpills::fold() {
-    const calc::QuietEdit quiet(document());
-    std::vector<kernel::AnsweredCall> calls;
-    workbook_->evaluator().replay({.calls = &calls, .may_defer = !options_.needs_results}, [&] {
-        // Only entering a formula again shows which calls its result came from.
-        for (const auto& spill : spills_) {
-            document().enter(spill);
-            document().compute(spill.block.first);
-        }
-        if (options_.keeps_readers) {
-            document().compute_outdated();
-        }
-    });
-    for (const auto& call : calls) {
-        kept_[call.key] = call.outcome;
-    }
-    with_kept_results([&] {
+    // Calc may compute a formula as it is entered.
+    workbook_->engine().keeping_results([&] {
+        const calc::QuietEdit quiet(document());
         for (const auto& spill : spills_) {
             folded_.push_back(resize(document(), spill, {.first = spill.block.first}, false));
-            if (!options_.keeps_readers) {
-                document().compute(spill.block.first);
-            }
         }
     });
+    if (!options_.keeps_readers) {
+        workbook_->engine().compute_entered(first_cells_of(spills_));
+    }
 }
 
 bool FoldedSpills::is_still_folded() const {
     return std::ranges::all_of(
         folded_, [&](const Formula& formula) { return document().formula_at(formula.block.first) == formula; });
-}
-
-std::vector<kernel::AnsweredCall> FoldedSpills::with_kept_results(const std::function<void()>& work) const {
-    const auto kept = [&](kernel::CodeId, kernel::CallKey key) {
-        const auto found = kept_.find(key);
-        return found != kept_.end() ? found->second : nullptr;
-    };
-    std::vector<kernel::AnsweredCall> calls;
-    workbook_->evaluator().replay({.changes_values = true,
-                                   .preset = kept,
-                                   .calls = &calls,
-                                   .settles_presets = true,
-                                   .may_defer = !options_.needs_results},
-                                  work);
-    return calls;
 }
 
 void FoldedSpills::unfold(const Block& block) const {
@@ -125,7 +98,7 @@ void FoldedSpills::finish() {
     }
     const auto modifiable = as<css::util::XModifiable>(document().model());
     modifiable->removeModifyListener(listener_);
-    with_kept_results([&] {
+    workbook_->engine().keeping_results([&] {
         {
             const calc::AtExit leave([&] { undo_->leaveUndoContext(); });
             if (*was_edited_) {
@@ -140,8 +113,8 @@ void FoldedSpills::finish() {
             unfold_untouched(); // Undo may be switched off
             modifiable->setModified(static_cast<sal_Bool>(was_modified_));
         }
-        for (const auto& spill : spills_) {
-            document().compute_outdated({.first = spill.block.first});
+        if (!options_.keeps_readers || !*was_edited_) {
+            workbook_->engine().compute_entered(first_cells_of(spills_));
         }
     });
 }

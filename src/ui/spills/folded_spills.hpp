@@ -1,6 +1,5 @@
 #pragma once
 
-#include "office/evaluator.hpp"
 #include "ui/spills/selection.hpp"
 
 #include <com/sun/star/document/XUndoManager.hpp>
@@ -15,11 +14,9 @@ namespace pyforcalc::ui {
 class FoldedSpills {
 public:
     struct Options {
-        // Formulas that read the spills keep their results too, if their inputs come back the same. Nothing may
-        // compute them in between.
+        // Formulas that read the spills keep their results, if their inputs come back the same. Nothing may compute
+        // them in between, and the caller computes the spills once they are unfolded.
         bool keeps_readers = false;
-        // No call goes to the background.
-        bool needs_results = false;
     };
 
     FoldedSpills(const View& view, const OUString& title, std::vector<Formula> spills, Options options);
@@ -34,8 +31,6 @@ public:
     void note_edit() { *was_edited_ = true; }
     [[nodiscard]] bool is_still_folded() const;
 
-    // Calls that the spills made before are answered as before, and others run. Returns them all, in order.
-    std::vector<kernel::AnsweredCall> with_kept_results(const std::function<void()>& work) const;
     // Gives the folded formula in the block's first cell that size, or one cell if something is in the way.
     void unfold(const Block& block) const;
     // Ends the Undo step. If Calc has made no edit, there is no step, and the spills are as they were.
@@ -51,7 +46,6 @@ private:
     Options options_;
     std::vector<Formula> spills_;
     std::vector<Formula> folded_;
-    std::map<kernel::CallKey, kernel::OutcomePtr> kept_;
     std::shared_ptr<bool> was_edited_ = std::make_shared<bool>(false);
     Reference<css::util::XModifyListener> listener_;
     bool was_modified_;

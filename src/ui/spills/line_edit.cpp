@@ -1,10 +1,11 @@
 #include "ui/spills/line_edit.hpp"
 
 #include "office/scoped.hpp"
-#include "office/settle/formats.hpp"
-#include "office/workbook.hpp"
+#include "office/sheets/undo.hpp"
 #include "ui/spills/folded_spills.hpp"
 #include "ui/spills/references.hpp"
+#include "workbook/office.hpp"
+#include "workbook/workbook.hpp"
 
 #include <com/sun/star/frame/XModel.hpp>
 
@@ -46,19 +47,10 @@ bool moves_lines(const calc::Document& document, const Lines& lines, const std::
     return calc::block_of_cells(witness) != around;
 }
 
-bool keeps_its_size(const FoldedSpills& folded, const Lines& lines, const Block& block) {
-    const auto& document = folded.document();
-    const auto calls = folded.with_kept_results([&] {
-        if (const auto formula = document.formula_at(block.first)) {
-            document.enter(*formula);
-            document.compute(block.first);
-        }
-    });
-    if (calls.empty()) {
-        return false;
-    }
-    const auto shape = codec::shown_shape(calls.back().outcome->result);
-    return std::cmp_equal(lines.are_rows ? shape.rows : shape.columns, block.*lines.size());
+bool keeps_its_size(calc::Workbook& workbook, const Lines& lines, const Block& block) {
+    const auto answer = workbook.engine().enter_again(block.first);
+    return answer && std::cmp_equal(lines.are_rows ? answer->demand.shape.rows : answer->demand.shape.columns,
+                                    block.*lines.size());
 }
 
 // Inserted lines push some of a spill's formats out of it.
@@ -69,15 +61,18 @@ void clear_pushed_formats(const calc::Document& document, const Lines& lines, co
     if (lines.are_deleted || !document.whole_sheet(lines.sheet).covers(pushed)) {
         return;
     }
-    auto changes = calc::Formats(document).plan(pushed, nullptr);
-    for (const auto& change : changes) {
-        calc::make_change(document, change);
+    calc::Formats formats(document);
+    std::vector<calc::Change> changes;
+    for (const auto& [part, key] : document.number_formats(pushed)) {
+        if (!calc::is_general(key) && formats.format_of(key) != engine::Format::users) {
+            calc::make_change(document, changes.emplace_back(calc::FormatChange{.blocks = {part}, .before = key}));
+        }
     }
     calc::join_last_undo_step(document, std::move(changes));
 }
 
 // A spill that reads another waits until its references to that one are right.
-void restore_references(const FoldedSpills& folded, const Lines& lines, std::list<SplitSpill> waiting) {
+void restore_references(calc::Workbook& workbook, const Lines& lines, std::list<SplitSpill> waiting) {
     const auto is_ready = [&](const SplitSpill& spill) {
         return std::ranges::none_of(
             waiting, [&](const auto& other) { return other.references.has_reader_at(spill.block.first); });
@@ -85,9 +80,9 @@ void restore_references(const FoldedSpills& folded, const Lines& lines, std::lis
     while (!waiting.empty()) {
         const auto ready = std::ranges::find_if(waiting, is_ready);
         const auto next = ready != waiting.end() ? ready : waiting.begin();
-        if (keeps_its_size(folded, lines, next->block)) {
+        if (keeps_its_size(workbook, lines, next->block)) {
             next->references.restore();
-            clear_pushed_formats(folded.document(), lines, next->block);
+            clear_pushed_formats(workbook.document(), lines, next->block);
         }
         waiting.erase(next);
     }
@@ -114,21 +109,25 @@ void edit_lines(const View& view, const Lines& lines, const std::vector<Formula>
     std::optional<Stillness> still(std::in_place, document);
     const OUString title =
         OUString(lines.are_deleted ? "Delete " : "Insert ") + (lines.are_rows ? OUString("Rows") : OUString("Columns"));
-    FoldedSpills folded(view, title, spills, {.keeps_readers = true, .needs_results = !split.empty()});
-    folded.with_kept_results([&] {
+    const auto awaiting = calc::Office::get(view.context)->await_python(!split.empty());
+    FoldedSpills folded(view, title, spills, {.keeps_readers = true});
+    workbook->engine().keeping_results([&] {
+        std::vector<Position> moved;
         if (moves_lines(document, lines, command)) {
             folded.note_edit();
             for (auto spill : spills) {
                 if (const auto first = lines.moved(spill.block.first)) {
                     spill.block.first = *first;
                     folded.unfold(spill.block);
+                    moved.push_back(*first);
                 }
             }
-            restore_references(folded, lines, std::move(split));
+            restore_references(*workbook, lines, std::move(split));
         }
         folded.finish();
         still.reset();
-        document.compute_outdated();
+        workbook->engine().compute_entered(moved);
+        workbook->engine().compute_outdated();
     });
     workbook->settle_unless_slow();
 }

@@ -1,7 +1,7 @@
 #include "ui/spills/references.hpp"
 
 #include "office/references.hpp"
-#include "office/settle/edit_log.hpp"
+#include "office/sheets/undo.hpp"
 
 #include <com/sun/star/container/XIndexAccess.hpp>
 #include <com/sun/star/container/XNamed.hpp>

@@ -1,6 +1,6 @@
 #include "ui/spills/typing.hpp"
 
-#include "office/workbook.hpp"
+#include "workbook/workbook.hpp"
 
 #include <com/sun/star/accessibility/AccessibleRole.hpp>
 #include <com/sun/star/accessibility/XAccessible.hpp>

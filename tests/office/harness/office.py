@@ -85,6 +85,7 @@ class Office:
         self._load_options = {"Hidden": True} if is_headless else {"Hidden": True, "OnMainThread": True}
         self._pipe = f"pyforcalc-test-{uuid.uuid4().hex}"
         self._original_settings = {}
+        self._log_read = 0
         self._books = []
         self._warm_book = None
         self._launch()
@@ -126,6 +127,12 @@ class Office:
 
     def log(self):
         return (self.home / "log").read_text(errors="replace")
+
+    def take_new_log(self):
+        """What it has logged since the last time."""
+        log = self.log()
+        new, self._log_read = log[self._log_read :], len(log)
+        return new
 
     def kill(self):
         self.process.kill()

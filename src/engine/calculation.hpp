@@ -1,0 +1,43 @@
+#pragma once
+
+#include "engine/sheets.hpp"
+
+#include <set>
+
+namespace pyforcalc::engine {
+
+// Keeps us from computing what Calc wouldn't. With AutoCalculate off, that is everything until the user asks.
+class Calculation {
+public:
+    explicit Calculation(Sheets& sheets) : sheets_(sheets) {}
+
+    // From inside each call.
+    void note_call(CodeId code, kernel::CallKey key);
+    // The user has pressed F9, which may have called no Python.
+    void note_recalculation() { has_recalculated_ = true; }
+    void end_round() { has_recalculated_ = false; }
+
+    // AutoCalculate is off, and no recalculation is waiting for us to finish it.
+    [[nodiscard]] bool is_on_hold() const { return !has_recalculated_ && !sheets_.calculates_automatically(); }
+    // Runs `work` with AutoCalculate on.
+    void force(const std::function<void()>& work);
+    // Does nothing while on hold.
+    void compute_outdated();
+
+    // Calls made while on hold, as when Calc paints an array. Their inputs may have been out of date, and F9 will not
+    // make up for it.
+    struct EarlyCalls {
+        std::set<CodeId> codes;
+        std::set<kernel::CallKey> keys;
+    };
+    [[nodiscard]] bool has_early_calls() const { return !early_.codes.empty(); }
+    EarlyCalls take_early_calls() { return std::exchange(early_, {}); }
+
+private:
+    Sheets& sheets_;
+    EarlyCalls early_;
+    bool has_recalculated_ = false;
+    bool is_forcing_ = false;
+};
+
+} // namespace pyforcalc::engine

@@ -1,0 +1,191 @@
+#include "engine/engine.hpp"
+
+#include "engine/settler.hpp"
+
+#include <algorithm>
+
+namespace pyforcalc::engine {
+
+struct Engine::Steps : Parts {
+    using Parts::Parts;
+
+    Entries entries{*this};
+    Explainer explainer{*this, entries};
+    Renewals renewals{*this, entries};
+    Settler settler{*this, entries, explainer, renewals};
+};
+
+Engine::Engine(Sheets& sheets, Runner& runner, Host& host) : steps_(std::make_unique<Steps>(sheets, runner, host)) {}
+
+Engine::~Engine() = default;
+
+OutcomePtr Engine::answer(codec::Call& call) {
+    return steps_->calls.answer(call);
+}
+
+OutcomePtr Engine::refuse(const std::string& message) {
+    return steps_->calls.refuse(message);
+}
+
+bool Engine::accept_range(const Block& block, std::u16string_view handle, const std::function<bool()>& holds_error) {
+    steps_->renewals.note_typed_read(block);
+    if (steps_->background.may_hold_placeholder(handle, holds_error)) {
+        steps_->background.note_placeholder();
+        return false;
+    }
+    return true;
+}
+
+std::optional<std::string> Engine::error_message(const Position& position) {
+    if (steps_->sheets.shown(position).error != 0 && has_waiting_cells()) {
+        steps_->background.note_placeholder();
+        return std::nullopt;
+    }
+    return steps_->explainer.message_now(position);
+}
+
+void Engine::note_edit() {
+    steps_->background.note_edit();
+}
+
+void Engine::note_loaded(const std::vector<Block>& reformatted) {
+    steps_->renewals.note_reformatted(reformatted);
+    steps_->settler.note_loaded();
+}
+
+void Engine::note_recalculation() {
+    steps_->calculation.note_recalculation();
+}
+
+void Engine::note_main_loop_turn() {
+    steps_->background.renew_allowance();
+}
+
+void Engine::settle() {
+    steps_->settler.settle();
+}
+
+void Engine::settle_thoroughly() {
+    if (steps_->sheets.calculates_automatically()) {
+        steps_->calculation.compute_outdated();
+    }
+    settle();
+}
+
+bool Engine::is_settling() const {
+    return steps_->settler.is_busy();
+}
+
+void Engine::forget_answers() {
+    steps_->calls.file_last_answer();
+    steps_->answers.retire_fresh(steps_->answers.next_serial());
+    steps_->answers.end_round();
+    steps_->runner.end_round();
+}
+
+std::vector<Position> Engine::spills() const {
+    std::vector<Position> positions;
+    for (const auto& [position, cell] : steps_->index.cells()) {
+        if (cell.is_spill()) {
+            positions.push_back(position);
+        }
+    }
+    return positions;
+}
+
+bool Engine::has_waiting_cells() const {
+    return steps_->background.is_busy();
+}
+
+void Engine::poll() {
+    steps_->settler.read_everything_next();
+    steps_->background.poll();
+}
+
+std::chrono::milliseconds Engine::time_to_next_poll() const {
+    return steps_->background.time_to_next_poll();
+}
+
+void Engine::finish_waiting(bool shows_progress) {
+    if (has_waiting_cells()) {
+        steps_->settler.read_everything_next();
+        steps_->background.finish(shows_progress);
+    }
+}
+
+void Engine::forget_waiting() {
+    steps_->background.forget_calls();
+}
+
+std::vector<CellFailure> Engine::failures(Failures which) {
+    std::vector<CellFailure> failures;
+    examine([&](const CallsOf&) { failures = steps_->explainer.failures(which); });
+    return failures;
+}
+
+void Engine::examine(const std::function<void(const CallsOf&)>& work) {
+    settle();
+    steps_->settler.examine([&] {
+        work([&](const Position& position, const ObserveCall& observe) {
+            auto* cell = steps_->index.find(position);
+            return cell != nullptr ? steps_->explainer.calls_of(*cell, observe) : std::vector<AnswerPtr>();
+        });
+    });
+    settle();
+}
+
+CellReport Engine::report(const Formula& formula, const CountUses& uses) {
+    return steps_->explainer.report(formula, uses);
+}
+
+std::vector<AnswerPtr> Engine::failures_since(Serial& serial) {
+    steps_->calls.file_last_answer();
+    std::vector<AnswerPtr> failures;
+    for (const auto& [code, known] : steps_->answers.codes()) {
+        if (known.latest_failure && known.latest_failure->serial >= serial) {
+            failures.push_back(known.latest_failure);
+        }
+    }
+    serial = steps_->answers.next_serial();
+    return failures;
+}
+
+AnswerPtr Engine::enter_again(const Position& position) {
+    AnswerPtr answer;
+    steps_->settler.edit_cells({position}, [&](PyCell& cell) {
+        steps_->entries.enter(cell, cell.formula, Entries::Giving::own_answers);
+        answer = cell.answer;
+    });
+    return answer;
+}
+
+void Engine::calculate_again(const Position& position) {
+    steps_->settler.edit_cells({position}, [&](PyCell& cell) {
+        cell.obstacle.reset();
+        cell.is_explained = true;
+        steps_->entries.enter(cell, cell.formula, Entries::Giving::nothing, {}, Entries::Waiting::allowed);
+    });
+}
+
+void Engine::keeping_results(const std::function<void()>& work) {
+    steps_->calls.keeping_results(work);
+}
+
+AnswerPtr Engine::compute_entered(const std::vector<Position>& positions) {
+    AnswerPtr last;
+    steps_->settler.edit_cells(positions, [&](PyCell& cell) {
+        steps_->entries.compute_entered(cell);
+        last = cell.answer;
+    });
+    return last;
+}
+
+void Engine::compute_outdated() {
+    steps_->calculation.compute_outdated();
+}
+
+void Engine::with_autocalculate(const std::function<void()>& work) {
+    steps_->calculation.force(work);
+}
+
+} // namespace pyforcalc::engine

@@ -1,0 +1,235 @@
+#include "engine/entries.hpp"
+
+#include "contract/contract.hpp"
+#include "engine/error_codes.hpp"
+
+#include <algorithm>
+
+namespace pyforcalc::engine {
+
+OwnCalls Entries::own_calls(const PyCell& cell, Giving giving) const {
+    OwnCalls own{.shows_ref = cell.obstacle.has_value()};
+    if (cell.text.is_one_call) {
+        own.outermost = cell.answer && !cell.codes.back() ? cell.answer->code : cell.codes.back();
+        own.inner_twins = static_cast<std::size_t>(std::count(cell.codes.begin(), cell.codes.end() - 1, own.outermost));
+    } else {
+        own.outermost = 0; // all of its calls are inner ones
+    }
+    if (giving == Giving::own_answers) {
+        own.uses_store = true;
+        own.is_only_user = parts_.index.is_only_user(cell);
+        own.offers_fit_any_arguments = cell.text.is_volatile_by_itself;
+        if (cell.calls) {
+            own.offers = *cell.calls;
+        } else if (cell.answer) {
+            own.offers = {cell.answer};
+        }
+    }
+    return own;
+}
+
+void Entries::enter(PyCell& cell, const Formula& formula, Giving giving, const ObserveCall& observe, Waiting waiting) {
+    PYFORCALC_REQUIRES(formula.block.first == cell.position());
+    PYFORCALC_REQUIRES(!cell.obstacle || cell.answer);
+    auto own = own_calls(cell, giving);
+    own.observe = observe;
+    own.may_defer = waiting == Waiting::allowed && !cell.obstacle;
+    restore_volatile_cells(&cell);
+    if (!parts_.calculation.is_on_hold()) {
+        parts_.calls.without_background([&] { parts_.sheets.compute_inputs(cell.position()); });
+    }
+    has_edited_ = are_volatile_outdated_ = true;
+    // Calc computes a formula at once if that may change its row's height.
+    const SetFormula edit{.before = cell.formula, .after = formula};
+    auto given = parts_.calls.as_own(own, [&] { parts_.sheets.apply(edit); });
+    parts_.index.note_entered(cell);
+    entered_.insert(cell.position());
+    if (!given.empty()) {
+        own.offers = given;
+        own.observe = {};
+    }
+    const auto compute_now = [&] { compute(cell, std::move(own), std::move(given)); };
+    if (cell.formula.is_array) {
+        compute_now();
+    } else {
+        parts_.calculation.force(compute_now);
+    }
+    hold(cell);
+}
+
+void Entries::compute_entered(PyCell& cell) {
+    auto own = own_calls(cell, Giving::own_answers);
+    own.may_defer = true;
+    compute(cell, std::move(own));
+}
+
+// A cell that we haven't just entered may be up to date, and then nothing changes.
+void Entries::compute(PyCell& cell, OwnCalls own, std::optional<std::vector<AnswerPtr>> given_on_entry) {
+    const auto position = cell.position();
+    const auto start = parts_.answers.next_serial();
+    Shown shown;
+    if (!cell.text.is_volatile_by_itself && parts_.sheets.calculates_automatically()) {
+        restore_volatile_cells(&cell);
+        parts_.calls.without_background([&] { parts_.sheets.compute_inputs(position); });
+    }
+    auto made = parts_.calls.as_own(std::move(own), [&] { shown = parts_.sheets.shown(position); });
+    if (made.empty() && !given_on_entry) {
+        return;
+    }
+    auto given = made.empty() ? std::move(*given_on_entry) : std::move(made);
+    if (shown.error != 0 && !cell.obstacle && parts_.background.is_busy()) {
+        cell.forget_answers();
+        cell.known_as_of = 0;
+        return;
+    }
+    const bool shows_ref = cell.obstacle && shown.error == calc_code_of(codec::CellError::ref);
+    if (!given.empty() && (shown.error == 0 || shows_ref || given.back()->face == face_of(shown))) {
+        cell.answer = given.back();
+    } else {
+        // Calc made an error of it without the outermost call.
+        cell.answer = shown.error != 0 ? error_answer(error_of_calc_code(shown.error)) : nullptr;
+    }
+    if (!shows_ref || given.empty()) {
+        cell.obstacle.reset();
+    }
+    // With no call of its own, it may have been computed as an input of its inputs.
+    cell.known_as_of = given.empty() ? start : parts_.answers.next_serial();
+    cell.calls = std::move(given);
+    cell.task = cell.text.is_one_call && cell.answer ? PyCell::Task::plan : PyCell::Task::none;
+    parts_.index.note_computed(cell, shown);
+}
+
+void Entries::compute_if_outdated(PyCell& cell) {
+    auto own = own_calls(cell, cell.text.is_volatile_by_itself ? Giving::own_answers : Giving::nothing);
+    own.may_defer = !cell.obstacle;
+    const auto before = std::pair(cell.answer, cell.task);
+    compute(cell, std::move(own));
+    if (cell.answer == before.first) {
+        cell.task = before.second;
+    }
+}
+
+void Entries::apply(const Edit& edit) {
+    PYFORCALC_REQUIRES(!std::holds_alternative<SetFormula>(edit));
+    has_edited_ = are_volatile_outdated_ = true;
+    parts_.sheets.apply(edit);
+}
+
+void Entries::hold(const PyCell& cell) {
+    if (cell.answer && (cell.text.is_volatile_by_itself || (cell.obstacle && cell.text.is_volatile))) {
+        volatile_.insert(cell.position());
+    } else {
+        volatile_.erase(cell.position());
+    }
+}
+
+// Before anything that may read them is computed.
+void Entries::restore_volatile_cells(const PyCell* except) {
+    if (!std::exchange(are_volatile_outdated_, false)) {
+        return;
+    }
+    for (auto* cell : inputs_first(volatile_)) {
+        if (cell != except) {
+            compute_if_outdated(*cell);
+        }
+    }
+    are_volatile_outdated_ = except != nullptr && volatile_.contains(except->position());
+}
+
+std::vector<PyCell*> Entries::inputs_first(const std::set<Position>& positions) const {
+    std::vector<PyCell*> cells;
+    for (const auto& position : positions) {
+        if (auto* cell = parts_.index.find(position)) {
+            cells.push_back(cell);
+        }
+    }
+    std::ranges::stable_sort(cells, {}, [](const PyCell* cell) {
+        return cell->text.is_volatile_by_itself || !cell->answer ? 0 : cell->answer->serial;
+    });
+    return cells;
+}
+
+void Entries::look_again(PyCell& cell) {
+    restore_volatile_cells();
+    if (cell.obstacle || entered_.contains(cell.position())) {
+        compute_if_outdated(cell);
+        return;
+    }
+    Shown shown;
+    const auto given = parts_.calls.watching([&] { shown = parts_.sheets.shown(cell.position()); });
+    // Its inputs are computed first, so the last call is its outermost one, unless Calc made none for it.
+    const auto& fresh = parts_.answers.fresh();
+    if (!given.empty() && !fresh.empty() && fresh.back() == given.back() && cell.may_call(given.back()->code) &&
+        given.back()->face == face_of(shown)) {
+        parts_.answers.claim_newest();
+        cell.answer = given.back();
+        cell.calls.reset();
+        cell.known_as_of = parts_.answers.next_serial();
+        cell.task = PyCell::Task::plan;
+        hold(cell);
+    }
+}
+
+void Entries::compute_frozen_cells() {
+    std::vector<PyCell*> blocked;
+    std::set<kernel::CallKey> keys;
+    for (auto& [position, cell] : parts_.index.cells()) {
+        if (cell.obstacle) {
+            blocked.push_back(&cell);
+            keys.insert(cell.answer->key);
+        }
+    }
+    has_edited_ = are_volatile_outdated_ = true;
+    parts_.calls.refusing(std::move(keys), [&] {
+        parts_.calls.without_background(
+            [&] { parts_.calls.keeping_results([&] { parts_.sheets.compute_everything(); }); });
+    });
+    for (auto* cell : blocked) {
+        cell->known_as_of = parts_.answers.next_serial();
+        parts_.index.note_computed(*cell, {.error = calc_code_of(codec::CellError::ref)});
+    }
+}
+
+void Entries::catch_up() {
+    parts_.sheets.finish_edits();
+    if (!std::exchange(has_edited_, false)) {
+        return;
+    }
+    restore_held_cells();
+    if (parts_.calculation.is_on_hold()) {
+        return;
+    }
+    // Computing them ourselves keeps the blocked ones at #REF!, and spares the others a search for their answers.
+    auto known = entered_;
+    for (const auto& [position, cell] : parts_.index.cells()) {
+        if (cell.obstacle) {
+            known.insert(position);
+        }
+    }
+    std::vector<PyCell*> current;
+    for (auto* cell : inputs_first(known)) {
+        compute_if_outdated(*cell);
+        parts_.calls.file_last_answer();
+        if (parts_.index.is_current(*cell)) {
+            current.push_back(cell);
+        }
+    }
+    parts_.calculation.compute_outdated();
+    parts_.calls.file_last_answer();
+    for (auto* cell : parts_.background.is_busy() ? std::vector<PyCell*>() : current) {
+        cell->known_as_of = parts_.answers.next_serial();
+    }
+}
+
+void Entries::restore_held_cells() {
+    are_volatile_outdated_ = true;
+    restore_volatile_cells();
+}
+
+void Entries::end_round() {
+    entered_.clear();
+    volatile_.clear();
+    has_edited_ = are_volatile_outdated_ = false;
+}
+
+} // namespace pyforcalc::engine

@@ -1,0 +1,236 @@
+#include "engine/explainer.hpp"
+
+#include "engine/error_codes.hpp"
+#include "engine/trace.hpp"
+
+#include <algorithm>
+
+namespace pyforcalc::engine {
+namespace {
+
+constexpr const char* error_in_argument =
+    "Calc did not call Python (Err:504): a range holds an error. Pass it through PY.RANGE.";
+constexpr const char* never_called = "Calc did not call Python: an argument is an error, or the formula is in a circle";
+
+std::string words_for_blocked(const PyCell& cell) {
+    const auto shape = cell.answer->demand.shape;
+    return "The " + std::to_string(shape.rows) + "×" + std::to_string(shape.columns) +
+           " result can't spill: " + cell.obstacle->words;
+}
+
+// Equal calls share their place in the store, and all failures look alike.
+bool can_be_shown(const PyFormula& cell, const Answers::OfCall& stored, const Shown& shown, bool is_outermost) {
+    if (!is_outermost || !cell.text.is_one_call) {
+        return !stored.varied_in_round || shown.error == 0;
+    }
+    return stored.latest->face == face_of(shown) && (shown.error == 0 || !stored.varied_in_round);
+}
+
+} // namespace
+
+const PyCell* Explainer::blocked_cell(const Position& position, const Shown& shown) const {
+    const auto* cell = parts_.index.find(position);
+    return cell != nullptr && cell->obstacle && shown.error == calc_code_of(codec::CellError::ref) ? cell : nullptr;
+}
+
+// With `observe`, all of them. Without, those after the first failure may be missing.
+std::optional<std::vector<AnswerPtr>> Explainer::known_calls(const PyFormula& cell, const Shown& shown,
+                                                             const ObserveCall& observe) const {
+    parts_.calls.file_last_answer();
+    if (const auto* known = observe ? nullptr : parts_.index.find(cell.position());
+        known != nullptr && known->calls && known->formula == cell.formula && parts_.index.is_current(*known) &&
+        (known->answer ? !cell.text.is_one_call || known->answer->face == face_of(shown) : shown.error == 0) &&
+        !known->calls->empty()) {
+        return known->calls;
+    }
+    if (cell.name_runs_code || cell.text.calls.empty()) {
+        return std::nullopt;
+    }
+    const auto trace = Trace::of(parts_.sheets, parts_.answers, cell);
+    std::vector<AnswerPtr> calls;
+    for (const auto& step : trace.steps) {
+        if (step.stored == nullptr || cell.text.calls[calls.size()].may_be_skipped ||
+            !can_be_shown(cell, *step.stored, shown, &step == trace.outermost(cell))) {
+            return std::nullopt;
+        }
+        calls.push_back(step.stored->latest);
+    }
+    const bool has_failed = !observe && !calls.empty() && calls.back()->failure() != nullptr;
+    if (!has_failed && calls.size() + (trace.error_cell ? 1 : 0) < cell.text.calls.size()) {
+        return std::nullopt;
+    }
+    for (const auto& step : observe ? std::span(trace.steps) : std::span<const Trace::Step>()) {
+        observe(step.call);
+    }
+    return calls;
+}
+
+std::vector<AnswerPtr> Explainer::calls_of(PyCell& cell, const ObserveCall& observe) {
+    if (auto calls = known_calls(cell, parts_.sheets.shown(cell.position()), observe)) {
+        return std::move(*calls);
+    }
+    if (parts_.sheets.is_frozen(cell.formula)) {
+        return likeliest_failures(cell);
+    }
+    if (!cell.obstacle && !parts_.index.is_current(cell)) {
+        cell.forget_answers();
+    }
+    entries_.enter(cell, cell.formula, Entries::Giving::own_answers, observe);
+    // It spares a failed cell another entry when it is next asked about.
+    cell.is_explained = std::ranges::any_of(cell.calls.value(), &Answer::failure);
+    return *cell.calls;
+}
+
+std::optional<codec::Failure> Explainer::failure_among(const std::vector<AnswerPtr>& calls, const Shown& shown) const {
+    if (const auto failed = std::ranges::find_if(calls, &Answer::failure); failed != calls.end()) {
+        return *(*failed)->failure();
+    }
+    return shown.error == parameter_list_error ? std::optional(codec::Failure{.message = error_in_argument})
+                                               : std::nullopt;
+}
+
+std::vector<AnswerPtr> Explainer::likeliest_failures(const PyFormula& cell) const {
+    std::vector<AnswerPtr> failures;
+    for (const auto& code : cell.codes) {
+        if (const auto& failure = parts_.answers.of_code(code.value_or(0)).latest_failure) {
+            failures.push_back(failure);
+        }
+    }
+    return failures;
+}
+
+bool Explainer::may_hide_a_failure(const PyFormula& cell) const {
+    return !cell.text.is_one_call &&
+           (cell.name_runs_code || std::ranges::count(cell.codes, std::optional<CodeId>()) > 0 ||
+            parts_.calls.has_refused() || !likeliest_failures(cell).empty());
+}
+
+std::string Explainer::message_now(const Position& position) {
+    auto formula = parts_.sheets.formula_at(position);
+    if (!formula || !calls_python(formula->text)) {
+        return {};
+    }
+    const auto cell = PyFormula::of(std::move(*formula));
+    const auto shown = parts_.sheets.shown(cell.position());
+    parts_.calls.file_last_answer();
+    if (const auto* blocked = blocked_cell(cell.position(), shown)) {
+        return words_for_blocked(*blocked);
+    }
+    if (shown.error == 0 && !may_hide_a_failure(cell)) {
+        return {};
+    }
+    auto calls = known_calls(cell, shown);
+    if (!calls) {
+        // The entry that answers a question may be followed by edits of ours that compute the cell again.
+        constexpr int most_questions = 2;
+        const auto* earlier = parts_.index.find(cell.position());
+        const bool is_answered = times_asked_.contains(cell.position()) && earlier != nullptr && earlier->calls;
+        calls = is_answered ? *earlier->calls : likeliest_failures(cell);
+        const bool holds = is_answered && parts_.index.is_current(*earlier);
+        if (!holds && ++times_asked_[cell.position()] <= most_questions) {
+            questions_.push_back(parts_.sheets.track({.first = cell.position()}));
+        }
+    }
+    const auto failure = failure_among(*calls, shown);
+    return failure ? failure->message : "";
+}
+
+void Explainer::answer_questions() {
+    std::set<Position> positions;
+    for (const auto& question : std::exchange(questions_, {})) {
+        positions.insert(question->position());
+    }
+    for (const auto& position : positions) {
+        auto* cell = parts_.index.find(position);
+        if (cell != nullptr && !parts_.sheets.is_frozen(cell->formula)) {
+            if (!cell->obstacle && !parts_.index.is_current(*cell)) {
+                cell->forget_answers();
+            }
+            times_asked_[position] = std::max(times_asked_[position] - 1, 1);
+            entries_.enter(*cell, cell->formula, Entries::Giving::own_answers);
+            cell->is_explained = true;
+        }
+    }
+}
+
+std::vector<CellFailure> Explainer::failures(Failures which) {
+    std::vector<CellFailure> failures;
+    for (auto& [position, cell] : parts_.index.cells()) {
+        const auto shown = parts_.sheets.shown(position);
+        if (shown.error == 0 && (which == Failures::shown || !cell.runs_code() || !may_hide_a_failure(cell))) {
+            continue;
+        }
+        const auto address = parts_.sheets.name_of({.first = position});
+        if (blocked_cell(position, shown) != nullptr) {
+            failures.push_back({.address = address, .message = words_for_blocked(cell), .traceback = {}});
+            continue;
+        }
+        // A formula that only shows another cell's message has no calls to look at.
+        const auto calls = cell.runs_code() || cell.may_show_handle() ? calls_of(cell) : std::vector<AnswerPtr>();
+        if (const auto failure = failure_among(calls, shown)) {
+            failures.push_back({.address = address, .message = failure->message, .traceback = failure->traceback});
+        } else if (which == Failures::all && shown.error != 0 && cell.runs_code() && calls.empty()) {
+            failures.push_back({.address = address, .message = never_called, .traceback = {}, .is_own = false});
+        }
+    }
+    return failures;
+}
+
+// By code and by what the cell shows, where that leaves no doubt.
+AnswerPtr Explainer::only_likely_answer(const PyFormula& cell, CodeId code, const Shown& shown,
+                                        std::size_t uses) const {
+    auto answers = parts_.answers.with_code(code);
+    // With fewer answers than uses, this cell's may be one of those that are missing.
+    if (answers.empty() || answers.size() < uses || (uses > 1 && (shown.error != 0 || !cell.text.is_one_call))) {
+        return nullptr;
+    }
+    const auto newest = std::ranges::max(answers, {}, &Answer::serial);
+    if (uses == 1) {
+        return !cell.text.is_one_call || newest->face == face_of(shown) ? newest : nullptr;
+    }
+    std::erase_if(answers, [&](const auto& answer) { return answer->face != face_of(shown); });
+    const auto is_like_first = [&](const AnswerPtr& answer) {
+        const auto& first = *answers.front()->outcome;
+        return answer->outcome->output == first.output && answer->outcome->result == first.result;
+    };
+    return !answers.empty() && std::ranges::all_of(answers, is_like_first) ? answers.front() : nullptr;
+}
+
+CellReport Explainer::report(const Formula& formula, const CountUses& uses) {
+    const auto cell = PyFormula::of(formula);
+    if (cell.text.calls.empty()) {
+        return {};
+    }
+    const auto shown = parts_.sheets.shown(cell.position());
+    parts_.calls.file_last_answer();
+    // Reading more would make moving the cursor slow.
+    constexpr std::uint64_t most_cells = 200'000;
+    const auto trace = Trace::of(parts_.sheets, parts_.answers, cell, most_cells);
+    const bool has_failed =
+        !trace.steps.empty() && trace.steps.back().stored != nullptr && trace.steps.back().stored->latest->failure();
+    const auto* last = has_failed || trace.outermost(cell) != nullptr ? &trace.steps.back() : nullptr;
+    const auto site = trace.error_cell ? trace.steps.size() : (has_failed ? trace.steps.size() : cell.codes.size()) - 1;
+    CellReport report{.code = written_code(parts_.sheets, cell, cell.text.calls[site]), .error_cell = trace.error_cell};
+    AnswerPtr answer;
+    const auto* known = parts_.index.find(cell.position());
+    if (blocked_cell(cell.position(), shown) != nullptr) {
+        answer = known->answer;
+        report.obstacle = known->obstacle->words;
+    } else if (trace.error_cell) {
+        return report;
+    } else if (known != nullptr && known->formula == formula && known->calls && !known->calls->empty() &&
+               parts_.index.is_current(*known)) {
+        const auto failed = std::ranges::find_if(*known->calls, &Answer::failure);
+        answer = failed != known->calls->end() ? *failed : known->calls->back();
+    } else if (last != nullptr) {
+        const bool is_shown =
+            last->stored != nullptr && can_be_shown(cell, *last->stored, shown, last == trace.outermost(cell));
+        answer = is_shown ? last->stored->latest : nullptr;
+    } else if (const auto count = report.code && uses ? uses(id_of_code(*report.code)) : std::nullopt) {
+        answer = only_likely_answer(cell, id_of_code(*report.code), shown, *count);
+    }
+    report.outcome = answer ? answer->outcome : nullptr;
+    return report;
+}
+
+} // namespace pyforcalc::engine

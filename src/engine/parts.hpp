@@ -1,0 +1,29 @@
+#pragma once
+
+#include "engine/calls.hpp"
+#include "engine/index.hpp"
+
+namespace pyforcalc::engine {
+
+// One workbook's state, which the steps of the engine share.
+struct Parts {
+    Parts(Sheets& own_sheets, Runner& own_runner, Host& own_host)
+        : sheets(own_sheets), runner(own_runner), host(own_host) {}
+
+    Sheets& sheets;
+    Runner& runner;
+    Host& host;
+    Answers answers;
+    Index index{sheets, answers};
+    Calculation calculation{sheets};
+    Background background{sheets, runner, host, calculation};
+    Calls calls{runner, background, calculation, answers, [this](CodeId code) {
+                    host.contain([&] {
+                        for (const auto& spill : index.spills_calling(code)) {
+                            sheets.note_formats_of(spill);
+                        }
+                    });
+                }};
+};
+
+} // namespace pyforcalc::engine

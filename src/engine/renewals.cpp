@@ -1,0 +1,106 @@
+#include "engine/renewals.hpp"
+
+#include "engine/trace.hpp"
+
+#include <algorithm>
+
+namespace pyforcalc::engine {
+namespace {
+
+bool meets_any(const Block& block, const std::vector<Block>& others) {
+    return std::ranges::any_of(others, [&](const Block& other) { return other.meets(block); });
+}
+
+} // namespace
+
+void Renewals::note_typed_read(const Block& block) {
+    // A macro can recalculate any number of times in one round. A whole sheet then stands for its many ranges.
+    constexpr std::size_t most_reads = 1000;
+    if (!std::ranges::any_of(typed_reads_, [&](const Block& read) { return read.covers(block); })) {
+        constexpr std::int32_t any_length = 1 << 30;
+        const Block sheet{.first = {.sheet = block.first.sheet}, .rows = any_length, .columns = any_length};
+        typed_reads_.insert(typed_reads_.begin(), typed_reads_.size() < most_reads ? block : sheet);
+    }
+}
+
+void Renewals::note_reformatted(const std::vector<Block>& blocks) {
+    std::ranges::copy_if(blocks, std::back_inserter(reformatted_),
+                         [&](const Block& block) { return meets_any(block, typed_reads_); });
+}
+
+bool Renewals::has_work() {
+    if (parts_.calculation.is_on_hold()) {
+        return false;
+    }
+    for (const auto& position : parts_.index.take_moved_addresses()) {
+        moved_.insert(position);
+    }
+    return !reformatted_.empty() || !moved_.empty() || parts_.calculation.has_early_calls();
+}
+
+bool Renewals::reads_reformatted_cells(const PyCell& cell) const {
+    const auto reads_some = [&](const std::u16string& argument) {
+        const auto block = parts_.sheets.block_in(cell.position().sheet, argument);
+        return !block || meets_any(*block, reformatted_);
+    };
+    return !reformatted_.empty() && (cell.name_makes_handle || std::ranges::any_of(cell.text.typed_ranges, reads_some));
+}
+
+// Its inputs are up to date now. If they are what it was computed from, then or since, all is well.
+bool Renewals::was_computed_early(const PyCell& cell, const Calculation::EarlyCalls& early) const {
+    if (!cell.formula.is_array || std::ranges::none_of(early.codes, [&](CodeId code) { return cell.may_call(code); })) {
+        return false;
+    }
+    const auto trace = Trace::of(parts_.sheets, parts_.answers, cell);
+    const auto* step = trace.outermost(cell);
+    if (step == nullptr || step->stored == nullptr) {
+        return true;
+    }
+    const bool is_its_latest = cell.answer && cell.answer->key == step->key && parts_.index.is_current(cell);
+    return !is_its_latest && (early.keys.size() > 1 || !early.keys.contains(step->key));
+}
+
+bool Renewals::shows_stale_handle(const PyCell& cell) const {
+    if (!cell.may_show_handle() || cell.text.is_one_call) {
+        return false;
+    }
+    const auto text = parts_.sheets.shown(cell.position()).text;
+    return text && parts_.runner.is_stale_handle(*text);
+}
+
+void Renewals::renew() {
+    const bool is_on_hold = parts_.calculation.is_on_hold();
+    const auto early = is_on_hold ? Calculation::EarlyCalls{} : parts_.calculation.take_early_calls();
+    std::vector<PyCell*> due;
+    for (auto& [position, cell] : parts_.index.cells()) {
+        if (!is_on_hold &&
+            (moved_.contains(position) || reads_reformatted_cells(cell) || was_computed_early(cell, early))) {
+            due.push_back(&cell);
+        }
+    }
+    moved_.clear();
+    reformatted_.clear();
+    const auto enter = [&](PyCell& cell) {
+        if (!parts_.sheets.is_frozen(cell.formula)) {
+            parts_.host.contain(
+                [&] { entries_.enter(cell, cell.formula, Entries::Giving::nothing, {}, Entries::Waiting::allowed); });
+        }
+    };
+    // Renewing one handle computes those that are made from it.
+    for (auto& [position, cell] : parts_.index.cells()) {
+        if (shows_stale_handle(cell)) {
+            enter(cell);
+        }
+    }
+    for (auto* cell : due) {
+        enter(*cell);
+    }
+}
+
+void Renewals::end_round() {
+    typed_reads_.clear();
+    reformatted_.clear();
+    moved_.clear();
+}
+
+} // namespace pyforcalc::engine

@@ -1,0 +1,35 @@
+#pragma once
+
+// What the engine tells people about cells.
+
+#include "engine/edit.hpp"
+
+#include <functional>
+
+namespace pyforcalc::engine {
+
+struct CellFailure {
+    std::string address;
+    std::string message;
+    std::string traceback;
+    // False if the cell only passes on an error from an argument, or is in a circle. No Python of its own has failed.
+    bool is_own = true;
+};
+
+enum class Failures : std::uint8_t {
+    shown, // the cell shows an error because its Python failed, could not be called, or could not spill
+    all,   // also those that IFERROR and the like hide, and those that aren't the cell's own
+};
+
+// About one call of a formula: the first that failed or could not be made, else the outermost.
+struct CellReport {
+    std::optional<std::u16string> code{};
+    OutcomePtr outcome{};                  // null unless it is known to be this cell's
+    std::optional<Position> error_cell{};  // in a plain argument, so that Calc made no call
+    std::optional<std::string> obstacle{}; // why the result can't spill
+};
+
+// At least as many as the calls in the workbook's formulas that run this code. Nothing if that isn't known.
+using CountUses = std::function<std::optional<std::size_t>(CodeId)>;
+
+} // namespace pyforcalc::engine

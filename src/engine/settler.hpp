@@ -1,0 +1,60 @@
+#pragma once
+
+#include "engine/attribution.hpp"
+#include "engine/explainer.hpp"
+#include "engine/fitter.hpp"
+#include "engine/renewals.hpp"
+
+namespace pyforcalc::engine {
+
+// The step after a calculation. A function can only return a value, so spills, formats, pictures and the freeing of
+// handles follow here. Each pass finds the cells that the fresh answers went to, plans, and applies the plans. That
+// changes what other formulas read, so it goes on until every plan is empty.
+class Settler {
+public:
+    Settler(Parts& parts, Entries& entries, Explainer& explainer, Renewals& renewals)
+        : parts_(parts), entries_(entries), explainer_(explainer), renewals_(renewals) {}
+
+    // Leaves off if a call goes to the background: a placeholder is no result.
+    void settle();
+    // Runs work that enters formulas again, with every Python cell in the index, and no settle step in between.
+    void examine(const std::function<void()>& work);
+    // The same for the Python formulas at these positions alone, inputs first. Nothing else is computed.
+    void edit_cells(const std::vector<Position>& positions, const std::function<void(PyCell&)>& edit);
+    [[nodiscard]] bool is_busy() const { return is_busy_; }
+
+    // The next step doesn't rely on Calc having announced every change.
+    void read_everything_next() { reads_everything_ = true; }
+    // A file's saved results came from no call that we saw.
+    void note_loaded() { reads_everything_ = is_just_loaded_ = true; }
+
+private:
+    void while_busy(const std::function<void()>& work);
+    void prune_index();
+    void look_and_run();
+    bool follow_sheets();
+    [[nodiscard]] bool are_answers_plain_as_ever(const std::vector<Block>& changed) const;
+    bool changed_cells_still_fit(const std::vector<Block>& changed);
+    // True if the cell has a task, or an inner call to split.
+    bool give_task(PyCell& cell, Attribution& attribution, const Fitter& fitter);
+    void run_passes();
+    void run_pass(std::size_t pass);
+    void fit_cells(Fitter& fitter, std::size_t pass);
+    [[nodiscard]] Rules rules(std::size_t pass) const;
+    void update_pictures();
+    void free_unused_handles();
+
+    Parts& parts_;
+    Entries& entries_;
+    Explainer& explainer_;
+    Renewals& renewals_;
+    std::map<Position, Serial> order_;             // in which Calc has computed cells, as far as is known
+    std::map<Position, std::size_t> last_resized_; // in which pass of this step
+    std::size_t interruptions_ = 0; // by calls that went to the background, since a step last reached its end
+    bool gives_up_ = false;
+    bool reads_everything_ = false;
+    bool is_just_loaded_ = false;
+    bool is_busy_ = false;
+};
+
+} // namespace pyforcalc::engine

@@ -1,0 +1,149 @@
+#include "office/sheets/torn_arrays.hpp"
+
+#include "formula/formula_text.hpp"
+#include "office/cell_ranges.hpp"
+#include "office/quiet_edit.hpp"
+#include "office/references.hpp"
+#include "office/strings.hpp"
+
+#include <com/sun/star/sheet/CellFlags.hpp>
+#include <com/sun/star/sheet/XCellRangeFormula.hpp>
+#include <com/sun/star/sheet/XFormulaTokens.hpp>
+#include <com/sun/star/sheet/XSheetOperation.hpp>
+#include <cppuhelper/implbase1.hxx>
+
+#include <algorithm>
+
+namespace pyforcalc::calc {
+namespace {
+
+class UndoStepListener : public cppu::WeakImplHelper1<css::document::XUndoManagerListener> {
+    using Event = css::document::UndoManagerEvent;
+
+public:
+    explicit UndoStepListener(std::shared_ptr<bool> has_stepped) : has_stepped_(std::move(has_stepped)) {}
+
+    void SAL_CALL actionUndone(const Event& /*event*/) override { *has_stepped_ = true; }
+    void SAL_CALL actionRedone(const Event& /*event*/) override { *has_stepped_ = true; }
+    void SAL_CALL undoActionAdded(const Event& /*event*/) override {}
+    void SAL_CALL allActionsCleared(const css::lang::EventObject& /*event*/) override {}
+    void SAL_CALL redoActionsCleared(const css::lang::EventObject& /*event*/) override {}
+    void SAL_CALL resetAll(const css::lang::EventObject& /*event*/) override {}
+    void SAL_CALL enteredContext(const Event& /*event*/) override {}
+    void SAL_CALL enteredHiddenContext(const Event& /*event*/) override {}
+    void SAL_CALL leftContext(const Event& /*event*/) override {}
+    void SAL_CALL leftHiddenContext(const Event& /*event*/) override {}
+    void SAL_CALL cancelledContext(const Event& /*event*/) override {}
+    void SAL_CALL disposing(const css::lang::EventObject& /*event*/) override {}
+
+private:
+    std::shared_ptr<bool> has_stepped_;
+};
+
+bool has_one_formula_throughout(const Reference<css::table::XCellRange>& cells) {
+    const auto rows = as<css::sheet::XCellRangeFormula>(cells)->getFormulaArray();
+    return std::ranges::all_of(items(rows), [&](const Sequence<OUString>& row) {
+        return std::ranges::count(items(row), rows[0][0]) == row.getLength();
+    });
+}
+
+} // namespace
+
+void TornArrays::note_resized(const std::map<Position, Block>& spills, bool is_in_undo_step) {
+    if (spills.empty()) {
+        return;
+    }
+    auto new_ones = spills;
+    for (auto& cells : watched_) {
+        if (const auto spill = new_ones.extract(block_of_cells(cells).first)) {
+            cells = document_.range(spill.mapped());
+        }
+    }
+    const auto undo = document_.undo_manager();
+    if (is_in_undo_step ||
+        (!undo->getAllUndoActionTitles().hasElements() && !undo->getAllRedoActionTitles().hasElements())) {
+        return;
+    }
+    if (!has_stepped_) {
+        has_stepped_ = std::make_shared<bool>(false);
+        undo->addUndoManagerListener(new UndoStepListener(has_stepped_));
+    }
+    for (const auto& [first, block] : new_ones) {
+        watched_.push_back(document_.range(block));
+    }
+}
+
+void TornArrays::mend() {
+    if (!has_stepped_ || !std::exchange(*has_stepped_, false)) {
+        return;
+    }
+    for (const auto& cells : std::exchange(watched_, {})) {
+        // Its sheet may be gone.
+        error_of([&] {
+            if (const auto whole = mend(block_of_cells(cells))) {
+                watched_.push_back(document_.range(*whole));
+            }
+        });
+    }
+}
+
+// Each cell of an array but the first is stored as a bare reference to the first, though it shows that one's formula.
+std::vector<Position> TornArrays::members_in(const Block& area, const Position& first) const {
+    const auto first_text = document_.cell(first)->getFormula();
+    std::vector<Position> members;
+    for (const auto& part : formula_areas(document_.range(area))) {
+        for (auto top = part.first; part.contains(top); ++top.column) {
+            for (auto position = top; part.contains(position) && area.contains(position); ++position.row) {
+                const auto cell = document_.cell(position);
+                const auto tokens = as<css::sheet::XFormulaTokens>(cell)->getTokens();
+                const auto ends = tokens.getLength() == 1 ? ends_of(tokens[0]) : std::nullopt;
+                const auto text = ends ? cell->getFormula() : OUString();
+                const auto owner = text.startsWith("{") ? document_.formula_at(position) : std::nullopt;
+                const bool has_other_owner = owner && owner->block.first != first && owner->block.contains(position) &&
+                                             owner->block != Block{.first = position};
+                if (ends && !has_other_owner && (text.startsWith("{") || (text == first_text && position != first))) {
+                    members.push_back(position);
+                }
+            }
+        }
+    }
+    return members;
+}
+
+std::optional<Block> TornArrays::mend(const Block& watched) const {
+    const auto& first = watched.first;
+    auto array = document_.formula_at(first);
+    if (array && (!array->is_array || array->block.first != first || !calls_python(array->text))) {
+        array.reset();
+    }
+    const auto block = array ? array->block : Block{.first = first};
+    const Block area{first, std::max(watched.rows, block.rows), std::max(watched.columns, block.columns)};
+    const auto has_members = [&](const Block& part) { return !members_in(part, first).empty(); };
+    if (array && has_one_formula_throughout(document_.range(block)) &&
+        std::ranges::none_of(area.beyond(block), has_members)) {
+        return block;
+    }
+    auto members = members_in(area, first);
+    if (array) {
+        members.push_back(first);
+    }
+    const QuietEdit quiet(document_);
+    // Only setValue goes ahead without asking whether the cell is part of an array.
+    for (const auto& member : members) {
+        document_.without_undo([&] { document_.cell(member)->setValue(0); });
+    }
+    for (const auto& member : members) {
+        document_.without_undo([&] {
+            as<css::sheet::XSheetOperation>(document_.cell(member))
+                ->clearContents(css::sheet::CellFlags::VALUE | css::sheet::CellFlags::DATETIME);
+        });
+    }
+    if (!array) {
+        return std::nullopt;
+    }
+    array->block = {.first = first};
+    document_.enter(*array);
+    return array->block;
+}
+
+} // namespace pyforcalc::calc

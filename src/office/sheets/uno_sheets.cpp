@@ -1,0 +1,284 @@
+#include "office/sheets/uno_sheets.hpp"
+
+#include "office/cell_ranges.hpp"
+#include "office/scoped.hpp"
+#include "office/sheets/obstacles.hpp"
+#include "office/strings.hpp"
+
+#include <com/sun/star/container/XIndexAccess.hpp>
+#include <com/sun/star/sheet/XCellRangeAddressable.hpp>
+#include <com/sun/star/sheet/XCellRangeData.hpp>
+#include <com/sun/star/sheet/XCellRangesQuery.hpp>
+#include <com/sun/star/sheet/XFormulaQuery.hpp>
+#include <com/sun/star/sheet/XNamedRange.hpp>
+
+#include <algorithm>
+
+namespace pyforcalc::calc {
+namespace {
+
+class TrackedCells final : public engine::Tracked {
+public:
+    TrackedCells(const Document& document, const Block& block)
+        : first_(document.cell(block.first)),
+          cells_(block == Block{.first = block.first} ? as<css::sheet::XCellRangeAddressable>(first_)
+                                                      : as<css::sheet::XCellRangeAddressable>(document.range(block))),
+          formula_(first_->getFormula()) {}
+
+    [[nodiscard]] Position position() const override { return block_of(cells_->getRangeAddress()).first; }
+    [[nodiscard]] std::string name() const override { return to_utf8(from_utf16(relative_name_of(cells_))); }
+    [[nodiscard]] bool is_edited() const override { return first_->getFormula() != formula_; }
+    [[nodiscard]] std::int32_t error() const override { return first_->getError(); }
+
+private:
+    Reference<css::table::XCell> first_;
+    Reference<css::sheet::XCellRangeAddressable> cells_;
+    OUString formula_;
+};
+
+} // namespace
+
+// A call from the FunctionAccess service has no document.
+bool UnoSheets::calculates_automatically() const {
+    return !document_.model().is() || document_.calculates_automatically();
+}
+
+std::vector<Block> UnoSheets::used_blocks() const {
+    std::vector<Block> blocks(static_cast<std::size_t>(document_.sheet_count()));
+    std::ranges::generate(blocks, [&, sheet = 0]() mutable { return document_.used_block(sheet++); });
+    return blocks;
+}
+
+std::vector<Formula> UnoSheets::formulas_in(const Block& block) const {
+    return document_.formulas_in(block);
+}
+
+std::optional<Formula> UnoSheets::formula_at(const Position& position) const {
+    return position.sheet < document_.sheet_count() ? document_.formula_at(position) : std::nullopt;
+}
+
+std::vector<engine::NamedExpression> UnoSheets::names() const {
+    std::vector<engine::NamedExpression> found;
+    for (std::int32_t sheet = -1, sheets = document_.sheet_count(); sheet < sheets; ++sheet) {
+        const auto owner = sheet < 0 ? document_.model() : as<css::beans::XPropertySet>(document_.sheet(sheet));
+        const auto list = as<css::container::XIndexAccess>(owner->getPropertyValue("NamedRanges"));
+        for (sal_Int32 index = 0, count = list->getCount(); index < count; ++index) {
+            const auto name = as<css::sheet::XNamedRange>(list->getByIndex(index));
+            found.push_back({.name = to_utf16(name->getName()), .content = to_utf16(name->getContent())});
+        }
+    }
+    return found;
+}
+
+std::unique_ptr<engine::Tracked> UnoSheets::track(const Block& block) const {
+    return std::make_unique<TrackedCells>(document_, block);
+}
+
+engine::Shown UnoSheets::shown(const Position& position) const {
+    const auto cell = document_.cell(position);
+    engine::Shown found{.error = cell->getError()};
+    if (found.error == 0) {
+        const auto rows = as<css::sheet::XCellRangeData>(cell)->getDataArray();
+        if (OUString text; rows[0][0] >>= text) {
+            found.text = to_utf16(text);
+        }
+        rows[0][0] >>= found.number;
+    }
+    return found;
+}
+
+std::optional<Block> UnoSheets::block_in(std::int32_t sheet, std::u16string_view argument) const {
+    const auto cells = arguments_.reference_in(sheet, argument);
+    return cells ? std::optional(cells->block) : std::nullopt;
+}
+
+std::optional<std::u16string> UnoSheets::code_in(std::int32_t sheet, std::u16string_view argument) const {
+    std::optional<std::u16string> code;
+    // Cells that hold no code leave it unknown.
+    error_of([&] {
+        if (const auto cells = arguments_.reference_in(sheet, argument)) {
+            code = code_from(arguments_.value_of(*cells));
+        }
+    });
+    return code;
+}
+
+std::optional<Any> UnoSheets::value_of(const engine::CallText& text, std::u16string_view argument) const {
+    if (argument.empty()) {
+        return Any();
+    }
+    if (const auto literal = literal_of(argument)) {
+        return Any(from_utf16(*literal));
+    }
+    if (const auto number = number_of(argument)) {
+        return Any(*number);
+    }
+    if (const auto handle = text.handles.find(argument); handle != text.handles.end()) {
+        return Any(from_utf16(handle->second));
+    }
+    const auto typed = inside_typed(argument);
+    const auto cells = arguments_.reference_in(text.sheet, typed ? without_spaces(*typed) : argument);
+    // With precision as shown, Calc passes other numbers than the cells hold.
+    if (!cells || std::cmp_greater(std::int64_t{cells->block.rows} * cells->block.columns, text.most_cells) ||
+        (!typed && rounds_values())) {
+        return std::nullopt;
+    }
+    return typed ? Any(calls_.hold_range(document_.range(cells->block))) : arguments_.value_of(*cells);
+}
+
+engine::RebuiltCall UnoSheets::rebuild(const engine::CallText& text) const {
+    engine::RebuiltCall rebuilt;
+    // A call that would be refused is simply unknown.
+    error_of([&] {
+        for (const auto argument : text.arguments) {
+            const auto block = block_in(text.sheet, argument);
+            if (rebuilt.error_cell = block ? first_error_in(document_, *block) : std::nullopt; rebuilt.error_cell) {
+                return;
+            }
+        }
+        std::vector<Any> values;
+        for (const auto argument : text.arguments) {
+            auto value = value_of(text, argument);
+            if (!value) {
+                return;
+            }
+            values.push_back(std::move(*value));
+        }
+        while (values.size() > 1 && !values.back().hasValue()) {
+            values.pop_back();
+        }
+        rebuilt.call = calls_.call_from(values.at(0), {values.begin() + 1, values.end()}, text.gives_handle);
+    });
+    return rebuilt;
+}
+
+std::optional<std::string> UnoSheets::obstacle(const Block& present, const Block& wanted) const {
+    return find_obstacle(document_, present, wanted);
+}
+
+bool UnoSheets::is_frozen(const Formula& formula) const {
+    return calc::is_frozen(document_, formula);
+}
+
+std::vector<engine::FormatPart> UnoSheets::formats(const Block& block) const {
+    return (formats_ ? *formats_ : formats_.emplace(document_)).parts_of(block);
+}
+
+std::vector<Block> UnoSheets::take_changed() {
+    formats_.reset();
+    torn_.mend();
+    return changed_.take();
+}
+
+// The answer also holds the cell itself, which must stay out of date.
+void UnoSheets::compute_inputs(const Position& position) {
+    const auto areas = as<css::sheet::XFormulaQuery>(document_.cell(position))->queryPrecedents(0)->getRangeAddresses();
+    for (const auto& area : items(areas)) {
+        for (const auto& part : block_of(area).without(position)) {
+            document_.compute_outdated(part);
+        }
+    }
+}
+
+void UnoSheets::compute_everything() {
+    begin_edits();
+    document_.calculate_all();
+}
+
+// Switching it is an edit.
+void UnoSheets::with_autocalculate(const std::function<void()>& work) {
+    const auto switch_to = [&](bool is_on) {
+        const QuietEdit quiet(document_);
+        document_.set_autocalculate(is_on);
+    };
+    switch_to(true);
+    const AtExit restore([&] { switch_to(false); });
+    work();
+}
+
+void UnoSheets::begin_edits() {
+    if (!quiet_) {
+        quiet_.emplace(document_);
+    }
+}
+
+void UnoSheets::apply(const engine::Edit& edit) {
+    begin_edits();
+    std::visit([&](const auto& one) { carry_out(one); }, edit);
+}
+
+void UnoSheets::make(const Change& change) {
+    make_change(document_, change);
+    changes_.push_back(change);
+}
+
+void UnoSheets::carry_out(const engine::SetFormula& edit) {
+    const auto after = document_.replace(edit.before, edit.after);
+    if (after != edit.before) {
+        changes_.emplace_back(FormulaChange{.before = edit.before, .after = after});
+    }
+}
+
+void UnoSheets::carry_out(const engine::SetFormat& edit) {
+    auto& formats = formats_ ? *formats_ : formats_.emplace(document_);
+    make(FormatChange{
+        .blocks = edit.blocks, .before = formats.key_for(edit.before), .after = formats.key_for(edit.after)});
+}
+
+void UnoSheets::carry_out(const engine::WidenColumn& edit) {
+    if (const auto widening = widening_for_datetime(document_, edit.cell)) {
+        make(*widening);
+    }
+}
+
+void UnoSheets::carry_out(const engine::PlacePicture& edit) {
+    new_pictures_[edit.cell] = edit.outcome;
+}
+
+void UnoSheets::update_pictures(const std::vector<Formula>& formulas) {
+    const auto outcomes = std::exchange(new_pictures_, {});
+    std::map<Position, const codec::Image*> images;
+    for (const auto& [cell, outcome] : outcomes) {
+        images[cell] = outcome ? &std::get<codec::Image>(outcome->result) : nullptr;
+    }
+    begin_edits();
+    calc::update_pictures(context_, document_, formulas, images, picture_trail_);
+}
+
+std::vector<Position> UnoSheets::picture_owners(const std::vector<Formula>& formulas) const {
+    auto owners = calc::picture_owners(document_, formulas, picture_trail_);
+    std::ranges::sort(owners);
+    return owners;
+}
+
+void UnoSheets::join_undo_step() {
+    general_cells_.clear();
+    std::map<Position, Block> resized;
+    for (const auto& change : changes_) {
+        if (const auto* formulas = std::get_if<FormulaChange>(&change)) {
+            resized[formulas->after.block.first] = formulas->after.block;
+        }
+    }
+    const bool is_in_undo_step = join_last_undo_step(document_, std::exchange(changes_, {}));
+    torn_.note_resized(resized, is_in_undo_step);
+}
+
+void UnoSheets::note_formats_of(const Position& spill) {
+    if (auto cells = general_cells_.contains(spill) ? std::nullopt : GeneralCells::of(document_, spill)) {
+        general_cells_.emplace(spill, std::move(*cells));
+    }
+}
+
+std::vector<Block> UnoSheets::mend_formats() {
+    std::vector<Block> changed;
+    for (const auto& [first, cells] : general_cells_) {
+        // Rows may have moved since.
+        if (const auto spill = formula_at(first); spill && spill->is_array && spill->block.first == first) {
+            std::ranges::copy(restore_general_cells(document_, cells, SpreadBy::calculation),
+                              std::back_inserter(changed));
+        }
+    }
+    return changed;
+}
+
+} // namespace pyforcalc::calc

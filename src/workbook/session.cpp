@@ -1,0 +1,176 @@
+#include "workbook/session.hpp"
+
+#include "formula/formula_text.hpp"
+#include "kernel/handle_text.hpp"
+#include "office/document.hpp"
+#include "office/from_calc.hpp"
+#include "office/listeners.hpp"
+#include "office/scoped.hpp"
+#include "office/scripts.hpp"
+#include "office/strings.hpp"
+#include "office/trust/trust.hpp"
+#include "office/typed_range.hpp"
+#include "workbook/office.hpp"
+
+#include <com/sun/star/document/XDocumentPropertiesSupplier.hpp>
+#include <com/sun/star/util/XModifyBroadcaster.hpp>
+
+#include <algorithm>
+#include <utility>
+
+namespace pyforcalc::calc {
+namespace {
+
+// Reads no value, so it is safe in the middle of a calculation.
+std::size_t count_handle_makers(const Document& document) {
+    std::size_t count = 0;
+    for (const auto& formula : document.python_formulas()) {
+        const auto text = FormulaText::parse(formula.text);
+        count += text.typed_ranges.size() + std::ranges::count_if(text.calls, &CallSite::gives_handle);
+    }
+    return count;
+}
+
+} // namespace
+
+Session::Session(Office& office, const Reference<css::beans::XPropertySet>& document)
+    : office_(office), document_(document), policy_(Trust::get(office.context()).policy()),
+      trust_(Trust::get(office.context()).of(document)), kernel_(office.package(), office.python_places()) {
+    kernel_.cancel_when([this] { return is_cancelled_ || office_.cancels_python().load(); });
+}
+
+codec::Call Session::call_from(const Any& code, const Arguments& data, bool keeps_result) {
+    check_range_places(data);
+    auto& handles = kernel_.handles();
+    std::uint64_t cells = 0;
+    for (const Any& argument : data) {
+        const auto* held = handles.find(lone_text_in(argument));
+        cells += held != nullptr ? held->cells() : count_cells(argument);
+    }
+    kernel::check_cells_in(cells, office_.settings().limits);
+    codec::Call call{.code = code_from(code), .null_date = null_date_of(document_), .keeps_result = keeps_result};
+    for (const Any& argument : data) {
+        const auto text = lone_text_in(argument);
+        if (const auto* held = handles.find(text)) {
+            call.arguments.emplace_back(held->id);
+        } else {
+            saw_stale_handle_ = saw_stale_handle_ || is_stale_handle(text);
+            call.arguments.emplace_back(codec::CalcRange{.address = {}, .grid = grid_from(argument)});
+        }
+    }
+    if (keeps_result) {
+        handles.revive_result_of(call);
+    }
+    return call;
+}
+
+template <typename Run>
+std::optional<kernel::Outcome> Session::with_kernel(Run run) {
+    if (auto error = error_of([&] {
+            follow_trust();
+            follow_scripts();
+        })) {
+        return kernel::Outcome::of_failure(std::move(*error));
+    }
+    auto outcome = run();
+    if (!outcome) {
+        return outcome;
+    }
+    limit_recent_handles();
+    auto* failure = std::get_if<codec::Failure>(&outcome->result);
+    if (const auto& fault = policy_.store_fault(); failure != nullptr && fault && !is_trusted()) {
+        failure->message += " " + *fault;
+    }
+    return outcome;
+}
+
+std::optional<kernel::Outcome> Session::run_until(platform::Deadline pause, const codec::Call& call,
+                                                  const kernel::Meanwhile& meanwhile) {
+    return with_kernel([&] { return kernel_.run_until(pause, call, office_.settings(), meanwhile); });
+}
+
+std::optional<kernel::Outcome> Session::resume_until(platform::Deadline pause, const codec::Call& call) {
+    return with_kernel([&] { return kernel_.resume_until(pause, call, office_.settings()); });
+}
+
+void Session::cancelling(const std::function<void()>& work) {
+    const Override cancelled(is_cancelled_, true);
+    work();
+}
+
+std::u16string Session::initialization_script() const {
+    Scripts scripts;
+    // A damaged script runs no code.
+    error_of([&] { scripts = read_scripts(document_); });
+    return scripts.initialization;
+}
+
+OUString Session::hold_range(const Reference<css::table::XCellRange>& range) {
+    const auto limits = office_.settings().limits;
+    auto cells = read_typed_range(office_.context(), document_, range, limits);
+    const auto text = kernel_.handles().add_range({.range = std::move(cells), .null_date = null_date_of(document_)});
+    limit_recent_handles();
+    return from_utf16(text);
+}
+
+bool Session::is_stale_handle(std::u16string_view text) const {
+    return kernel::handle_id_in(text) && kernel_.handles().find(text) == nullptr;
+}
+
+bool Session::take_handle_news() {
+    const bool has_new_handle = kernel_.handles().take_news();
+    return std::exchange(saw_stale_handle_, false) || has_new_handle;
+}
+
+void Session::keep_only(const std::set<std::u16string>& texts) {
+    kernel_.handles().keep_only(texts);
+    kernel_.release_unwanted();
+}
+
+bool Session::is_trusted() {
+    return trust_->access().is_trusted && !policy_.are_macros_disabled();
+}
+
+void Session::stop() {
+    kernel_.stop();
+    if (scripts_may_differ_) {
+        *scripts_may_differ_ = true;
+    }
+}
+
+void Session::follow_trust() {
+    const auto& access = trust_->access();
+    if (policy_.are_macros_disabled()) {
+        kernel_.use_access(access_ = {});
+        throw kernel::Refusal(macros_disabled_message);
+    }
+    if (access != access_) {
+        access_ = access;
+        kernel_.use_access(access);
+    }
+}
+
+void Session::follow_scripts() {
+    if (!document_.is()) {
+        return;
+    }
+    if (!scripts_may_differ_) {
+        auto flag = std::make_shared<std::atomic<bool>>(true);
+        const auto properties = as<css::document::XDocumentPropertiesSupplier>(document_)->getDocumentProperties();
+        as<css::util::XModifyBroadcaster>(properties)->addModifyListener(on_modified([flag] { *flag = true; }));
+        scripts_may_differ_ = std::move(flag);
+    }
+    if (*scripts_may_differ_) {
+        kernel_.use_scripts(read_scripts(document_));
+        *scripts_may_differ_ = false;
+    }
+}
+
+void Session::limit_recent_handles() {
+    if (kernel_.handles().is_crowded()) {
+        kernel_.handles().set_aside_surplus(document_.is() ? count_handle_makers(Document(document_)) : 0);
+        kernel_.release_unwanted();
+    }
+}
+
+} // namespace pyforcalc::calc

@@ -1,0 +1,253 @@
+#include "workbook/workbook.hpp"
+
+#include "office/audience.hpp"
+#include "office/listeners.hpp"
+#include "office/scoped.hpp"
+#include "office/strings.hpp"
+#include "office/to_calc.hpp"
+#include "platform/system.hpp"
+#include "workbook/office.hpp"
+#include "workbook/settle_news.hpp"
+
+#include <com/sun/star/document/XDocumentEventBroadcaster.hpp>
+#include <com/sun/star/frame/XModel.hpp>
+#include <com/sun/star/util/XModifyBroadcaster.hpp>
+
+namespace pyforcalc::calc {
+
+namespace {
+
+bool holds_error(const kernel::Held* held) {
+    const auto* range = held != nullptr ? std::get_if<codec::HeldRange>(&held->source) : nullptr;
+    for (std::size_t index = 0; range != nullptr && index < range->range.grid.shape().cells(); ++index) {
+        if (range->range.grid.at(index).type == codec::CellType::error) {
+            return true;
+        }
+    }
+    return false;
+}
+
+} // namespace
+
+Workbook::Workbook(Office& office, const Reference<css::beans::XPropertySet>& document)
+    : office_(office), document_(document), session_(office, document), sheets_(office.context(), document_, session_),
+      engine_(sheets_, session_, *this), alarm_(office.context(), [this] { shared_from_this()->settle_unless_busy(); }),
+      poll_alarm_(office.context(), [this] { shared_from_this()->poll_background(); }) {}
+
+void Workbook::listen() {
+    as<css::util::XModifyBroadcaster>(document_.model())->addModifyListener(on_modified([self = weak_from_this()] {
+        if (const auto workbook = self.lock()) {
+            workbook->engine_.note_edit();
+            workbook->settle_soon();
+        }
+    }));
+    as<css::document::XDocumentEventBroadcaster>(document_.model())
+        ->addDocumentEventListener(on_document_event([self = weak_from_this()](const auto& event) {
+            if (const auto workbook = self.lock()) {
+                workbook->note_event(event.EventName);
+            }
+        }));
+}
+
+Any Workbook::run(const Any& code, const Arguments& data, bool keeps_result) {
+    engine::OutcomePtr outcome;
+    if (const auto error = error_of([&] {
+            auto call = session_.call_from(code, data, keeps_result);
+            outcome = engine_.answer(call);
+        })) {
+        outcome = engine_.refuse(*error);
+    }
+    last_outcome_ = outcome;
+    if (!outcome) {
+        return placeholder();
+    }
+    note_call();
+    return to_calc(outcome->result);
+}
+
+Any Workbook::range(const Reference<css::table::XCellRange>& reference) {
+    OUString handle;
+    const auto error = error_of([&] { handle = session_.hold_range(reference); });
+    if (!error && !engine_.accept_range(block_of_cells(reference), view_of(handle),
+                                        [&] { return holds_error(session_.held_for(view_of(handle))); })) {
+        return placeholder();
+    }
+    note_call();
+    return error ? to_calc(engine_.refuse(*error)->result) : Any(handle);
+}
+
+Any Workbook::error_message(const Reference<css::table::XCellRange>& cell) {
+    settle_soon();
+    const auto message = engine_.error_message(block_of_cells(cell).first);
+    return message ? Any(from_utf8(*message)) : placeholder();
+}
+
+Any Workbook::placeholder() {
+    if (!placeholder_.is()) {
+        placeholder_ = new Placeholder;
+        poll_alarm_.set(std::chrono::milliseconds(5));
+    }
+    return Any(Reference<css::sheet::XVolatileResult>(placeholder_.get()));
+}
+
+void Workbook::settle() {
+    const auto awaiting = office_.await_python();
+    settle_unless_slow();
+}
+
+void Workbook::settle_unless_slow() {
+    const auto self = shared_from_this();
+    if (office_.awaits_python()) {
+        engine_.finish_waiting();
+    }
+    if (!office_.is_python_paused() && !is_closed_) {
+        engine_.settle();
+    }
+}
+
+void Workbook::adopt_saved_results() {
+    engine_.note_loaded(restore_listed_general_cells(document_));
+    settle_unless_slow();
+}
+
+void Workbook::reset() {
+    session_.stop();
+    placeholder_.clear();
+    engine_.forget_waiting();
+    recalculate([](std::size_t) {});
+}
+
+void Workbook::stop() {
+    if (is_calculating()) {
+        const auto awaiting = office_.await_python();
+        session_.cancelling([&] {
+            engine_.finish_waiting(false);
+            settle();
+        });
+    }
+}
+
+void Workbook::recalculate(const std::function<void(std::size_t calls_done)>& progress) {
+    std::size_t calls_done = 0;
+    const Override<std::function<void()>> counting(report_call_, [&] { progress(++calls_done); });
+    document_.calculate_all();
+    engine_.note_recalculation();
+    settle_unless_slow();
+}
+
+void Workbook::examine(const std::function<void(const engine::Engine::CallsOf&)>& work) {
+    const auto awaiting = office_.await_python();
+    engine_.finish_waiting();
+    engine_.examine(work);
+}
+
+std::vector<CellFailure> Workbook::failures(Failures which) {
+    const auto awaiting = office_.await_python();
+    engine_.finish_waiting();
+    return engine_.failures(which);
+}
+
+void Workbook::close() {
+    is_closed_ = true;
+    alarm_.disable();
+    poll_alarm_.disable();
+    session_.stop();
+    contain([&] { engine_.forget_waiting(); });
+}
+
+bool Workbook::spills_are_enabled() const {
+    return are_spills_enabled(office_.context());
+}
+
+bool Workbook::allows_background() const {
+    return office_has_windows() && !office_.awaits_python() && !is_being_written_ && platform::is_main_thread();
+}
+
+bool Workbook::caller_accepts_placeholder() const {
+    return calculates_for_a_person(document_);
+}
+
+void Workbook::recall_waiting_cells() {
+    if (const auto given = std::exchange(placeholder_, {}); given.is()) {
+        given->recall();
+    }
+}
+
+void Workbook::show_progress(const std::optional<engine::Progress>& progress) {
+    if (progress) {
+        progress_.show(document_, progress->text, progress->percent);
+    } else {
+        progress_.hide();
+    }
+}
+
+void Workbook::note_call() {
+    if (report_call_) {
+        report_call_();
+    }
+    if (document_.model().is()) {
+        settle_soon();
+    } else {
+        engine_.forget_answers();
+    }
+}
+
+void Workbook::note_event(const OUString& name) {
+    const bool writes = name.startsWith("OnSave") || name.startsWith("OnCopyTo");
+    if (writes && (name.endsWith("Done") || name.endsWith("Failed"))) {
+        is_being_written_ = false;
+    } else if (writes || name == "OnPrint") {
+        is_being_written_ = writes;
+        const auto awaiting = office_.await_python();
+        engine_.finish_waiting();
+        if (!office_.is_python_paused() && !is_closed_) {
+            engine_.settle_thoroughly();
+            list_general_cells(document_, engine_.spills());
+        }
+    } else if (name == "OnViewCreated") {
+        settle_soon();
+    }
+}
+
+void Workbook::settle_soon() {
+    if (!engine_.is_settling()) {
+        // A program that edits cell by cell is left most of the time.
+        using std::chrono::milliseconds;
+        alarm_.set(std::clamp(last_settle_took_ * 4, milliseconds(20), milliseconds(400)));
+    }
+}
+
+// A progress bar lets the main loop run in the middle of loading and saving.
+bool Workbook::is_at_rest() const {
+    return as<css::frame::XModel>(document_.model())->getCurrentController().is() && !is_being_written_ &&
+           !engine_.is_settling();
+}
+
+void Workbook::poll_background() {
+    if (is_at_rest()) {
+        contain([&] { engine_.poll(); });
+    }
+    if (is_calculating()) {
+        poll_alarm_.set(engine_.time_to_next_poll());
+    } else {
+        settle_soon();
+    }
+}
+
+void Workbook::settle_unless_busy() {
+    engine_.note_main_loop_turn();
+    if (!as<css::frame::XModel>(document_.model())->getCurrentController().is()) {
+        return;
+    }
+    if (is_being_written_) {
+        settle_soon();
+        return;
+    }
+    const auto start = std::chrono::steady_clock::now();
+    settle_unless_slow();
+    engine_.note_main_loop_turn();
+    last_settle_took_ = std::chrono::ceil<std::chrono::milliseconds>(std::chrono::steady_clock::now() - start);
+    announce_settled(document_.model());
+}
+
+} // namespace pyforcalc::calc

@@ -1,0 +1,93 @@
+#pragma once
+
+#include "engine/engine.hpp"
+#include "office/alarm.hpp"
+#include "workbook/placeholder.hpp"
+#include "workbook/progress.hpp"
+#include "workbook/session.hpp"
+
+#include <rtl/ref.hxx>
+
+#include <memory>
+
+namespace pyforcalc::calc {
+
+using engine::CellFailure;
+using engine::Failures;
+
+class Office;
+
+// One open document's engine, tied to the office's events and timers. Use it only under the office's lock (see
+// main_thread.hpp).
+class Workbook final : public std::enable_shared_from_this<Workbook>, private engine::Host {
+public:
+    Workbook(Office& office, const Reference<css::beans::XPropertySet>& document);
+
+    // From here on it settles by itself: soon after each edit or calculation, and before anything is written.
+    void listen();
+
+    [[nodiscard]] const Document& document() const { return document_; }
+    [[nodiscard]] const engine::Sheets& sheets() const { return sheets_; }
+    Session& session() { return session_; }
+    engine::Engine& engine() { return engine_; }
+
+    // The values of PY and PY.OBJECT, PY.RANGE and PY.ERROR.
+    Any run(const Any& code, const Arguments& data, bool keeps_result);
+    Any range(const Reference<css::table::XCellRange>& reference);
+    Any error_message(const Reference<css::table::XCellRange>& cell);
+    // What the last PY gave, for PY.TEXTS and PY.NUMBERS. Null if its cell waits.
+    [[nodiscard]] const engine::OutcomePtr& last_outcome() const { return last_outcome_; }
+
+    // Computes what is out of date, and brings spills, formats and pictures in line with it.
+    void settle();
+    // For the window: the same, but a slow call goes on in the background, and the rest follows when it ends.
+    void settle_unless_slow();
+    // Whether cells are waiting for the background. settle() and failures() would wait too.
+    [[nodiscard]] bool is_calculating() const { return engine_.has_waiting_cells(); }
+    // Call once a file is loaded: its saved results came from no call that we saw.
+    void adopt_saved_results();
+    // Ends the worker, with its namespace and objects, and computes every formula again.
+    void reset();
+    // Cancels the calls in the background. Their cells fail, until they are calculated again.
+    void stop();
+    // Computes every formula again.
+    void recalculate(const std::function<void(std::size_t calls_done)>& progress);
+    // As the engine's, once no cell waits. They leave the workbook settled, and not modified.
+    void examine(const std::function<void(const engine::Engine::CallsOf&)>& work);
+    std::vector<CellFailure> failures(Failures which = Failures::shown);
+    void close();
+
+private:
+    [[nodiscard]] platform::Deadline now() const override { return platform::Clock::now(); }
+    [[nodiscard]] bool spills_are_enabled() const override;
+    void contain(const std::function<void()>& work) override { calc::contain(work); }
+    [[nodiscard]] bool allows_background() const override;
+    [[nodiscard]] bool caller_accepts_placeholder() const override;
+    void recall_waiting_cells() override;
+    void show_progress(const std::optional<engine::Progress>& progress) override;
+
+    Any placeholder();
+    void note_call();
+    void note_event(const OUString& name);
+    void poll_background();
+    [[nodiscard]] bool is_at_rest() const;
+    void settle_soon();
+    void settle_unless_busy();
+
+    Office& office_;
+    Document document_;
+    Session session_;
+    UnoSheets sheets_;
+    engine::Engine engine_;
+    engine::OutcomePtr last_outcome_;
+    rtl::Reference<Placeholder> placeholder_; // null unless a cell has been given it
+    Progress progress_;
+    Alarm alarm_;
+    Alarm poll_alarm_;
+    std::function<void()> report_call_;
+    std::chrono::milliseconds last_settle_took_{};
+    bool is_being_written_ = false;
+    bool is_closed_ = false;
+};
+
+} // namespace pyforcalc::calc
