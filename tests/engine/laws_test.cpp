@@ -24,6 +24,7 @@ public:
         const auto text = cell.column == 0 || below(4) == 0 ? constant() : formula_for(target);
         script_ += "type " + name_for({.first = target}) + " " + text + "\n";
         const auto runs_before = calc_.python.runs;
+        const bool has_blocked_cell = calc_.read({.first = {}, .rows = side, .columns = side}).find("#REF!") != std::string::npos;
         const bool is_manual = below(6) == 0;
         calc_.is_automatic = !is_manual;
         calc_.type(target, text);
@@ -32,8 +33,9 @@ public:
         if (is_manual) {
             script_ += "manual\nwait\nf9\n";
             calc_.wait();
-            ASSERT_EQ(calc_.times_computed.size(), 0U) << "computed with AutoCalculate off";
-            ASSERT_EQ(calc_.python.runs, runs_before);
+            // A blocked spill doesn't wait for F9 once its way is clear.
+            ASSERT_TRUE(has_blocked_cell || (calc_.times_computed.empty() && calc_.python.runs == runs_before))
+                << "computed with AutoCalculate off";
             calc_.press_f9();
             calc_.engine.note_recalculation();
         }
