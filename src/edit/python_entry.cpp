@@ -1,6 +1,7 @@
 #include "edit/python_entry.hpp"
 
 #include "formula/argument_text.hpp"
+#include "formula/functions.hpp"
 #include "office/cell_ranges.hpp"
 #include "office/strings.hpp"
 
@@ -11,7 +12,7 @@ namespace {
 
 // Parsing divides the string.
 std::u16string python_formula(const Document& document, std::u16string_view code, const std::vector<Block>& ranges) {
-    auto formula = u"=ORG.PYFORCALC.ADDIN.PY(" + as_string(code);
+    auto formula = u'=' + std::u16string(own::py.api_name) + u'(' + as_string(code);
     for (const auto& range : ranges) {
         formula += u';' + with_typing(view_of(absolute_name_of(document.range(range))), true);
     }

@@ -3,6 +3,8 @@
 #include "formula/functions.hpp"
 #include "formula/lexer.hpp"
 
+#include <algorithm>
+
 namespace pyforcalc::formula {
 
 std::vector<ForeignCall> foreign_calls(std::u16string_view formula) {
@@ -19,6 +21,15 @@ std::vector<ForeignCall> foreign_calls(std::u16string_view formula) {
         }
     }
     return calls;
+}
+
+bool calls_other_python(std::u16string_view formula) {
+    return std::ranges::any_of(tokens_of(formula), [](const Token& token) {
+        const auto last_part = token.text.substr(token.text.rfind(u'.') + 1);
+        return token.kind == TokenKind::function && own_function(token.text) == nullptr &&
+               (is_same_name(last_part, own::py.short_name) || is_same_name(last_part, own::python.short_name) ||
+                starts_with_name(token.text, u"PY."));
+    });
 }
 
 std::u16string with_own_names(std::u16string_view formula, const std::vector<ForeignCall>& calls) {

@@ -18,6 +18,9 @@ struct ForeignCall {
 // In order, leaving out whatever is inside a string or a quoted name.
 std::vector<ForeignCall> foreign_calls(std::u16string_view formula);
 
+// Whether it calls a function that is named like ours but isn't: ORG.OTHER.PY, or a PY that Calc didn't recognize.
+bool calls_other_python(std::u16string_view formula);
+
 // The formula with our names for these calls, and nothing else changed.
 std::u16string with_own_names(std::u16string_view formula, const std::vector<ForeignCall>& calls);
 

@@ -88,7 +88,12 @@ private:
             text_ += token.text;
             break;
         default:
-            add_sign(token.text);
+            // The lexer takes $Data for a broken reference, but before ! it is a sheet.
+            if (token.text.starts_with(u'$')) {
+                add_word(token);
+            } else {
+                add_sign(token.text);
+            }
         }
     }
 
@@ -123,9 +128,12 @@ private:
             is_sheet_(word + std::u16string(rest_[0].text))) {
             word += take().text;
         }
-        const auto name = word.substr(word.starts_with(u'$') ? 1 : 0);
+        // In Q1!A1:Q2!B2, the second sheet looks like the end of a range.
+        const auto name_begin = word.find_last_of(u":$") + 1;
+        const auto name = word.substr(name_begin);
         if (is_next(u"!") && is_sheet_(name)) {
             skip(u"!");
+            add_as_it_is(word.substr(0, name_begin));
             add_sheet(u'\'' + name + u'\'');
             return;
         }

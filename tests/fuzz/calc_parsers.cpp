@@ -1,18 +1,20 @@
-// The parsers of src/calc. Sources are included, to reach their private functions.
+// The parsers of the code that runs inside Calc. Sources are included, to reach their private functions.
 
 #include "files/csv_field.cpp"
 #include "files/file_scan.cpp"
+#include "formula/argument_text.cpp"
 #include "formula/foreign_names.cpp"
+#include "formula/formula_display.cpp"
 #include "formula/formula_text.cpp"
+#include "formula/functions.cpp"
+#include "formula/lexer.cpp"
+#include "formula/literals.cpp"
 #include "formula/spelling.cpp"
 #include "fuzz/parser.hpp"
 #include "generated/source.hpp"
-#include "inspect/unknown_names.cpp"
-#include "office/formula_display.cpp"
 #include "office/number_types.cpp"
 #include "office/pictures/label.cpp"
 #include "office/scripts.cpp"
-#include "office/settle/python_cell.cpp"
 
 #include <sstream>
 
@@ -21,31 +23,43 @@ namespace {
 
 using namespace calc;
 
-const Parser
-    formula("formula_text",
-            {R"(=SUM(ORG.PYFORCALC.ADDIN.OBJECT("a""b";{1;2};'c('.A1)))", R"(=ORG.PYFORCALC.ADDIN.PY("a";NOW()))",
-             R"(=IF(ORG.PYFORCALC.ADDIN.PY($A$1   )>="";ORG.PYFORCALC.ADDIN.TEXTS();ORG.PYFORCALC.ADDIN.NUMBERS()))"},
-            [](std::string_view bytes) {
-                const auto text = units_of(bytes);
-                expect(as_written(text).size() <= text.size());
-                PythonCell cell{};
-                cell.formula.text = from_utf16(text);
-                cell.text = FormulaText::parse(text);
-                (void)cell.is_volatile_by_itself();
-                for (const auto& call : cell.text.calls) {
-                    expect(call.begin < call.end && call.end <= text.size());
-                    literal_of(call.code_argument);
-                    is_plain_reference(call.code_argument);
-                    with_call_split(text, call);
-                }
-                for (int style = 0; style < 4 && cell.text.is_one_call; ++style) {
-                    const auto& call = cell.text.calls.back();
-                    const auto again = FormulaText::parse(restyled(text, call, style % 2 == 1, style >= 2));
-                    expect(again.is_one_call && again.calls.back().code_argument == call.code_argument);
-                    expect(again.calls.back().has_spill_mark == (style % 2 == 1));
-                    expect(again.calls.back().is_split == (style >= 2));
-                }
-            });
+const Parser lexer("formula_lexer", {R"(=F ($'a''b'.A1:$c.$B$2;'f'#$S.A:A;{1.5E-3|"a"""};t[[x]];#REF!))"},
+                   [](std::string_view bytes) {
+                       const auto text = units_of(bytes);
+                       std::u16string joined;
+                       for (const auto& token : tokens_of(text)) {
+                           expect(!token.text.empty() && token.begin == joined.size());
+                           joined += token.text;
+                       }
+                       expect(joined == text);
+                   });
+
+const Parser formula_text(
+    "formula_text",
+    {R"(=SUM(ORG.PYFORCALC.ADDIN.OBJECT("a""b";{1;2};'c('.A1)))", R"(=ORG.PYFORCALC.ADDIN.PY("a";NOW()))",
+     R"(=IF(ORG.PYFORCALC.ADDIN.PY($A$1   )>="";ORG.PYFORCALC.ADDIN.TEXTS();ORG.PYFORCALC.ADDIN.NUMBERS()))"},
+    [](std::string_view bytes) {
+        const auto text = units_of(bytes);
+        expect(as_written(text).size() <= text.size());
+        const auto parsed = FormulaText::parse(text);
+        expect(parsed.calls_us == calls_python(text));
+        for (const auto& call : parsed.calls) {
+            expect(call.begin < call.end && call.end <= text.size());
+            literal_of(call.code_argument);
+            for (const auto argument : arguments_of(text, call)) {
+                number_of(argument);
+                inside_typed(argument);
+            }
+            with_call_split(text, call);
+        }
+        for (int style = 0; style < 4 && parsed.is_one_call; ++style) {
+            const auto& call = parsed.calls.back();
+            const auto again = FormulaText::parse(restyled(text, call, style % 2 == 1, style >= 2));
+            expect(again.is_one_call && again.calls.back().code_argument == call.code_argument);
+            expect(again.calls.back().has_spill_mark == (style % 2 == 1));
+            expect(again.calls.back().is_split == (style >= 2));
+        }
+    });
 
 const Parser spelling("formula_spelling", {R"(=IF(a!A1,'b''c'!A:A,{1,"a""";2,3})&#N/A&true&"_x0041_")"},
                       [](std::string_view bytes) {
@@ -64,7 +78,7 @@ const Parser names("import_names",
                            is_whole_formula(text, call);
                        }
                        expect(foreign_calls(with_own_names(text, calls)).empty());
-                       has_unloadable_python_call(from_utf16(text));
+                       calls_other_python(text);
                        has_python_word(bytes);
                    });
 

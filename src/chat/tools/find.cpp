@@ -2,7 +2,7 @@
 #include "chat/tools/formula_json.hpp"
 #include "chat/tools/table_json.hpp"
 #include "codec/egress.hpp"
-#include "office/formula_display.hpp"
+#include "formula/formula_display.hpp"
 #include "office/strings.hpp"
 #include "office/typed_range.hpp"
 

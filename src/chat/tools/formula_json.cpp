@@ -1,6 +1,6 @@
 #include "chat/tools/formula_json.hpp"
 
-#include "office/formula_display.hpp"
+#include "formula/formula_display.hpp"
 #include "office/strings.hpp"
 
 namespace pyforcalc::chat {

@@ -132,7 +132,7 @@ private:
         }
         const auto parsed = parser_->parse(calc::view_of(calc::from_utf8(formula)), position);
         content <<= parsed.tokens;
-        if (seems_to_need_array(formula)) {
+        if (seems_to_need_array(calc::view_of(calc::from_utf8(formula)))) {
             cells_.notes.insert("Check the result: these are no array formulas, and nothing spills. Where one value is "
                                 "expected, as in SUM(A1:A9*B1:B9), Calc takes just one cell of a range. Use "
                                 "SUMPRODUCT, SUMIFS or set_python_cell.");

@@ -2,6 +2,8 @@
 
 // One call of PY, PYTHON or PY.OBJECT in a formula, taken apart so that the rest stays letter for letter.
 
+#include "formula/functions.hpp"
+
 #include <string>
 #include <string_view>
 #include <vector>
@@ -9,7 +11,7 @@
 namespace pyforcalc::ui::editor {
 
 struct CallText {
-    std::u16string before = u"=ORG.PYFORCALC.ADDIN.PY(";
+    std::u16string before = u'=' + std::u16string(formula::own::py.api_name) + u'(';
     std::u16string code = u"\"\"";
     std::vector<std::u16string> arguments{};
     std::u16string after = u")";

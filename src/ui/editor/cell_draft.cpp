@@ -2,9 +2,9 @@
 
 #include "edit/python_entry.hpp"
 #include "formula/argument_text.hpp"
+#include "formula/formula_display.hpp"
 #include "kernel/handle_text.hpp"
 #include "office/configuration.hpp"
-#include "office/formula_display.hpp"
 #include "office/scoped.hpp"
 #include "office/scripts.hpp"
 #include "ui/editor/argument_values.hpp"

@@ -1,8 +1,8 @@
 #include "ui/sidebar/cell_page.hpp"
 
 #include "engine/error_codes.hpp"
+#include "formula/formula_display.hpp"
 #include "kernel/handle_text.hpp"
-#include "office/formula_display.hpp"
 #include "office/sheets/call_arguments.hpp"
 #include "office/sheets/obstacles.hpp"
 #include "ui/sidebar/result_words.hpp"

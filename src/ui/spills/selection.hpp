@@ -1,6 +1,7 @@
 #pragma once
 
-#include "office/formula_display.hpp"
+#include "formula/formula_display.hpp"
+#include "office/document.hpp"
 #include "ui/view.hpp"
 
 #include <optional>
