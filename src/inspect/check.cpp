@@ -1,6 +1,7 @@
 #include "files/batch_protocol.hpp"
 #include "inspect/inspect.hpp"
 #include "inspect/sources.hpp"
+#include "inspect/unloadable.hpp"
 #include "office/scripts.hpp"
 #include "office/strings.hpp"
 #include "office/trust/source.hpp"
@@ -73,6 +74,11 @@ std::vector<audit::CheckedCell> checked_cells(Workbook& workbook) {
     }
     for (const auto& [address, failure] : failures) {
         cells.push_back({.address = address, .failure = failure.message});
+    }
+    for (const auto& unloadable : find_unloadable_python(document, engine::Failures::all)) {
+        const auto found = std::ranges::find(cells, unloadable.address, &audit::CheckedCell::address);
+        auto& cell = found != cells.end() ? *found : cells.emplace_back(audit::CheckedCell{unloadable.address});
+        cell.why_not_run = unloadable.message;
     }
     return cells;
 }

@@ -11,7 +11,7 @@ namespace pyforcalc::calc {
 class Office;
 class Workbook;
 
-// Those that the workbook knows of, and the formulas whose function Calc doesn't know.
+// Those that the workbook knows of, and the formulas that Calc couldn't load.
 std::vector<engine::CellFailure> all_failures_in(Workbook& workbook, engine::Failures which);
 
 // {limits, versions, script, cells}, as a record holds them.

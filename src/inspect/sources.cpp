@@ -2,7 +2,7 @@
 
 #include "codec/egress.hpp"
 #include "inspect/inspect.hpp"
-#include "inspect/unknown_names.hpp"
+#include "inspect/unloadable.hpp"
 #include "office/strings.hpp"
 #include "workbook/trial.hpp"
 
@@ -12,7 +12,7 @@ namespace pyforcalc::calc {
 
 std::vector<CellFailure> all_failures_in(Workbook& workbook, Failures which) {
     auto failures = workbook.failures(which);
-    std::ranges::move(find_unknown_python_names(workbook.document()), std::back_inserter(failures));
+    add_unloadable_python(workbook.document(), failures);
     return failures;
 }
 

@@ -236,3 +236,15 @@ def test_cards_of_version_1_are_kept_and_bounded_and_damaged_ones_left_alone(use
         status, report = check(user, failing[:1])
         assert (status, len(report["cards"]), file.read_text()) == (1, 1, text)
         assert words in report["notes"][0]
+
+
+def test_python_that_is_not_ours_is_not_checked_even_if_its_error_is_hidden(user):
+    status, report = check(user, [[formula('IFERROR(OTHER.ADDIN.PY("1");0)'), formula('IFERROR("PY(1)";0)')]])
+    assert (status, report["verdict"], len(report["not_checked"])) == (6, "PARTIAL", 1)
+    assert report["not_checked"][0].startswith("Sheet1.A1: ")
+
+
+def test_a_formula_that_calc_cannot_parse_fails_and_is_not_checked(user):
+    status, report = check(user, [[py("1" + " " * 1100), formula('ORG.PYFORCALC.ADDIN.PY("1"))')]])
+    assert (status, report["complete"]) == (1, False)
+    assert sorted(line.split(":")[0] for line in report["not_checked"]) == ["Sheet1.A1", "Sheet1.B1"]
