@@ -1,6 +1,7 @@
 #include "files/csv.hpp"
 
 #include "files/csv_field.hpp"
+#include "kernel/handle_text.hpp"
 #include "office/strings.hpp"
 
 #include <com/sun/star/container/XIndexAccess.hpp>
@@ -67,6 +68,11 @@ std::chrono::sys_days csv_null_date(const Document& document) {
     return std::chrono::year(date.Year) / date.Month / date.Day;
 }
 
+// A handle's id is invisible, differs in each run, and means nothing outside the open workbook.
+OUString without_handle_id(const OUString& text) {
+    return kernel::handle_id_in(view_of(text)) ? from_utf16(kernel::handle_label_in(view_of(text))) : text;
+}
+
 void write_csv_rows(const Document& document, const Block& block, std::ostream& stream) {
     const auto rows = as<css::sheet::XCellRangeData>(document.range(block))->getDataArray();
     const auto kinds = csv_kinds(document, block);
@@ -81,7 +87,7 @@ void write_csv_rows(const Document& document, const Block& block, std::ostream& 
             if (double number = 0; cell >>= number) {
                 line += csv_number(number, kinds.at(index), null_date);
             } else if (OUString text; cell >>= text) {
-                line += csv_text(to_utf8(text));
+                line += csv_text(to_utf8(without_handle_id(text)));
             } else {
                 // An error, by the name that the cell shows.
                 line += csv_text(to_utf8(as<css::text::XTextRange>(document.cell(position))->getString()));

@@ -66,6 +66,18 @@ def test_a_function_name_that_calc_does_not_load_is_a_failure(user):
     assert read_csv(user.work / "out.csv") == [["1", "#NAME?", "#NAME?"]]
 
 
+def test_a_python_formula_that_calc_cannot_parse_is_a_failure(user):
+    row = [py("1" + " " * 1100), formula('ORG.PYFORCALC.ADDIN.PY("1"))'), formula("SUM(1))")]
+    done = user("run", user.book([row]), "-o", "out.csv")
+    assert done.returncode == 1
+    assert [line.split(":")[0] for line in done.stderr.splitlines()] == ["Sheet1.A1", "Sheet1.B1", "pyforcalc"]
+
+
+def test_csv_holds_only_the_label_of_a_handle(user):
+    done = user("run", user.book([[5, formula("ORG.PYFORCALC.ADDIN.RANGE([.A1])")]]), "-o", "out.csv")
+    assert (done.returncode, read_csv(user.work / "out.csv")) == (0, [["5", "Range Sheet1.A1"]])
+
+
 def test_csv_loses_nothing_and_ignores_the_locale(user):
     user.env["LANG"] = "de_DE.UTF-8"
     cases = [
