@@ -5,6 +5,7 @@
 #include "formula/formula_text.hpp"
 #include "office/cell_ranges.hpp"
 #include "office/strings.hpp"
+#include "office/trust/source.hpp"
 
 #include <com/sun/star/container/XIndexAccess.hpp>
 #include <com/sun/star/sheet/FormulaLanguage.hpp>
@@ -17,6 +18,31 @@
 
 namespace pyforcalc::calc {
 namespace {
+
+// An .xls file holds our functions as macros, which Calc then doesn't find.
+bool is_xls(const Document& document) {
+    OUString filter;
+    load_argument(document.model(), "FilterName") >>= filter;
+    return filter.startsWith("MS Excel 9") || filter.startsWith("MS Excel 5");
+}
+
+// Saving as .xls cuts a longer string to this length, and half of the code must not run.
+bool may_be_cut_by_xls(std::u16string_view formula) {
+    constexpr std::size_t longest_string = 255;
+    return std::ranges::any_of(tokens_of(formula), [](Token token) {
+        std::u16string value;
+        return take_string(token.text, value) && value.size() == longest_string;
+    });
+}
+
+// Calc drops the spaces that mark a spill when it reads an .xls file, so a spill looks like an array of fixed size.
+// Spills are far more common, and one that was taken for fixed would cut its result without a sign.
+Formula with_spill_mark_restored(Formula formula) {
+    if (const auto text = FormulaText::parse(formula.text); formula.is_array && text.is_one_call) {
+        formula.text = restyled(formula.text, text.calls.back(), true, text.calls.back().is_split);
+    }
+    return formula;
+}
 
 class Surveyor {
 public:
@@ -34,7 +60,10 @@ public:
         for (std::int32_t sheet = 0, count = document_.sheet_count(); sheet < count; ++sheet) {
             look_at_names(as<css::beans::XPropertySet>(document_.sheet(sheet)));
         }
-        if (!own_formulas_.empty() && is_xlsx_saved_without_us(context, document_)) {
+        if (is_xls_) {
+            std::erase_if(own_formulas_, [](const Formula& formula) { return may_be_cut_by_xls(formula.text); });
+            std::ranges::transform(own_formulas_, std::back_inserter(survey_.formulas), with_spill_mark_restored);
+        } else if (!own_formulas_.empty() && is_xlsx_saved_without_us(context, document_)) {
             std::ranges::copy_if(own_formulas_, std::back_inserter(survey_.formulas),
                                  [&](const Formula& formula) { return !has_cut_string(formula); });
         }
@@ -101,6 +130,8 @@ private:
             const auto content = name->getContent();
             if (const auto calls = unknown_calls(view_of(content), [&] { return name; }); !calls.empty()) {
                 survey_.names.push_back({name, from_utf16(with_own_names(view_of(content), calls))});
+            } else if (is_xls_ && calls_python(view_of(content)) && !may_be_cut_by_xls(view_of(content))) {
+                survey_.names.push_back({name, content});
             }
         }
     }
@@ -136,6 +167,7 @@ private:
     }
 
     const Document& document_;
+    bool is_xls_ = is_xls(document_);
     Survey survey_;
     std::vector<Formula> own_formulas_;
     std::optional<sal_Int32> unknown_name_code_;

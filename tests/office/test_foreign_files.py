@@ -262,3 +262,31 @@ def test_the_command_takes_over_a_librepy_spill(tmp_path):
         check=True,
     )
     assert (tmp_path / "out.csv").read_text().split() == ["1,2", "3,4", "10,"]
+
+
+def through_xls(office, book, folder):
+    book.document.storeToURL((folder / "book.xls").as_uri(), properties(FilterName="MS Excel 97"))
+    return office.open(folder / "book.xls")
+
+
+def test_an_xls_file_computes_and_its_spills_grow(office, book, tmp_path):
+    book.enter("A1", "2")
+    book.enter("B1", py("list(range(1, int(data) + 1))", "A1"))
+    book.enter("C1", py("['a'] + [7] * int(data)", "PY.RANGE(A1)"))
+    book.document.NamedRanges.addNewByName("four", 'ORG.PYFORCALC.ADDIN.PY("4")', book.range("A1").CellAddress, 0)
+    book.enter("D1", "=four")
+    book.settle()
+    book = through_xls(office, book, tmp_path)
+    assert book.values("B1:D3") == [[1, "a", 4], [2, 7, ""], ["", 7, ""]]
+    assert not book.document.isModified()
+    book.save_as(tmp_path / "book.ods")
+    for opened in (book, office.open(tmp_path / "book.ods")):
+        opened.enter("A1", "4")
+        opened.settle()
+        assert opened.values("B4:C5") == [[4, 7], ["", 7]]
+
+
+def test_code_that_xls_has_cut_does_not_run(office, book, tmp_path):
+    book.enter("A1", py("1" + " " * 300 + "+ 1"))
+    book.enter("A2", py("1 + 1"))
+    assert through_xls(office, book, tmp_path).values("A1:A2") == [[CellError("Err:531")], [2]]
