@@ -15,6 +15,7 @@ import uno
 from harness import BUILD, CHECKOUT, VALUE, Book, Office, interpreter, properties, py, wait_until
 from harness.book import FILTERS
 from harness.office import SECURITY
+from harness.spills import dispatch
 
 # The folder in which code runs, if it can read what lies there.
 WHERE = "import os; os.getcwd() if os.path.exists('witness') else 'sandbox'"
@@ -189,22 +190,46 @@ def test_a_new_workbook_without_python_is_trusted_only_as_the_bytes_that_it_save
     assert is_trusted(book) == (swap is None)
 
 
+def reload(book):
+    """It keeps only a visible window."""
+    old, frame = book.document, book.document.CurrentController.Frame
+    old.setModified(False)  # or the office would ask first
+    dispatch(book, "Reload")
+    wait_until(lambda: getattr(frame.Controller, "Model", old) != old, "the reload")
+    book.__init__(book.office, frame.Controller.Model)
+
+
+@pytest.mark.parametrize("command", ["Save", "SaveAs"])
+def test_a_reload_after_a_save_is_trusted(office, folder, command):
+    office.trust_folder(folder)
+    book = office.open(write_book(office, folder / "book.ods"), Hidden=False)
+    book.enter("C1", "edited")
+    target = {"URL": (folder / "new.ods").as_uri(), "FilterName": "calc8"}
+    dispatch(book, command, **(target if command == "SaveAs" else {}))
+    for _ in range(2):
+        reload(book)
+        assert (book.value("C1"), book.value("A1"), is_trusted(book)) == ("edited", str(folder), True)
+
+
+def test_a_stream_does_not_pass_for_a_reload(office, folder, tmp_path):
+    office.trust_folder(folder)
+    path = write_book(office, folder / "book.ods")
+    other = write_book(office, tmp_path / "other.ods", label="other")
+    office.open(path).document.store()
+    stream = office.service("com.sun.star.io.SequenceInputStream", uno.ByteSequence(other.read_bytes()))
+    book = office.open(path, InputStream=stream, Referer="")
+    assert (book.value("A1"), is_trusted(book)) == ("sandbox", False)
+
+
 def test_a_reload_is_judged_afresh(office, store, folder):
     path = write_book(office, folder / "book.ods")
     store.command("add", path)
-    book = office.open(path, Hidden=False)  # a reload keeps only a visible window
-    frame = book.document.CurrentController.Frame
-
-    def reload():
-        old = book.document
-        office.service("com.sun.star.frame.DispatchHelper").executeDispatch(frame, ".uno:Reload", "", 0, ())
-        wait_until(lambda: getattr(frame.Controller, "Model", old) != old, "the reload")
-        book.__init__(office, frame.Controller.Model)
-
-    reload()
+    book = office.open(path, Hidden=False)
+    reload(book)
     assert book.value("A1") == str(folder)
+    book.document.store()
     write_book(office, folder / "other.ods", label="other").replace(path)
-    reload()
+    reload(book)
     assert (book.value("C1"), book.value("A1"), is_trusted(book)) == ("other", "sandbox", False)
 
 

@@ -4,6 +4,7 @@
 #include "office/strings.hpp"
 
 #include <com/sun/star/container/XChild.hpp>
+#include <com/sun/star/frame/XDesktop.hpp>
 #include <com/sun/star/frame/XModel.hpp>
 #include <com/sun/star/frame/XStorable.hpp>
 #include <com/sun/star/io/XSeekable.hpp>
@@ -36,6 +37,24 @@ std::string digest_of_stream(const Reference<css::io::XInputStream>& input) {
         std::memcpy(buffer.data(), bytes.getConstArray(), size);
         return size;
     });
+}
+
+// File > Reload reads from the location, with the old document's arguments, and after a save those have no UCBContent.
+// It adds an empty Referer, and the old document stays open meanwhile. One from a caller's input stream is read-only.
+bool is_reload_after_save(const Reference<XComponentContext>& context, const Reference<XInterface>& document) {
+    if (load_argument(document, "Referer") != Any(OUString()) || load_argument(document, "ReadOnly") == Any(true)) {
+        return false;
+    }
+    const auto location = as<css::frame::XStorable>(document)->getLocation();
+    const auto desktop = create<css::frame::XDesktop>(context, "com.sun.star.frame.Desktop");
+    for (const auto others = desktop->getComponents()->createEnumeration(); others->hasMoreElements() != 0;) {
+        const Reference<css::frame::XStorable> other(others->nextElement(), css::uno::UNO_QUERY);
+        if (other.is() && other != document && other->getLocation() == location &&
+            !load_argument(other, "UCBContent").hasValue()) {
+            return true;
+        }
+    }
+    return false;
 }
 
 } // namespace
@@ -71,7 +90,8 @@ std::optional<environment::FileVersion> file_behind(const Reference<XInterface>&
     return file;
 }
 
-bool is_read_from(const Reference<XInterface>& document, const environment::FileVersion& file, bool may_be_loading) {
+bool is_read_from(const Reference<XComponentContext>& context, const Reference<XInterface>& document,
+                  const environment::FileVersion& file, bool may_be_loading) {
     bool matches = false;
     std::ignore = error_of([&] {
         const auto input = source_stream(document);
@@ -79,7 +99,8 @@ bool is_read_from(const Reference<XInterface>& document, const environment::File
             // The office keeps the stream of an ODF package to itself, but holds that file or its own copy open.
             // It has no UCBContent if a caller gave it a stream along with the URL.
             const auto digests = environment::digests_of_open_files(std::filesystem::file_size(file.path));
-            matches = load_argument(document, "UCBContent").hasValue() && std::ranges::count(digests, file.digest) > 0;
+            matches = (load_argument(document, "UCBContent").hasValue() || is_reload_after_save(context, document)) &&
+                      std::ranges::count(digests, file.digest) > 0;
             return;
         }
         if (may_be_loading) {

@@ -17,6 +17,7 @@ Any load_argument(const Reference<XInterface>& document, const OUString& name);
 std::optional<environment::FileVersion> file_behind(const Reference<XInterface>& document);
 
 // Whether the stream that the office reads the document from holds the bytes of `file`.
-bool is_read_from(const Reference<XInterface>& document, const environment::FileVersion& file, bool may_be_loading);
+bool is_read_from(const Reference<XComponentContext>& context, const Reference<XInterface>& document,
+                  const environment::FileVersion& file, bool may_be_loading);
 
 } // namespace pyforcalc::calc

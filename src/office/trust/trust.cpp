@@ -61,7 +61,7 @@ bool DocumentTrust::is_marked() const {
 
 // The file may have been replaced since the office opened it.
 void DocumentTrust::confirm_file(bool may_be_loading) {
-    if (file_ && !is_read_from(document_, *file_, may_be_loading)) {
+    if (file_ && !is_read_from(context_, document_, *file_, may_be_loading)) {
         file_.reset();
     }
     is_file_confirmed_ = true;
