@@ -42,6 +42,13 @@ Any matrix_of(const codec::Result& result, Assign assign) {
     return Any(rows);
 }
 
+// A list or table of one cell is still an array, because ROWS, INDEX and the like refuse anything else.
+bool is_single_value(const codec::Result& result) {
+    const auto* grid = std::get_if<codec::Grid>(&result);
+    return grid != nullptr ? !grid->shape().is_vector && grid->shape().cells() <= 1
+                           : !std::holds_alternative<codec::DataFrame>(result);
+}
+
 } // namespace
 
 Any numbers_to_calc(const codec::Result& result) {
@@ -54,7 +61,7 @@ Any texts_to_calc(const codec::Result& result) {
 }
 
 Any to_calc(const codec::Result& result) {
-    if (codec::shown_shape(result).cells() == 1) {
+    if (is_single_value(result)) {
         Any value;
         assign_cell(value, codec::first_shown(result));
         return value;

@@ -114,7 +114,7 @@ def _result_from_worker(rig, code, grid, mode):
 
 def form_never_shows_in_a_worker(rig, grid, code):
     echo = _result_from_worker(rig, "data", grid, NEVER)
-    assert echo == as_read(grid if grid["cells"] else {"ndim": 2, "rows": 1, "columns": 1, "cells": [None]})
+    assert echo == as_read(grid if grid["cells"] else {"ndim": 1, "rows": 1, "columns": 1, "cells": [None]})
     assert _result_from_worker(rig, code, grid, ALWAYS) == _result_from_worker(rig, code, grid, NEVER)
 
 

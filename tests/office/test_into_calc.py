@@ -131,3 +131,21 @@ def test_result_inside_a_formula(expect, formula, expected):
 def test_what_is_no_grid_fails(warm_book, mode, code, named):
     warm_book.office.set("Wire/BinaryMode", mode)
     assert named in warm_book.failure_of(code).Message.lower()
+
+
+@pytest.mark.parametrize(
+    "code", ["[5]", "[[5]]", "np.array([[5]])", "pd.Series([5])", "pd.DataFrame([5])", "iter([5])"]
+)
+def test_a_grid_of_one_cell_is_still_an_array(expect, code):
+    call = py(code)[1:]
+    expect(f"=ROWS({call})&COLUMNS({call})&INDEX({call};1;1)&MATCH(5;{call};0)", "1151")
+
+
+def test_a_grid_of_one_cell_still_serves_as_a_value(warm_book, expect):
+    expect(py("[5]") + "+1", 6)
+    expect(py("['a']") + '="a"', 1)
+    expect(py("[]") + '=""', 1)
+    expect(f"=ROWS({py('[]')[1:]})", 1)
+    expect(f"=IFERROR({py('[math.nan]')[1:]};7)", 7)
+    expect(py("data * 2", py("[5]")[1:]), 10)
+    expect(py("[5]") + "*{1|2}", [[5], [10]])

@@ -30,7 +30,17 @@ def to_envelope(value: object, null_date: int, settings: Settings) -> Grid | Tab
     check_cells_out(max(1, grid.rows * grid.columns), settings.cells_out)
     body_characters = _characters_in(result.body) if isinstance(result, Table) else 0
     check_text_out(_characters_in(grid) + body_characters, settings.cells_out)
-    return result if grid.rows and grid.columns else grid_of_scalar(None, null_date)
+    if not (grid.rows and grid.columns):
+        result = grid_of_scalar(None, null_date)
+    if is_sequence(value) and isinstance(result, Grid) and result.rows == result.columns == 1:
+        return _as_array(result)
+    return result
+
+
+def _as_array(cell: Grid) -> Grid:
+    """A single value travels as one cell in two dimensions, so one dimension tells the host that this is an array."""
+    texts = cell.text_indexes, cell.text_numbers, cell.strings
+    return Grid(1, 1, 1, cell.numbers, cell.column_kinds, cell.cell_kinds, *texts)
 
 
 def _characters_in(grid: Grid) -> int:
