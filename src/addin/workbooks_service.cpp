@@ -1,5 +1,6 @@
 // The service org.pyforcalc.Workbooks. Any thread may call it.
 
+#include "addin/calls_by_name.hpp"
 #include "office/component.hpp"
 #include "office/main_thread.hpp"
 #include "office/scoped.hpp"
@@ -8,6 +9,8 @@
 #include "workbook/office.hpp"
 #include "workbook/workbook.hpp"
 
+#include <com/sun/star/beans/PropertyAttribute.hpp>
+#include <com/sun/star/beans/XPropertyContainer.hpp>
 #include <com/sun/star/util/XModifiable.hpp>
 #include <org/pyforcalc/XWorkbooks.hpp>
 
@@ -16,6 +19,8 @@ namespace {
 
 class WorkbooksService : public Component<org::pyforcalc::XWorkbooks> {
 public:
+    using OwnInterface = org::pyforcalc::XWorkbooks;
+
     explicit WorkbooksService(const Reference<XComponentContext>& context)
         : Component("org.pyforcalc.Workbooks"), office_(Office::get(context)) {}
 
@@ -70,6 +75,25 @@ public:
         });
     }
 
+protected:
+    // Each CellFailure becomes an object with the same three properties.
+    Any in_office_types(const Any& result) {
+        Sequence<org::pyforcalc::CellFailure> failures;
+        if (!(result >>= failures)) {
+            return result;
+        }
+        Sequence<Any> objects(failures.getLength());
+        std::ranges::transform(items(failures), objects.getArray(), [&](const org::pyforcalc::CellFailure& failure) {
+            const auto object =
+                create<css::beans::XPropertyContainer>(office_->context(), "com.sun.star.beans.PropertyBag");
+            object->addProperty("Address", css::beans::PropertyAttribute::READONLY, Any(failure.Address));
+            object->addProperty("Message", css::beans::PropertyAttribute::READONLY, Any(failure.Message));
+            object->addProperty("Traceback", css::beans::PropertyAttribute::READONLY, Any(failure.Traceback));
+            return Any(object);
+        });
+        return Any(objects);
+    }
+
 private:
     Scripts scripts_of(const Reference<XInterface>& document) {
         Scripts scripts;
@@ -104,5 +128,5 @@ private:
 
 extern "C" SAL_DLLPUBLIC_EXPORT css::uno::XInterface* pyforcalc_workbooks(css::uno::XComponentContext* context,
                                                                           const css::uno::Sequence<css::uno::Any>&) {
-    return pyforcalc::calc::construct<pyforcalc::calc::WorkbooksService>(context);
+    return pyforcalc::calc::construct<pyforcalc::calc::CallsByName<pyforcalc::calc::WorkbooksService>>(context);
 }

@@ -1,5 +1,6 @@
 """One open workbook. Addresses are on its first sheet, and formulas are English, with `;` between arguments."""
 
+from collections import namedtuple
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,6 +17,7 @@ class CellError:
         return self.name
 
 
+Failure = namedtuple("Failure", "Address Message Traceback")
 ERRORS = {
     503: (NUM := CellError("#NUM!")),
     519: (VALUE := CellError("#VALUE!")),
@@ -105,7 +107,8 @@ class Book:
         return failure
 
     def failures(self):
-        return list(self.office.service("org.pyforcalc.Workbooks").getFailures(self.document))
+        found = self.office.service("org.pyforcalc.Workbooks").getFailures(self.document)
+        return [Failure(failure.Address, failure.Message, failure.Traceback) for failure in found]
 
     def settle(self):
         """Spills, formats and pictures follow a calculation by themselves; this spares a test the wait."""

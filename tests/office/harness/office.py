@@ -119,8 +119,11 @@ class Office:
         local = _local_context()
         resolver = local.ServiceManager.createInstanceWithContext("com.sun.star.bridge.UnoUrlResolver", local)
         with contextlib.suppress(uno.getClass("com.sun.star.connection.NoConnectException")):
-            return resolver.resolve(f"uno:pipe,name={self._pipe};urp;StarOffice.ComponentContext")
+            return resolver.resolve(self.connection_url())
         return None
+
+    def connection_url(self):
+        return f"uno:pipe,name={self._pipe};urp;StarOffice.ComponentContext"
 
     def is_running(self):
         return self.process.poll() is None
