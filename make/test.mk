@@ -56,10 +56,7 @@ $(UNIT_TEST_RUNS): test-cpp-%: $(BUILD)/%/unit-tests $(DEV_OXT) $(BARE_PYTHON)
 
 $(filter-out test-worker test-layout,$(SUITES)): $(TESTED)
 $(SUITES): test-%: $(TEST_PYTHONS)
-	$(PYTHON) -m pytest tests/$* -o cache_dir=$(BUILD)/pytest/$* $(SUITE_FLAGS) $(PYTEST_FLAGS)
-
-# GTK can hang or drop a key when a test's UNO calls meet it on another thread. The summary lists each try that failed.
-test-ui: private SUITE_FLAGS := --reruns 2
+	$(PYTHON) -m pytest tests/$* -o cache_dir=$(BUILD)/pytest/$* $(PYTEST_FLAGS)
 
 soak: $(RELEASE_OXT) ## Make 100,000 calls in 200 workbooks while workers are killed; not part of `make test`
 	$(PYTHON) -m pytest tests/soak/soak.py -s -o pythonpath=tests/office -o cache_dir=$(BUILD)/pytest/soak $(PYTEST_FLAGS)

@@ -11,7 +11,9 @@ sys.path.append(str(Path(__file__).resolve().parents[1] / "office"))
 
 pytest.register_assert_rewrite("window")
 
-from harness import OXT, Office, create_profile  # noqa: E402
+from gates import Gates  # noqa: E402
+from harness import OXT, create_profile  # noqa: E402
+from main_thread import OfficeWithWindows  # noqa: E402
 from screen import Screen  # noqa: E402
 from window import Window  # noqa: E402
 
@@ -35,7 +37,7 @@ def start_office(screen, tmp_path_factory):
 
     def start(**env):
         desktop = {"DISPLAY": screen.display, "SAL_USE_VCLPLUGIN": "gtk3", "NO_AT_BRIDGE": "1"}
-        started.append(office := Office(profile, {**desktop, **env}, is_headless=False))
+        started.append(office := OfficeWithWindows(profile, {**desktop, **env}))
         office.keep_setting(MISC + "ShowTipOfTheDay", False)
         office.keep_setting("/org.openoffice.Setup/Product/ooSetupLastVersion", "99.9")  # or an infobar greets us
         office.warm_book()  # closing the last document would end the office
@@ -57,17 +59,12 @@ def pytest_runtest_makereport(item, call):
     item.has_failed = call.excinfo is not None or (call.when != "setup" and item.has_failed)
 
 
-def pytest_terminal_summary(terminalreporter):
-    for report in terminalreporter.stats.get("rerun", []):
-        terminalreporter.write_sep("_", f"tried again: {report.nodeid}")
-        terminalreporter.write_line(report.longreprtext)
-
-
 @pytest.fixture
 def office(request, offices, start_office, screen):
     if not offices or not offices[-1].is_running():
         offices.append(start_office())
     office = offices[-1]
+    screen.await_office = office.catch_up
     watch = threading.Timer(HANG_SECONDS, office.kill_as_hung)
     watch.start()
     yield office
@@ -92,3 +89,8 @@ def window(office, screen):
 @pytest.fixture
 def book(window):
     return window.book
+
+
+@pytest.fixture
+def gates(tmp_path):
+    return Gates(tmp_path)

@@ -24,6 +24,7 @@ class Screen:
             "-nolisten",
             "tcp",
             "-noreset",
+            "-r",  # on a busy machine a key can stay down for long enough to repeat
         ]
         self._processes = [subprocess.Popen(server, pass_fds=[writer], **quiet)]
         os.close(writer)
@@ -31,6 +32,7 @@ class Screen:
             number = numbers.readline().strip()
         assert number, "Xvfb didn't start"
         self._last_click = None
+        self.await_office = lambda: None  # called after each key, text, click and drag
         self.display = f":{number}"
         self._env = {"PATH": os.environ["PATH"], "DISPLAY": self.display, "HOME": str(home), "LANG": "C.UTF-8"}
         self._processes.append(subprocess.Popen(["openbox", "--sm-disable"], env=self._env, **quiet))
@@ -45,24 +47,29 @@ class Screen:
         assert done.returncode == 0 or not check, done.stderr
         return done.stdout.strip()
 
+    def _send(self, *words):
+        self.xdotool(*words)
+        self.await_office()
+
     def press(self, *keys):
         """Keys by their X names: "F2", "Return", "ctrl+alt+shift+p"."""
-        self.xdotool("key", *keys)
+        for key in keys:
+            self._send("key", key)
 
     def type(self, text):
-        self.xdotool("type", "--", text.replace("\n", "\r"))  # a line feed would be another key than Return
+        self._send("type", "--", text.replace("\n", "\r"))  # a line feed would be another key than Return
 
     def click(self, point, button=1, times=1):
         if point == self._last_click:
             time.sleep(0.6)  # or the two would be a double click
         self._last_click = point
-        self.xdotool("mousemove", *point, "click", "--repeat", times, "--delay", 40, button)
+        self._send("mousemove", *point, "click", "--repeat", times, "--delay", 40, button)
 
     def drag(self, start, end):
         middle = [(one + other) // 2 for one, other in zip(start, end)]
         pause = ["sleep", 0.1]  # or the toolkit merges the moves
         moves = ["mousemove", *middle, *pause, "mousemove", *end, *pause]
-        self.xdotool("mousemove", *start, "mousedown", 1, *pause, *moves, "mouseup", 1)
+        self._send("mousemove", *start, "mousedown", 1, *pause, *moves, "mouseup", 1)
 
     def title(self):
         """Of the window that has the keyboard."""

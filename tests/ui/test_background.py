@@ -7,70 +7,13 @@ first wait for the call to begin.
 import threading
 
 import pytest
-import uno
 from harness import NA, VALUE, is_running, py, wait_until
 from test_sidebar import Sidebar
-from window import Window
-
-SCRIPT = """
-import os, pathlib, time
-folder = pathlib.Path({folder!r})
-def note(name):
-    with open(folder / "log", "a") as log:
-        print(name, file=log)
-def gate(name, result=None):
-    name = f"{{name:g}}" if isinstance(name, float) else name
-    (folder / "pid").write_text(str(os.getpid()))
-    note(name)
-    while not (folder / name).exists():
-        time.sleep(0.01)
-    return result
-"""
-
-
-class Gates:
-    def __init__(self, folder):
-        self.folder = folder
-        (folder / "log").touch()
-
-    def log(self):
-        return (self.folder / "log").read_text().split()
-
-    def await_call(self, name):
-        wait_until(lambda: name in self.log(), f"the call {name} to begin")
-
-    def open(self, name):
-        (self.folder / name).touch()
 
 
 @pytest.fixture
-def gates(tmp_path):
-    return Gates(tmp_path)
-
-
-@pytest.fixture
-def window(office, screen, tmp_path):
-    path = tmp_path / "slow.ods"
-    book = office.open_trusted(path)
-    office.service("org.pyforcalc.Workbooks").setInitializationScript(
-        book.document, SCRIPT.format(folder=str(tmp_path))
-    )
-    book.document.store()
-    book.close()
-    return Window(office, screen, office.open(path, Hidden=False))
-
-
-def type_in(window, address, text):
-    window.select(address)
-    window.screen.type(text + "\n")
-
-
-def press_for(window, url):
-    """Runs a command as the user does, on the main thread."""
-    key = uno.createUnoStruct("com.sun.star.awt.KeyEvent")
-    key.KeyCode = uno.getConstantByName("com.sun.star.awt.Key.F4")
-    window.book.document.getUIConfigurationManager().getShortCutManager().setKeyEvent(key, url)
-    window.screen.press("F4")
+def window(office, screen, gates):
+    return gates.open_window(office, screen)
 
 
 def test_the_user_works_on_and_only_the_latest_inputs_count(window, screen, book, gates):
@@ -82,14 +25,14 @@ def test_the_user_works_on_and_only_the_latest_inputs_count(window, screen, book
     book.settle()
     before = len(gates.log())
 
-    type_in(window, "A1", "old")
+    window.type_in("A1", "old")
     gates.await_call("old")
-    type_in(window, "A4", "=6*7")
+    window.type_in("A4", "=6*7")
     window.await_values("A4", [[42]])
     assert book.values("B1:F2") == [[NA, NA, "", NA, NA], [NA, NA, "", "", ""]]
     screen.save_picture("background")
 
-    type_in(window, "A1", "new")
+    window.type_in("A1", "new")
     gates.await_call("new")  # so the old call was interrupted
     gates.open("old")
     assert book.value("B1") == NA
@@ -98,9 +41,9 @@ def test_the_user_works_on_and_only_the_latest_inputs_count(window, screen, book
     book.settle()
     assert gates.log()[before:] == ["old", "new", "reader"]
 
-    type_in(window, "A1", "never")
+    window.type_in("A1", "never")
     gates.await_call("never")
-    press_for(window, "org.pyforcalc:Stop")
+    window.press_for("org.pyforcalc:Stop")
     window.await_values("B1", [[VALUE]])
     assert [failure.Message for failure in book.failures()] == ["Stopped: the code was cancelled"] * 2
     gates.open("never")
@@ -108,12 +51,40 @@ def test_the_user_works_on_and_only_the_latest_inputs_count(window, screen, book
     window.await_values("B1:C2", [["never", 1], ["never", 2]])
 
 
+def test_recalculating_pasting_and_changing_sheets_go_to_the_background(window, screen, book, gates):
+    def goes_on_after(*keys):
+        calls = len(gates.log())
+        gates.close("call")
+        screen.xdotool("key", "--delay", 1, *keys)  # at once, to come before our own timer
+        wait_until(lambda: len(gates.log()) > calls, "the call to begin")
+        assert book.value("A9") == ""  # answered only if Calc isn't held up
+        gates.open("call")
+        book.settle()
+
+    gates.open("call")
+    book.enter("A1", py("gate('call', 1)"))
+    book.settle()
+    goes_on_after("F9")
+    goes_on_after("ctrl+shift+F9")
+    screen.press("ctrl+c", "Down")
+    goes_on_after("ctrl+v")
+    assert book.values("A1:A2") == [[1], [1]]
+
+    book.clear("A1:A2")
+    book.document.Sheets.insertNewByName("Other", 1)
+    other = book.document.Sheets.Other.getCellRangeByName("A1")
+    other.Formula = py("gate('call', data * 2)", "$Sheet1.A2")
+    book.settle()
+    goes_on_after("4", "Return", "ctrl+Next")
+    assert other.Value == 8
+
+
 def test_a_waiting_spill_can_be_removed_but_not_split(window, screen, book, gates):
     book.fill("A1", [["done"]])
     gates.open("done")
     book.enter("B2", py("gate(data, [1, 2, 3])", "A1"))
     book.settle()
-    type_in(window, "A1", "slow")
+    window.type_in("A1", "slow")
     gates.await_call("slow")
     sidebar = Sidebar(window)
     sidebar.look_at("B4", "Python is still calculating.", "1 in all, 1 waiting")
@@ -148,7 +119,7 @@ def test_each_call_runs_once_and_spills_follow(window, screen, book, gates):
     book.settle()
     gates.open("make")
     gates.open("use")
-    type_in(window, "A1", "1")
+    window.type_in("A1", "1")
     gates.await_call("first")
     window.select("A5")
     gates.open("first")
@@ -162,7 +133,7 @@ def test_each_call_runs_once_and_spills_follow(window, screen, book, gates):
 
     # A spill's growth calls for slow code in turn.
     book.enter("G1", py("gate('grown', 1) if data == 2 else 0", "F2"))
-    type_in(window, "F1", py("gate('spill', [1, 2])"))
+    window.type_in("F1", py("gate('spill', [1, 2])"))
     gates.await_call("spill")
     window.select("A7")
     gates.open("spill")
@@ -174,7 +145,7 @@ def test_each_call_runs_once_and_spills_follow(window, screen, book, gates):
 
 
 def test_volatile_arguments_and_manual_calculation_come_to_rest(window, screen, book, gates):
-    type_in(window, "A1", py("gate('volatile', 5)", "RAND()"))
+    window.type_in("A1", py("gate('volatile', 5)", "RAND()"))
     gates.await_call("volatile")
     window.select("A5")
     gates.open("volatile")
@@ -183,12 +154,12 @@ def test_volatile_arguments_and_manual_calculation_come_to_rest(window, screen, 
 
     for address in ("B1", "B2"):
         book.enter(address, py("time.sleep(0.3 * data[0]); 6 * data[0]", "A1", "RAND()"))
-    type_in(window, "A1", "2")
+    window.type_in("A1", "2")
     window.await_values("B1:B2", [[12], [12]])
     book.clear("B1:B2")
 
     book.document.enableAutomaticCalculation(False)
-    type_in(window, "C1", py("gate('manual', [7, 8])"))
+    window.type_in("C1", py("gate('manual', [7, 8])"))
     gates.await_call("manual")
     window.select("A6")
     gates.open("manual")
@@ -198,7 +169,7 @@ def test_volatile_arguments_and_manual_calculation_come_to_rest(window, screen, 
 
 
 def test_saving_waits_and_closing_is_safe(window, office, screen, book, gates, tmp_path):
-    type_in(window, "A1", py("gate('saved', 1234.5)"))
+    window.type_in("A1", py("gate('saved', 1234.5)"))
     gates.await_call("saved")
     window.select("A5")
     opener = threading.Timer(0.5, gates.open, ["saved"])
@@ -208,7 +179,7 @@ def test_saving_waits_and_closing_is_safe(window, office, screen, book, gates, t
     assert 'office:value="1234.5"' in (tmp_path / "copy.fods").read_text()
     assert gates.log() == ["saved"]
 
-    type_in(window, "A2", py("gate('closed')"))
+    window.type_in("A2", py("gate('closed')"))
     gates.await_call("closed")
     window.select("A6")
     worker = int((tmp_path / "pid").read_text())
@@ -226,7 +197,7 @@ def test_a_macro_gets_final_values(window, office, screen, book):
             sheet.getCellRangeByName("B1").String = "read " & sheet.getCellRangeByName("A1").Value
         End Sub""",
     )
-    press_for(window, "vnd.sun.star.script:Slow.Module.Main?language=Basic&location=application")
+    window.press_for("vnd.sun.star.script:Slow.Module.Main?language=Basic&location=application")
     wait_until(lambda: book.value("B1"), "the macro")
     assert book.value("B1") == "read 42"
 
@@ -239,13 +210,8 @@ def test_a_file_opens_before_its_slow_calls_end(window, office, screen, book, ga
     (tmp_path / "load").unlink()
     (tmp_path / "log").write_text("")
 
-    url = (tmp_path / "copy.ods").as_uri()
-    press_for(window, f".uno:Open?URL:string={url}&Referer:string=private:user")
+    book = window.open_as_the_user(tmp_path / "copy.ods")
     gates.await_call("load")
-    frame = window.controller.Frame  # the file takes the place of the first
-    wait_until(lambda: frame.Controller and url == frame.Controller.Model.URL, "the file to open")
-    book.document = frame.Controller.Model
-    book.sheet = book.document.Sheets.getByIndex(0)
     assert book.values("A1:A2") == [[NA], [NA]]
     gates.open("load")
     wait_until(lambda: book.values("A1:A2") == [[1], [2]], "the results")

@@ -69,12 +69,16 @@ class Window:
 
     def find(self, name, kind=None):
         """The visible control with this accessible name and role ("PUSH_BUTTON"), or None."""
-        for top in reversed(self.tops()):
-            with contextlib.suppress(*GONE):
-                for context in walk(top) if top and top.isVisible() else ():
-                    if context.getAccessibleName() == name and (not kind or context.getAccessibleRole() == role(kind)):
-                        return context
-        return None
+
+        def search():
+            for top in reversed(self.tops()):
+                with contextlib.suppress(*GONE):
+                    for each in walk(top) if top and top.isVisible() else ():
+                        if each.getAccessibleName() == name and (not kind or each.getAccessibleRole() == role(kind)):
+                            return each
+            return None
+
+        return self.office.on_main_thread(search)
 
     def control(self, name, kind=None):
         return wait_until(lambda: self.find(name, kind), f"a control called {name}")
@@ -82,13 +86,19 @@ class Window:
     def click(self, name, kind=None):
         self.screen.click(self.middle(self.control(name, kind)))
 
+    def grid(self):
+        controls = walk(self.controller.Frame.ComponentWindow)
+        return next(each for each in controls if each.getAccessibleRole() == role("DOCUMENT_SPREADSHEET"))
+
     def cell_point(self, address):
         """Where a visible cell is on the screen."""
         cell = self.book.range(address).RangeAddress
-        frame = self.controller.Frame
-        grid = next(c for c in walk(frame.ComponentWindow) if c.getAccessibleRole() == role("DOCUMENT_SPREADSHEET"))
-        table = grid.getAccessibleChild(0).getAccessibleContext()
-        return self.middle(table.getAccessibleCellAt(cell.StartRow, cell.StartColumn).getAccessibleContext())
+
+        def point():
+            table = self.grid().getAccessibleChild(0).getAccessibleContext()
+            return self.middle(table.getAccessibleCellAt(cell.StartRow, cell.StartColumn).getAccessibleContext())
+
+        return self.office.on_main_thread(point)
 
     def selection(self):
         return self.controller.Selection.AbsoluteName.replace("$", "").partition(".")[2]
@@ -104,6 +114,38 @@ class Window:
             except AssertionError:
                 if not attempts_left:
                     raise
+
+    def type_in(self, address, text):
+        self.select(address)
+        self.screen.type(text + "\n")
+
+    def await_editing(self):
+        """Waits until a cell is open for typing, which a screen reader sees as a second child of the sheet."""
+        wait_until(lambda: self.grid().getAccessibleChildCount() > 1, "the cell to be edited")
+
+    def press_for(self, url):
+        """Runs a command as the user does, with no script on the stack."""
+        key = uno.createUnoStruct("com.sun.star.awt.KeyEvent")
+        key.KeyCode = uno.getConstantByName("com.sun.star.awt.Key.F4")
+        self.book.document.getUIConfigurationManager().getShortCutManager().setKeyEvent(key, url)
+        self.screen.press("F4")
+
+    def open_as_the_user(self, path):
+        """The file takes the place of this window's workbook. Returns `self.book`, which now stands for it."""
+        url, frame = path.as_uri(), self.controller.Frame
+        self.book.document.setModified(False)
+        self.press_for(f".uno:Open?URL:string={url}&Referer:string=private:user&FrameName:string=_self")
+
+        def is_open():
+            # Meanwhile the frame has no view, and a load's progress bar lets calls in before the load has ended.
+            view = frame.Controller
+            return view and url == view.Model.URL and not frame.isActionLocked()
+
+        wait_until(lambda: self.office.on_main_thread(is_open), "the file to open")
+        self.controller = frame.Controller
+        self.book.document = self.controller.Model
+        self.book.sheet = self.book.document.Sheets.getByIndex(0)
+        return self.book
 
     def await_values(self, address, rows):
         with contextlib.suppress(AssertionError):
