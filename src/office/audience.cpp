@@ -1,11 +1,17 @@
 #include "office/audience.hpp"
 
+#include "formula/lexer.hpp"
+#include "office/cell_ranges.hpp"
+#include "office/occasion.hpp"
 #include "platform/system.hpp"
 
 #include <com/sun/star/frame/XModel.hpp>
+#include <com/sun/star/sheet/XDataPilotTablesSupplier.hpp>
+#include <com/sun/star/table/XTableChartsSupplier.hpp>
 #include <osl/process.h>
 
 #include <algorithm>
+#include <chrono>
 
 namespace pyforcalc::calc {
 namespace {
@@ -29,22 +35,66 @@ bool is_hidden(const Document& document) {
     });
 }
 
-// No API tells. But a script reaches Calc through UNO's reflection, as Calc reaches our functions: so there is one on
-// the stack if reflection has called anything but us.
-bool is_called_by_a_script() {
-    const auto own = platform::own_binary().filename().string();
-    std::string callee;
-    for (const auto& library : platform::libraries_on_stack()) {
-        if (library.starts_with("libpyuno") || library.starts_with("libbinaryurp") ||
-            library.starts_with("libjava_uno") || (library.starts_with("libreflection") && callee != own)) {
+// A chart takes the cells' first values for its layout, and a pivot table keeps its own copy of them.
+bool has_chart_or_pivot_table(const Document& document) {
+    for (std::int32_t index = 0, count = document.sheet_count(); index < count; ++index) {
+        const auto sheet = document.sheet(index);
+        if (as<css::table::XTableChartsSupplier>(sheet)->getCharts()->hasElements() != 0 ||
+            as<css::sheet::XDataPilotTablesSupplier>(sheet)->getDataPilotTables()->hasElements() != 0) {
             return true;
-        }
-        if (!library.starts_with("libgcc3_uno") && !library.starts_with("libreflection") &&
-            !library.starts_with("libuno_")) {
-            callee = library;
         }
     }
     return false;
+}
+
+// The API spells MULTIPLE.OPERATIONS as TABLE.
+bool calls_multiple_operations(std::u16string_view text) {
+    return std::ranges::any_of(tokens_of(text), [](const auto& token) {
+        return token.kind == TokenKind::function &&
+               (is_same_name(token.text, u"TABLE") || is_same_name(token.text, u"MULTIPLE.OPERATIONS"));
+    });
+}
+
+bool holds_multiple_operations(const Document& document, const Block& area) {
+    const auto last = area.last();
+    for (auto cell = area.first; cell.column <= last.column; ++cell.column) {
+        for (cell.row = area.first.row; cell.row <= last.row; ++cell.row) {
+            if (const auto formula = document.formula_at(cell)) {
+                if (calls_multiple_operations(formula->text)) {
+                    return true;
+                }
+                cell.row = std::max(cell.row, formula->block.last().row);
+            }
+        }
+    }
+    return false;
+}
+
+// This reads every formula. So that a large workbook stays usable, the answer lasts ten times as long as that took.
+bool has_multiple_operations(const Document& document) {
+    using Clock = std::chrono::steady_clock;
+    static struct {
+        const void* model = nullptr;
+        Clock::time_point expiry;
+        bool answer = false;
+    } last;
+    const auto start = Clock::now();
+    if (last.model != document.model().get() || start >= last.expiry) {
+        last.answer = false;
+        for (std::int32_t index = 0, count = document.sheet_count(); index < count && !last.answer; ++index) {
+            last.answer = std::ranges::any_of(formula_areas(document.sheet(index)), [&](const Block& area) {
+                return holds_multiple_operations(document, area);
+            });
+        }
+        last.model = document.model().get();
+        last.expiry = start + (Clock::now() - start) * 10;
+    }
+    return last.answer;
+}
+
+// Then Calc computes a cell several times over, and needs each value to go on. The stack doesn't show when it does.
+bool tries_out_values(const Document& document) {
+    return document.model()->getPropertyValue("IsIterationEnabled").get<bool>() || has_multiple_operations(document);
 }
 
 } // namespace
@@ -55,7 +105,16 @@ bool office_has_windows() {
 }
 
 bool calculates_for_a_person(const Document& document) {
-    return document.model().is() && !is_hidden(document) && !is_called_by_a_script();
+    bool is_safe = false;
+    contain([&] {
+        if (document.model().is() && !is_hidden(document)) {
+            const auto occasion = occasion_of(platform::frames_on_stack(), platform::own_binary().filename().string());
+            const bool is_known =
+                occasion == Occasion::showing || (occasion == Occasion::loading && !has_chart_or_pivot_table(document));
+            is_safe = is_known && !tries_out_values(document);
+        }
+    });
+    return is_safe;
 }
 
 } // namespace pyforcalc::calc

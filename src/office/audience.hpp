@@ -6,8 +6,9 @@ namespace pyforcalc::calc {
 
 bool office_has_windows();
 
-// Whether the calculation in progress is for a person at a window. A macro or a program would take a placeholder for
-// the result. Call it from inside a function, on the main thread.
+// Whether the calculation in progress is known to be just for a person to look at, so that a cell may wait for the
+// background. Anything else, from a macro to Goal Seek, would take the waiting cell's #N/A for its result.
+// Call it on the main thread, from inside a function or one of our commands. The answer holds only for that caller.
 bool calculates_for_a_person(const Document& document);
 
 } // namespace pyforcalc::calc

@@ -1,11 +1,14 @@
 #include "platform/system.hpp"
 
 #include <cstdlib>
+#include <cxxabi.h>
 #include <dlfcn.h>
 #include <execinfo.h>
 #include <link.h>
+#include <memory>
 #include <sys/auxv.h>
 #include <unistd.h>
+#include <unordered_map>
 
 namespace pyforcalc::platform {
 namespace {
@@ -22,6 +25,20 @@ std::string dynamic_loader() {
         },
         &path);
     return path;
+}
+
+StackFrame frame_returning_to(const void* address) {
+    Dl_info info{};
+    // After a function's last call, the return address is already in the next function.
+    if (::dladdr(static_cast<const char*>(address) - 1, &info) == 0 || info.dli_fname == nullptr) {
+        return {};
+    }
+    const std::unique_ptr<char, void (*)(void*)> signature(
+        info.dli_sname != nullptr ? abi::__cxa_demangle(info.dli_sname, nullptr, nullptr, nullptr) : nullptr,
+        std::free);
+    const std::string function = signature ? signature.get() : "";
+    return {.library = std::filesystem::path(info.dli_fname).filename().string(),
+            .function = function.substr(0, function.find('('))};
 }
 
 } // namespace
@@ -47,20 +64,22 @@ bool is_main_thread() {
     return ::gettid() == ::getpid();
 }
 
-std::vector<std::string> libraries_on_stack() {
+std::vector<StackFrame> frames_on_stack() {
     constexpr int most_frames = 8192;
-    std::vector<void*> frames(most_frames);
-    frames.resize(static_cast<std::size_t>(::backtrace(frames.data(), most_frames)));
-    std::vector<std::string> names;
-    for (const void* frame : frames) {
-        if (Dl_info info{}; ::dladdr(frame, &info) != 0 && info.dli_fname != nullptr) {
-            auto name = std::filesystem::path(info.dli_fname).filename().string();
-            if (names.empty() || names.back() != name) {
-                names.push_back(std::move(name));
-            }
+    std::vector<void*> addresses(most_frames);
+    addresses.resize(static_cast<std::size_t>(::backtrace(addresses.data(), most_frames)));
+    // Each look-up reads through all of a library's symbols.
+    thread_local std::unordered_map<const void*, StackFrame> known;
+    std::vector<StackFrame> frames;
+    frames.reserve(addresses.size());
+    for (const void* address : addresses) {
+        const auto [entry, is_new] = known.try_emplace(address);
+        if (is_new) {
+            entry->second = frame_returning_to(address);
         }
+        frames.push_back(entry->second);
     }
-    return names;
+    return frames;
 }
 
 std::filesystem::path own_binary() {

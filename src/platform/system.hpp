@@ -18,8 +18,13 @@ std::uint64_t physical_memory_bytes();
 
 bool is_main_thread();
 
-// The file names of the libraries whose code is on this thread's stack, innermost first, once for each run of frames.
-std::vector<std::string> libraries_on_stack();
+struct StackFrame {
+    std::string library;  // the file's name, without its folder
+    std::string function; // as "Class::method"; empty unless the library exports it
+};
+
+// The calls in progress on this thread, innermost first.
+std::vector<StackFrame> frames_on_stack();
 
 // This program's file, however it was started.
 std::filesystem::path own_program();
