@@ -3,14 +3,20 @@
 
 #include "office/pictures/anchor.hpp"
 
+#include "office/audience.hpp"
+#include "office/editing.hpp"
 #include "office/listeners.hpp"
 #include "office/quiet_edit.hpp"
 #include "office/scoped.hpp"
 
+#include <com/sun/star/awt/XWindow2.hpp>
 #include <com/sun/star/document/XDocumentEventBroadcaster.hpp>
+#include <com/sun/star/frame/XFrame.hpp>
 #include <com/sun/star/frame/XModel.hpp>
+#include <com/sun/star/sheet/XActivationBroadcaster.hpp>
 #include <com/sun/star/sheet/XSpreadsheetView.hpp>
 #include <com/sun/star/view/XSelectionSupplier.hpp>
+#include <cppuhelper/implbase1.hxx>
 
 namespace pyforcalc::calc {
 namespace {
@@ -46,9 +52,57 @@ bool anchor_in_view(const Document& document, const Reference<css::drawing::XSha
     return true;
 }
 
+// Showing another sheet, even for an instant, would enter what the user is typing. It would also end their work on a
+// shape, and selecting a block again moves the cursor and scrolls to it.
+bool would_disturb_the_user(const Document& document, std::int32_t sheet) {
+    const auto controller = as<css::frame::XModel>(document.model())->getCurrentController();
+    const Reference<css::sheet::XSpreadsheetView> view(controller, css::uno::UNO_QUERY);
+    if (!office_has_windows() || !view.is() || block_of_cells(view->getActiveSheet()).first.sheet == sheet ||
+        as<css::awt::XWindow2>(controller->getFrame()->getContainerWindow())->isVisible() == 0) {
+        return false;
+    }
+    const auto selection = as<css::view::XSelectionSupplier>(view)->getSelection();
+    return !Reference<css::table::XCell>(selection, css::uno::UNO_QUERY).is() || is_editing(controller);
+}
+
+// Anchors a shape once the user goes to its sheet. Until then it keeps the anchor that it has, which can be saved.
+// It stays in the view's list when it is done, since Calc is going through that list at the time.
+class AnchorWhenShown : public cppu::WeakImplHelper1<css::sheet::XActivationEventListener> {
+public:
+    AnchorWhenShown(const Document& document, const Reference<css::drawing::XShape>& shape, const Position& cell)
+        : document_(document), shape_(shape), place_(shape->getPosition()), cell_(document.cell(cell)) {}
+
+    void SAL_CALL activeSpreadsheetChanged(const css::sheet::ActivationEvent& event) override {
+        contain([&] {
+            if (!shape_.is() || block_of_cells(event.ActiveSheet).first.sheet != block_of_cells(cell_).first.sheet) {
+                return;
+            }
+            const auto shape = std::exchange(shape_, {});
+            // A shape that has been moved since belongs to another cell.
+            if (const auto place = shape->getPosition(); place.X == place_.X && place.Y == place_.Y) {
+                const QuietEdit quiet(document_);
+                anchor_in_view(document_, shape, block_of_cells(cell_).first);
+            }
+        });
+    }
+
+    void SAL_CALL disposing(const css::lang::EventObject& /*event*/) override { shape_.clear(); }
+
+private:
+    Document document_;
+    Reference<css::drawing::XShape> shape_;
+    css::awt::Point place_;
+    Reference<css::table::XCell> cell_; // follows the cell if rows or sheets are inserted
+};
+
 } // namespace
 
 void anchor_to_cell(const Document& document, const Reference<css::drawing::XShape>& shape, const Position& cell) {
+    if (would_disturb_the_user(document, cell.sheet)) {
+        as<css::sheet::XActivationBroadcaster>(as<css::frame::XModel>(document.model())->getCurrentController())
+            ->addActivationEventListener(new AnchorWhenShown(document, shape, cell));
+        return;
+    }
     if (anchor_in_view(document, shape, cell) ||
         as<css::frame::XModel>(document.model())->getCurrentController().is()) {
         return;

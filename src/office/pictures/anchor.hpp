@@ -6,7 +6,8 @@
 
 namespace pyforcalc::calc {
 
-// Anchors a shape that lies on the cell. In a document that has no view yet, that happens once it has one.
+// Anchors a shape that lies on the cell. That happens later if the document has no view yet, or if the user is in the
+// middle of something on another sheet.
 void anchor_to_cell(const Document& document, const Reference<css::drawing::XShape>& shape, const Position& cell);
 
 } // namespace pyforcalc::calc

@@ -1,13 +1,13 @@
 #include "ui/spills/selection.hpp"
 
-#include <com/sun/star/frame/XDispatchProvider.hpp>
+#include "office/editing.hpp"
+
 #include <com/sun/star/frame/XStorable.hpp>
 #include <com/sun/star/sheet/XCellRangeAddressable.hpp>
-#include <com/sun/star/util/URLTransformer.hpp>
+#include <com/sun/star/sheet/XSheetCellRanges.hpp>
 #include <com/sun/star/util/XProtectable.hpp>
 #include <com/sun/star/util/XSearchable.hpp>
 #include <com/sun/star/view/XSelectionSupplier.hpp>
-#include <cppuhelper/implbase1.hxx>
 
 #include <algorithm>
 
@@ -23,49 +23,36 @@ bool may_hold_a_spill(const calc::Document& document, const Block& block) {
     return cells->findFirst(search).is();
 }
 
-class StatusProbe : public cppu::WeakImplHelper1<css::frame::XStatusListener> {
-public:
-    void SAL_CALL statusChanged(const css::frame::FeatureStateEvent& state) override {
-        is_enabled_ = state.IsEnabled != 0;
-    }
-    void SAL_CALL disposing(const css::lang::EventObject& /*event*/) override {}
-    [[nodiscard]] bool is_enabled() const { return is_enabled_; }
-
-private:
-    bool is_enabled_ = false;
-};
-
-bool is_enabled(const View& view, const OUString& command) {
-    css::util::URL url;
-    url.Complete = command;
-    css::util::URLTransformer::create(view.context)->parseStrict(url);
-    const auto dispatch = as<css::frame::XDispatchProvider>(view.frame->getController())->queryDispatch(url, "", 0);
-    if (!dispatch.is()) {
-        return false;
-    }
-    auto* probe = new StatusProbe;
-    const Reference<css::frame::XStatusListener> listener(probe);
-    dispatch->addStatusListener(listener, url);
-    dispatch->removeStatusListener(listener, url);
-    return probe->is_enabled();
-}
-
 } // namespace
 
+std::vector<Block> selected_blocks(const View& view) {
+    const auto selection = as<css::view::XSelectionSupplier>(view.frame->getController())->getSelection();
+    std::vector<Block> blocks;
+    if (const Reference<css::sheet::XCellRangeAddressable> one(selection, css::uno::UNO_QUERY); one.is()) {
+        blocks.push_back(calc::block_of(one->getRangeAddress()));
+    } else if (const Reference<css::sheet::XSheetCellRanges> several(selection, css::uno::UNO_QUERY); several.is()) {
+        const auto addresses = several->getRangeAddresses();
+        std::ranges::transform(calc::items(addresses), std::back_inserter(blocks), calc::block_of);
+    }
+    return blocks;
+}
+
+bool is_protected(const calc::Document& document, std::int32_t sheet) {
+    return as<css::util::XProtectable>(document.sheet(sheet))->isProtected() != 0;
+}
+
+bool is_read_only(const calc::Document& document) {
+    return as<css::frame::XStorable>(document.model())->isReadonly() != 0;
+}
+
 std::optional<Block> editable_selection(const View& view) {
-    // Several blocks or sheets come as a list, which has no address.
-    const Reference<css::sheet::XCellRangeAddressable> cells(
-        as<css::view::XSelectionSupplier>(view.frame->getController())->getSelection(), css::uno::UNO_QUERY);
-    if (!cells.is()) {
-        return std::nullopt;
-    }
-    const auto block = calc::block_of(cells->getRangeAddress());
+    const auto blocks = selected_blocks(view);
     const auto document = view.document();
-    if (as<css::frame::XStorable>(document.model())->isReadonly() != 0 ||
-        as<css::util::XProtectable>(document.sheet(block.first.sheet))->isProtected() != 0 || is_editing(view)) {
+    if (blocks.size() != 1 || is_read_only(document) || is_protected(document, blocks[0].first.sheet) ||
+        is_editing(view)) {
         return std::nullopt;
     }
-    return block;
+    return blocks[0];
 }
 
 std::vector<Formula> arrays_across(const calc::Document& document, const Block& block) {
@@ -104,9 +91,8 @@ std::optional<Formula> spill_at(const calc::Document& document, const Position& 
     return formula && is_spill(*formula) ? formula : std::nullopt;
 }
 
-// Nothing asks this directly. The first command exists only in a cell's text, and such a dialog locks all commands.
 bool is_editing(const View& view) {
-    return is_enabled(view, ".uno:InsertZWSP") || !is_enabled(view, ".uno:SelectAll");
+    return calc::is_editing(view.frame->getController());
 }
 
 } // namespace pyforcalc::ui

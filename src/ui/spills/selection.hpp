@@ -14,6 +14,10 @@ using calc::Formula;
 using calc::is_spill;
 using calc::Position;
 
+// The blocks of cells that are selected, on any sheet. None if a shape is selected.
+std::vector<Block> selected_blocks(const View& view);
+bool is_protected(const calc::Document& document, std::int32_t sheet);
+bool is_read_only(const calc::Document& document);
 // The selection, if it is one block of cells on one sheet that nothing protects, and no cell is being edited.
 std::optional<Block> editable_selection(const View& view);
 // The array formulas that lie partly inside the block and partly outside. None unless one of them is a spill.
