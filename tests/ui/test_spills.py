@@ -195,6 +195,61 @@ def test_the_editor_opens_from_any_cell(window, screen, book):
         window.await_keyboard(window.title)
 
 
+def paste(window, source, target):
+    choose(window, source)
+    run(window, "Copy")
+    assert window.selection() == source
+    choose(window, target)
+    window.screen.press("ctrl+v")
+
+
+def test_part_of_a_spill_is_copied_as_values(window, screen, book):
+    book.fill("A1", column(1, 2, "beside"))
+    table = "import datetime; [[data * 10, 'a'], [1 / 3, '007'], [datetime.date(2024, 5, 6), 'c']]"
+    spill(book, "B1", py(COUNTED + table, "A1"))
+    before, count = steps(book), runs(book)
+
+    window.select("B2")
+    screen.press("shift+Right", "shift+Down", "ctrl+c")
+    window.select("E1")
+    screen.press("ctrl+v")
+    window.await_values("E1:F2", [[1 / 3, "007"], [45418, "c"]])
+    assert (book.range("E2").String, book.range("E2").Formula) == ("2024-05-06", "45418")
+    assert (steps(book), runs(book)) == (before + 1, count)
+    paste(window, "A3:B3", "E4")
+    window.await_values("E4:F4", [["beside", 45418]])
+    paste(window, "C1:C1048576", "H1")
+    window.await_values("H1:H4", column("a", "007", "c", ""))
+
+    # The first cell stands for the formula, whose reference moves: from A1 to A8.
+    book.enter("A8", "2")
+    paste(window, "B1", "B8")
+    window.await_values("B8:C10", [[20, "a"], [1 / 3, "007"], [45418, "c"]])
+
+
+def test_replace_all_changes_a_spills_code(window, screen, book):
+    book.fill("A1", [["plum"]])
+    spill(book, "B1", py("list('plum')"))
+    spill(book, "D1", THREE)
+    before, formula = steps(book), book.range("B1").Formula
+
+    screen.press("ctrl+h")
+    window.await_title("Find and Replace")
+    screen.type("plum")
+    screen.press("alt+p")
+    screen.type("fig")
+    screen.press("alt+l")
+    replaced = [["fig", "f"], ["", "i"], ["", "g"], ["", ""]]
+    window.await_values("A1:B4", replaced)
+    assert (book.range("B1").Formula, steps(book)) == (formula.replace("plum", "fig"), before + 1)
+    assert runs(book) == 1
+
+    run(window, "Undo")
+    window.await_values("A1:B4", [["plum", "p"], ["", "l"], ["", "u"], ["", "m"]])
+    run(window, "Redo")
+    window.await_values("A1:B4", replaced)
+
+
 def test_calc_still_refuses(window, book):
     spill(book, "A1", THREE)
     book.enter_array("B1:B3", py("[1, 2, 3]"))

@@ -4,6 +4,7 @@
 #include "office/job_model.hpp"
 #include "office/listeners.hpp"
 #include "office/main_thread.hpp"
+#include "ui/charts.hpp"
 #include "ui/editor/cell_menu.hpp"
 #include "ui/infobars/infobars.hpp"
 #include "ui/spills/view_listener.hpp"
@@ -29,6 +30,7 @@ void attach(const Reference<XComponentContext>& context, const Reference<css::fr
     listen_for_spill_edits(view);
     extend_cell_menu(view);
     attach_infobars(view);
+    keep_charts_current(view);
 }
 
 class ViewsJob : public calc::Component<css::task::XJob> {

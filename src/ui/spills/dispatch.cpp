@@ -20,10 +20,10 @@
 namespace pyforcalc::ui {
 namespace {
 
-bool meets_a_spill(const View& view, const OUString& command) {
+bool meets_a_spill(const View& view, const OUString& command, const CommandArguments& arguments = {}) {
     bool meets = false;
     // A window that is closing has no selection.
-    error_of([&] { meets = static_cast<bool>(spill_edit_for(view, command)); });
+    error_of([&] { meets = static_cast<bool>(spill_edit_for(view, command, arguments)); });
     return meets;
 }
 
@@ -65,8 +65,9 @@ private:
 
 class SpillDispatch : public cppu::WeakImplHelper1<css::frame::XNotifyingDispatch> {
 public:
-    SpillDispatch(View view, const Reference<css::frame::XDispatch>& original)
-        : view_(std::move(view)), original_(original), selection_(view_.frame->getController(), css::uno::UNO_QUERY) {}
+    SpillDispatch(View view, ResultReaders readers, const Reference<css::frame::XDispatch>& original)
+        : view_(std::move(view)), readers_(std::move(readers)), original_(original),
+          selection_(view_.frame->getController(), css::uno::UNO_QUERY) {}
 
     void SAL_CALL dispatch(const css::util::URL& url, const Sequence<css::beans::PropertyValue>& arguments) override {
         dispatchWithNotification(url, arguments, {});
@@ -87,7 +88,8 @@ public:
             }
         };
         const auto error = error_of([&] {
-            if (!meets_a_spill(view_, url.Path)) {
+            readers_.await_results_for(url.Path);
+            if (!meets_a_spill(view_, url.Path, arguments)) {
                 run(arguments);
                 return;
             }
@@ -96,7 +98,7 @@ public:
             calc::run_on_main_thread(view_.context, [&] {
                 const auto awaiting = calc::Office::get(view_.context)->await_python(!is_for_a_person);
                 view_.workbook()->settle_unless_slow(); // a spill may be about to change its size
-                if (const auto edit = spill_edit_for(view_, url.Path)) {
+                if (const auto edit = spill_edit_for(view_, url.Path, arguments)) {
                     edit([&] { run(at_once(arguments)); });
                 } else {
                     run(arguments);
@@ -163,6 +165,7 @@ private:
     }
 
     View view_;
+    ResultReaders readers_;
     Reference<css::frame::XDispatch> original_;
     Reference<css::view::XSelectionSupplier> selection_;
     std::mutex mutex_; // another program's calls hold no lock
@@ -171,8 +174,9 @@ private:
 
 } // namespace
 
-Reference<css::frame::XDispatch> past_spills(const View& view, const Reference<css::frame::XDispatch>& original) {
-    return new SpillDispatch(view, original);
+Reference<css::frame::XDispatch> past_spills(const View& view, const ResultReaders& readers,
+                                             const Reference<css::frame::XDispatch>& original) {
+    return new SpillDispatch(view, readers, original);
 }
 
 } // namespace pyforcalc::ui

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/spills/readers.hpp"
 #include "ui/view.hpp"
 
 #include <com/sun/star/frame/XDispatch.hpp>
@@ -7,6 +8,7 @@
 namespace pyforcalc::ui {
 
 // One of Calc's commands, made to work, and to show as enabled, where only a spill is in its way.
-Reference<css::frame::XDispatch> past_spills(const View& view, const Reference<css::frame::XDispatch>& original);
+Reference<css::frame::XDispatch> past_spills(const View& view, const ResultReaders& readers,
+                                             const Reference<css::frame::XDispatch>& original);
 
 } // namespace pyforcalc::ui

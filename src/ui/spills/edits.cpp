@@ -1,7 +1,9 @@
 #include "ui/spills/edits.hpp"
 
+#include "ui/spills/copy.hpp"
 #include "ui/spills/folded_spills.hpp"
 #include "ui/spills/line_edit.hpp"
+#include "ui/spills/replace_all.hpp"
 
 #include <algorithm>
 #include <array>
@@ -111,10 +113,17 @@ const Planner* planner_for(const OUString& command) {
 } // namespace
 
 bool may_meet_a_spill(const OUString& command) {
-    return planner_for(command) != nullptr;
+    return command == "Copy" || command == "ExecuteSearch" || planner_for(command) != nullptr;
 }
 
-SpillEdit spill_edit_for(const View& view, const OUString& command) {
+SpillEdit spill_edit_for(const View& view, const OUString& command, const CommandArguments& arguments) {
+    // These two don't edit the selection, so it needn't be editable.
+    if (command == "Copy") {
+        return plan_copy(view);
+    }
+    if (command == "ExecuteSearch") {
+        return plan_replace_all(view, arguments);
+    }
     const auto* planner = planner_for(command);
     const auto selection = planner != nullptr ? editable_selection(view) : std::nullopt;
     return selection ? planner->plan(view, *selection) : SpillEdit();

@@ -5,6 +5,7 @@
 #include "ui/query_dispatches.hpp"
 #include "ui/spills/dispatch.hpp"
 #include "ui/spills/edits.hpp"
+#include "ui/spills/readers.hpp"
 #include "ui/spills/typing.hpp"
 
 #include <com/sun/star/awt/MouseButton.hpp>
@@ -23,7 +24,7 @@ class ViewListener : public cppu::WeakImplHelper3<css::frame::XDispatchProviderI
     using Provider = Reference<css::frame::XDispatchProvider>;
 
 public:
-    explicit ViewListener(const View& view) : view_(view), typing_(std::make_unique<Typing>(view)) {}
+    explicit ViewListener(const View& view) : view_(view), readers_(view), typing_(std::make_unique<Typing>(view)) {}
 
     // The frame may go on to show another document.
     void detach() {
@@ -36,8 +37,8 @@ public:
         Reference<css::frame::XDispatch> dispatch;
         contain([&] {
             dispatch = next_.is() ? next_->queryDispatch(url, target, flags) : nullptr;
-            if (dispatch.is() && url.Protocol == ".uno:" && may_meet_a_spill(url.Path)) {
-                dispatch = past_spills(view_, dispatch);
+            if (dispatch.is() && url.Protocol == ".uno:" && (may_meet_a_spill(url.Path) || reads_results(url.Path))) {
+                dispatch = past_spills(view_, readers_, dispatch);
             }
         });
         return dispatch;
@@ -87,6 +88,7 @@ public:
 
 private:
     View view_;
+    ResultReaders readers_;
     std::unique_ptr<Typing> typing_;
     Provider next_;
     Provider previous_;
