@@ -8,13 +8,6 @@
 #include <ranges>
 
 namespace pyforcalc::engine {
-namespace {
-
-bool has_task(const std::pair<const Position, PyCell>& item) {
-    return item.second.task != PyCell::Task::none;
-}
-
-} // namespace
 
 void Settler::settle() {
     while_busy([&] {
@@ -39,6 +32,10 @@ void Settler::settle() {
 }
 
 void Settler::examine(const std::function<void()>& work) {
+    // A progress bar lets the main loop run in the middle of a step, and "no failures" would be a wrong answer.
+    if (is_busy_) {
+        throw std::runtime_error("Python's results are being placed on the sheet; try again");
+    }
     while_busy([&] {
         reads_everything_ |= parts_.index.follow_edits();
         parts_.index.read(parts_.sheets.used_blocks());
@@ -132,7 +129,8 @@ void Settler::look_and_run() {
     }
     reads_everything_ = is_just_loaded_ = false;
     free_unused_handles();
-    PYFORCALC_ENSURES(std::ranges::none_of(parts_.index.cells(), has_task));
+    PYFORCALC_ENSURES(std::ranges::all_of(std::views::values(parts_.index.cells()),
+                                          [](const PyCell& cell) { return cell.task == PyCell::Task::none; }));
 }
 
 // True if something has happened to the cells in the index that no fresh answer tells of.

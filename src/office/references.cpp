@@ -1,6 +1,13 @@
 #include "office/references.hpp"
 
+#include "formula/formula_text.hpp"
+#include "office/strings.hpp"
+
+#include <com/sun/star/sheet/XFormulaTokens.hpp>
 #include <com/sun/star/sheet/XNamedRanges.hpp>
+
+#include <algorithm>
+#include <set>
 
 namespace pyforcalc::calc {
 
@@ -28,6 +35,40 @@ Reference<css::sheet::XNamedRange> find_named_range(const Document& document, st
         }
     }
     return {};
+}
+
+std::vector<Block> inputs_of(const Document& document, const Position& position) {
+    std::vector<Block> inputs;
+    std::set<std::u16string> seen;
+    const auto cell = document.cell(position);
+    std::vector<std::pair<Reference<XInterface>, OUString>> formulas{{cell, cell->getFormula()}};
+    while (!formulas.empty()) {
+        const auto [holder, text] = std::move(formulas.back());
+        formulas.pop_back();
+        const auto tokens = as<css::sheet::XFormulaTokens>(holder)->getTokens();
+        for (const auto& token : items(tokens)) {
+            const auto ends = ends_of(token);
+            if (!ends || ((ends->Reference1.Flags | ends->Reference2.Flags) & any_part_deleted) != 0) {
+                continue;
+            }
+            const auto one = target_of(ends->Reference1, position);
+            const auto other = target_of(ends->Reference2, position);
+            const auto [top, bottom] = std::minmax(one.row, other.row);
+            const auto [left, right] = std::minmax(one.column, other.column);
+            for (auto sheet = std::max(one.sheet, 0); sheet <= std::min(other.sheet, document.sheet_count() - 1);
+                 ++sheet) {
+                inputs.push_back({.first = {sheet, top, left}, .rows = bottom - top + 1, .columns = right - left + 1});
+            }
+        }
+        for (const auto& name : FormulaText::parse(view_of(text)).names) {
+            const auto named =
+                seen.insert(name).second ? find_named_range(document, position.sheet, from_utf16(name)) : nullptr;
+            if (named.is()) {
+                formulas.emplace_back(named, named->getContent());
+            }
+        }
+    }
+    return inputs;
 }
 
 } // namespace pyforcalc::calc

@@ -26,4 +26,8 @@ Position target_of(const css::sheet::SingleReference& end, const Position& from)
 // Null if there is none. A sheet's own names hide the workbook's.
 Reference<css::sheet::XNamedRange> find_named_range(const Document& document, std::int32_t sheet, const OUString& name);
 
+// The cells that the formula at `position` refers to, also through names. Calc's own queryPrecedents puts them all on
+// one sheet.
+std::vector<Block> inputs_of(const Document& document, const Position& position);
+
 } // namespace pyforcalc::calc

@@ -284,3 +284,12 @@ def test_a_formula_can_compare_the_text_of_a_nested_mixed_table(book, formula, e
     book.enter("A1", formula.format(counted(TABLE)[1:]))
     assert column(book, "A1:A3") == [expected]
     assert runs(book) == 1
+
+
+def test_a_spill_that_reads_another_sheet_runs_once_for_each_edit(book):
+    book.document.Sheets.insertNewByName("Other", 1)
+    book.enter("B1", counted("[1] * int(ranges[1])", "$Other.A1:ZZ9", "A1"))
+    book.settle()
+    book.enter("A1", "3")
+    assert column(book, "B1:B9") == [1, 1, 1]
+    assert runs(book) == 2

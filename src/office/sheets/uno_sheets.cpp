@@ -1,6 +1,7 @@
 #include "office/sheets/uno_sheets.hpp"
 
 #include "office/cell_ranges.hpp"
+#include "office/references.hpp"
 #include "office/scoped.hpp"
 #include "office/sheets/obstacles.hpp"
 #include "office/strings.hpp"
@@ -8,8 +9,6 @@
 #include <com/sun/star/container/XIndexAccess.hpp>
 #include <com/sun/star/sheet/XCellRangeAddressable.hpp>
 #include <com/sun/star/sheet/XCellRangeData.hpp>
-#include <com/sun/star/sheet/XCellRangesQuery.hpp>
-#include <com/sun/star/sheet/XFormulaQuery.hpp>
 #include <com/sun/star/sheet/XNamedRange.hpp>
 
 #include <algorithm>
@@ -170,11 +169,12 @@ std::vector<Block> UnoSheets::take_changed() {
     return changed_.take();
 }
 
-// The answer also holds the cell itself, which must stay out of date.
+// The cell itself must stay out of date. Asked about columns past the last one in use, Calc would compute that last
+// one.
 void UnoSheets::compute_inputs(const Position& position) {
-    const auto areas = as<css::sheet::XFormulaQuery>(document_.cell(position))->queryPrecedents(0)->getRangeAddresses();
-    for (const auto& area : items(areas)) {
-        for (const auto& part : block_of(area).without(position)) {
+    for (const auto& input : inputs_of(document_, position)) {
+        const auto used = input.overlap(document_.used_block(input.first.sheet));
+        for (const auto& part : used ? used->without(position) : std::vector<Block>()) {
             document_.compute_outdated(part);
         }
     }
