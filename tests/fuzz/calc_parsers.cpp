@@ -84,7 +84,7 @@ const Parser names("import_names",
 
 const Parser label("pictures_label", {"Python picture (1 2 3 4 5 6 7 8 9) 2"}, [](std::string_view bytes) {
     const auto name = from_utf16(units_of(bytes));
-    expect(code_digest(name) >= 0);
+    expect(code_digest(view_of(name)) >= 0);
     if (const auto read = PictureLabel::read(name, 0)) {
         expect(PictureLabel::read(read->name(), 0).value().name() == read->name());
     }

@@ -1,5 +1,6 @@
 #include "office/pictures/label.hpp"
 
+#include "formula/literals.hpp"
 #include "office/strings.hpp"
 
 #include <array>
@@ -51,16 +52,8 @@ OUString PictureLabel::name() const {
     return from_utf8(text);
 }
 
-std::int32_t code_digest(const OUString& formula) {
-    std::string strings;
-    bool is_inside = false;
-    for (const char letter : to_utf8(formula)) {
-        if (letter == '"') {
-            is_inside = !is_inside;
-        } else if (is_inside) {
-            strings += letter;
-        }
-    }
+std::int32_t code_digest(std::u16string_view formula) {
+    const auto strings = to_utf8(from_utf16(strings_in(formula)));
     return static_cast<std::int32_t>(XXH32(strings.data(), strings.size(), 0) & largest_label_number);
 }
 

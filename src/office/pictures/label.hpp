@@ -26,6 +26,6 @@ struct PictureLabel {
     [[nodiscard]] OUString name() const;
 };
 
-std::int32_t code_digest(const OUString& formula);
+std::int32_t code_digest(std::u16string_view formula);
 
 } // namespace pyforcalc::calc

@@ -2,7 +2,6 @@
 
 #include "office/pictures/matching.hpp"
 #include "office/pictures/shape.hpp"
-#include "office/strings.hpp"
 
 #include <algorithm>
 #include <set>
@@ -20,7 +19,7 @@ public:
         : document_(document), pictures_(std::move(pictures)) {
         for (const auto& formula : formulas) {
             if (const auto& cell = formula.block.first; cell.sheet == sheet) {
-                by_code_[codes_[cell] = code_digest(from_utf16(formula.text))].push_back(cell);
+                by_code_[codes_[cell] = code_digest(formula.text)].push_back(cell);
             }
         }
         std::vector<PictureClue> clues;
