@@ -5,14 +5,17 @@
 namespace pyforcalc::engine {
 
 // Calc switches AutoCalculate on for the length of F9, and that is the only sign of it.
+void Calculation::note_mode() {
+    has_recalculated_ = has_recalculated_ || (!is_forcing_ && sheets_.calculates_automatically());
+}
+
 void Calculation::note_call(CodeId code, kernel::CallKey key) {
-    if (has_recalculated_ || is_forcing_) {
-        return;
-    }
-    has_recalculated_ = sheets_.calculates_automatically();
-    if (!has_recalculated_) {
-        early_.codes.insert(code);
-        early_.keys.insert(key);
+    note_mode();
+    const bool is_early = !has_recalculated_ && !is_forcing_;
+    if (is_early || early_.codes.contains(code)) {
+        const auto count = is_early ? &EarlyCalls::Count::early : &EarlyCalls::Count::later;
+        ++(early_.codes[code].*count);
+        ++(early_.keys[key].*count);
     }
 }
 

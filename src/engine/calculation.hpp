@@ -2,7 +2,7 @@
 
 #include "engine/sheets.hpp"
 
-#include <set>
+#include <map>
 
 namespace pyforcalc::engine {
 
@@ -11,8 +11,9 @@ class Calculation {
 public:
     explicit Calculation(Sheets& sheets) : sheets_(sheets) {}
 
-    // From inside each call.
+    // From inside each call: the first for one that is answered, the second for one that goes to the background.
     void note_call(CodeId code, kernel::CallKey key);
+    void note_mode();
     // The user has pressed F9, which may have called no Python.
     void note_recalculation() { has_recalculated_ = true; }
     void end_round() { has_recalculated_ = false; }
@@ -27,8 +28,12 @@ public:
     // Calls made while on hold, as when Calc paints an array. Their inputs may have been out of date, and F9 will not
     // make up for it.
     struct EarlyCalls {
-        std::set<CodeId> codes;
-        std::set<kernel::CallKey> keys;
+        struct Count {
+            std::size_t early = 0;
+            std::size_t later = 0; // with inputs that were up to date
+        };
+        std::map<CodeId, Count> codes;
+        std::map<kernel::CallKey, Count> keys;
     };
     [[nodiscard]] bool has_early_calls() const { return !early_.codes.empty(); }
     EarlyCalls take_early_calls() { return std::exchange(early_, {}); }

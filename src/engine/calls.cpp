@@ -28,7 +28,7 @@ OutcomePtr Calls::run(codec::Call& call) {
     };
     auto outcome = background_.answer(call, may_defer_, std::cref(catch_up));
     if (!outcome) {
-        calculation_.note_call(0, {});
+        calculation_.note_mode();
         return nullptr;
     }
     if (!answered) {

@@ -33,9 +33,9 @@ bool Renewals::has_work() {
         return false;
     }
     for (const auto& position : parts_.index.take_moved_addresses()) {
-        moved_.insert(position);
+        outdated_.insert(position);
     }
-    return !reformatted_.empty() || !moved_.empty() || parts_.calculation.has_early_calls();
+    return !reformatted_.empty() || !outdated_.empty() || parts_.calculation.has_early_calls();
 }
 
 bool Renewals::reads_reformatted_cells(const PyCell& cell) const {
@@ -46,18 +46,34 @@ bool Renewals::reads_reformatted_cells(const PyCell& cell) const {
     return !reformatted_.empty() && (cell.name_makes_handle || std::ranges::any_of(cell.text.typed_ranges, reads_some));
 }
 
-// Its inputs are up to date now. If they are what it was computed from, then or since, all is well.
-bool Renewals::was_computed_early(const PyCell& cell, const Calculation::EarlyCalls& early) const {
-    if (!cell.formula.is_array || std::ranges::none_of(early.codes, [&](CodeId code) { return cell.may_call(code); })) {
-        return false;
+// Inputs are up to date now. An array is in order if it has been computed from them, whether early or since. Calc
+// doesn't say which cell made a call, so that is only certain if the call was made as often as there are arrays for it.
+std::set<Position> Renewals::computed_too_early(const Calculation::EarlyCalls& early) const {
+    std::set<Position> due;
+    for (const auto& [code, count] : early.codes) {
+        std::vector<const PyCell*> users;
+        for (const auto& [position, cell] : parts_.index.cells()) {
+            if (cell.may_call(code)) {
+                users.push_back(&cell);
+            }
+        }
+        std::map<kernel::CallKey, std::vector<Position>> by_call;
+        for (const auto* cell : count.later < users.size() ? std::span(users) : std::span<const PyCell*>()) {
+            const auto trace = cell->formula.is_array ? Trace::of(parts_.sheets, parts_.answers, *cell) : Trace{};
+            if (const auto* step = trace.outermost(*cell)) {
+                by_call[step->key].push_back(cell->position());
+            } else if (cell->formula.is_array) {
+                due.insert(cell->position());
+            }
+        }
+        for (const auto& [key, cells] : by_call) {
+            const auto made = early.keys.find(key);
+            if (made == early.keys.end() || std::max(made->second.early, made->second.later) < cells.size()) {
+                due.insert(cells.begin(), cells.end());
+            }
+        }
     }
-    const auto trace = Trace::of(parts_.sheets, parts_.answers, cell);
-    const auto* step = trace.outermost(cell);
-    if (step == nullptr || step->stored == nullptr) {
-        return true;
-    }
-    const bool is_its_latest = cell.answer && cell.answer->key == step->key && parts_.index.is_current(cell);
-    return !is_its_latest && (early.keys.size() > 1 || !early.keys.contains(step->key));
+    return due;
 }
 
 bool Renewals::shows_stale_handle(const PyCell& cell) const {
@@ -70,15 +86,16 @@ bool Renewals::shows_stale_handle(const PyCell& cell) const {
 
 void Renewals::renew() {
     const bool is_on_hold = parts_.calculation.is_on_hold();
-    const auto early = is_on_hold ? Calculation::EarlyCalls{} : parts_.calculation.take_early_calls();
+    if (!is_on_hold) {
+        outdated_.merge(computed_too_early(parts_.calculation.take_early_calls()));
+    }
     std::vector<PyCell*> due;
     for (auto& [position, cell] : parts_.index.cells()) {
-        if (!is_on_hold &&
-            (moved_.contains(position) || reads_reformatted_cells(cell) || was_computed_early(cell, early))) {
+        if (!is_on_hold && (outdated_.contains(position) || reads_reformatted_cells(cell))) {
             due.push_back(&cell);
         }
     }
-    moved_.clear();
+    outdated_.clear();
     reformatted_.clear();
     const auto enter = [&](PyCell& cell) {
         if (!parts_.sheets.is_frozen(cell.formula)) {
@@ -100,7 +117,7 @@ void Renewals::renew() {
 void Renewals::end_round() {
     typed_reads_.clear();
     reformatted_.clear();
-    moved_.clear();
+    outdated_.clear();
 }
 
 } // namespace pyforcalc::engine

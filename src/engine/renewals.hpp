@@ -21,14 +21,14 @@ public:
 
 private:
     [[nodiscard]] bool reads_reformatted_cells(const PyCell& cell) const;
-    [[nodiscard]] bool was_computed_early(const PyCell& cell, const Calculation::EarlyCalls& early) const;
+    [[nodiscard]] std::set<Position> computed_too_early(const Calculation::EarlyCalls& early) const;
     [[nodiscard]] bool shows_stale_handle(const PyCell& cell) const;
 
     Parts& parts_;
     Entries& entries_;
     std::vector<Block> typed_reads_; // in this round
     std::vector<Block> reformatted_; // after one of those had read them
-    std::set<Position> moved_;
+    std::set<Position> outdated_;
 };
 
 } // namespace pyforcalc::engine
