@@ -104,7 +104,7 @@ void Settler::look_and_run() {
     const auto changed = parts_.sheets.take_changed();
     reads_everything_ |= parts_.index.follow_edits();
     if (parts_.sheets.calculates_automatically()) {
-        std::ranges::for_each(changed, [&](const Block& block) { parts_.sheets.compute(block); });
+        compute_changed(changed);
     }
     renewals_.note_reformatted(parts_.sheets.mend_formats());
     if (parts_.background.is_busy()) {
@@ -131,6 +131,28 @@ void Settler::look_and_run() {
     free_unused_handles();
     PYFORCALC_ENSURES(std::ranges::all_of(std::views::values(parts_.index.cells()),
                                           [](const PyCell& cell) { return cell.task == PyCell::Task::none; }));
+}
+
+// A spill that is pasted, or brought back by Undo, makes no call if one of its arguments is an error. Then all that
+// tells of it is an area of errors that wasn't there before.
+void Settler::compute_changed(const std::vector<Block>& changed) {
+    std::set<Block> errors;
+    for (const auto& block : changed) {
+        for (const auto& area : parts_.sheets.compute(block)) {
+            errors.insert(area);
+        }
+    }
+    std::vector<Block> new_errors;
+    std::ranges::copy_if(errors, std::back_inserter(new_errors),
+                         [&](const Block& area) { return area.first != area.last() && !error_areas_.contains(area); });
+    std::erase_if(error_areas_, [&](const Block& area) {
+        return std::ranges::any_of(changed, [&](const Block& block) { return block.meets(area); });
+    });
+    error_areas_.merge(errors);
+    parts_.calls.file_last_answer();
+    if (!new_errors.empty() && parts_.answers.next_serial() > 1) {
+        parts_.index.read(new_errors);
+    }
 }
 
 // True if something has happened to the cells in the index that no fresh answer tells of.

@@ -32,6 +32,7 @@ private:
     void while_busy(const std::function<void()>& work);
     void prune_index();
     void look_and_run();
+    void compute_changed(const std::vector<Block>& changed);
     bool follow_sheets();
     [[nodiscard]] bool are_answers_plain_as_ever(const std::vector<Block>& changed) const;
     bool changed_cells_still_fit(const std::vector<Block>& changed);
@@ -48,6 +49,7 @@ private:
     Entries& entries_;
     Explainer& explainer_;
     Renewals& renewals_;
+    std::set<Block> error_areas_;
     std::map<Position, Serial> order_;             // in which Calc has computed cells, as far as is known
     std::map<Position, std::size_t> last_resized_; // in which pass of this step
     std::size_t interruptions_ = 0; // by calls that went to the background, since a step last reached its end

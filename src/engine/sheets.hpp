@@ -86,8 +86,9 @@ public:
 
     // The blocks in which Calc has announced a change since the last time. It may leave some changes out.
     virtual std::vector<Block> take_changed() = 0;
-    // Reads each formula in the block, or each that this cell's formula refers to.
-    virtual void compute(const Block& block) = 0;
+    // Reads each formula in the block, and returns the parts that show errors.
+    virtual std::vector<Block> compute(const Block& block) = 0;
+    // Reads each formula that this cell's formula refers to.
     virtual void compute_inputs(const Position& position) = 0;
     // Computes every formula, whether or not it is out of date.
     virtual void compute_everything() = 0;

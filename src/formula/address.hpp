@@ -31,7 +31,7 @@ struct Block {
     [[nodiscard]] std::vector<Block> without(const Position& cell) const;
     // The parts of this block that lie outside another with the same first cell.
     [[nodiscard]] std::vector<Block> beyond(const Block& inner) const;
-    bool operator==(const Block&) const = default;
+    auto operator<=>(const Block&) const = default;
 };
 
 // A formula as the API writes it: English names and `;`, no braces.

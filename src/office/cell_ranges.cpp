@@ -4,6 +4,7 @@
 
 #include <com/sun/star/container/XIndexAccess.hpp>
 #include <com/sun/star/sheet/CellFlags.hpp>
+#include <com/sun/star/sheet/FormulaResult.hpp>
 #include <com/sun/star/sheet/XCellRangesQuery.hpp>
 #include <com/sun/star/sheet/XSheetCellRanges.hpp>
 #include <com/sun/star/sheet/XUniqueCellFormatRangesSupplier.hpp>
@@ -26,11 +27,23 @@ std::u16string relative_name_of(const Reference<XInterface>& cells) {
     return std::u16string(name.substr(1, corners_start - 1)) + corners;
 }
 
-std::vector<Block> areas_holding(const Reference<XInterface>& cells, sal_Int16 flags) {
-    const auto addresses = as<css::sheet::XCellRangesQuery>(cells)->queryContentCells(flags)->getRangeAddresses();
+namespace {
+
+std::vector<Block> blocks_in(const Reference<css::sheet::XSheetCellRanges>& cells) {
+    const auto addresses = cells->getRangeAddresses();
     std::vector<Block> areas(items(addresses).size());
     std::ranges::transform(items(addresses), areas.begin(), block_of);
     return areas;
+}
+
+} // namespace
+
+std::vector<Block> areas_holding(const Reference<XInterface>& cells, sal_Int16 flags) {
+    return blocks_in(as<css::sheet::XCellRangesQuery>(cells)->queryContentCells(flags));
+}
+
+std::vector<Block> error_areas(const Reference<XInterface>& cells) {
+    return blocks_in(as<css::sheet::XCellRangesQuery>(cells)->queryFormulaCells(css::sheet::FormulaResult::ERROR));
 }
 
 std::vector<Block> formula_areas(const Reference<XInterface>& cells) {

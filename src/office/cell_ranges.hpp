@@ -15,6 +15,8 @@ std::u16string relative_name_of(const Reference<XInterface>& cells);
 // answers with cells of that last one.
 std::vector<Block> areas_holding(const Reference<XInterface>& cells, sal_Int16 flags);
 std::vector<Block> formula_areas(const Reference<XInterface>& cells);
+// Those whose formulas show errors. Calc computes each formula to know that.
+std::vector<Block> error_areas(const Reference<XInterface>& cells);
 // Those that hold a number, text or a formula.
 std::vector<Block> filled_areas(const Reference<XInterface>& cells);
 

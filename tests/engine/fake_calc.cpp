@@ -318,10 +318,14 @@ std::vector<FormatPart> Calc::formats(const Block& block) const {
     return parts;
 }
 
-void Calc::compute(const Block& block) {
+std::vector<Block> Calc::compute(const Block& block) {
+    std::vector<Block> errors;
     for (const auto& formula : formulas_in(block)) {
-        std::ignore = shown(formula.block.first);
+        if (shown(formula.block.first).error != 0) {
+            errors.push_back(formula.block);
+        }
     }
+    return errors;
 }
 
 void Calc::compute_inputs(const Position& position) {

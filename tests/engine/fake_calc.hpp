@@ -55,7 +55,7 @@ public:
     [[nodiscard]] bool is_frozen(const Formula& /*formula*/) const override { return false; }
     [[nodiscard]] std::vector<FormatPart> formats(const Block& block) const override;
     std::vector<Block> take_changed() override { return used_blocks(); }
-    void compute(const Block& block) override;
+    std::vector<Block> compute(const Block& block) override;
     void compute_inputs(const Position& position) override;
     void compute_everything() override;
     void with_autocalculate(const std::function<void()>& work) override;

@@ -354,3 +354,11 @@ def test_random_edits(book, seed):
             book.recalculate()
             book.settle()
             assert book.values(editor.AREA) == values, f"step {step}"
+
+
+def test_a_copy_whose_reference_falls_off_the_sheet_shrinks_to_one_error(book):
+    book.enter("A1", "3")
+    book.enter("B5", up_to("A1"))
+    book.settle()
+    book.sheet.copyRange(book.range("D1").CellAddress, book.range("B5:B7").RangeAddress)
+    assert column(book, "D1:D9") == [REF]

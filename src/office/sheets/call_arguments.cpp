@@ -1,19 +1,17 @@
 #include "office/sheets/call_arguments.hpp"
 
+#include "office/cell_ranges.hpp"
 #include "office/references.hpp"
 #include "office/strings.hpp"
 
 #include <com/sun/star/sheet/ComplexReference.hpp>
-#include <com/sun/star/sheet/FormulaResult.hpp>
 #include <com/sun/star/sheet/FormulaToken.hpp>
 #include <com/sun/star/sheet/ReferenceFlags.hpp>
 #include <com/sun/star/sheet/XCellRangeData.hpp>
-#include <com/sun/star/sheet/XCellRangesQuery.hpp>
 #include <com/sun/star/sheet/XFormulaTokens.hpp>
 
 #include <algorithm>
 #include <map>
-#include <ranges>
 
 namespace pyforcalc::calc {
 
@@ -60,14 +58,10 @@ Any ArgumentReader::value_of(const CellReference& cells) const {
 }
 
 std::optional<Position> first_error_in(const Document& document, const Block& block) {
-    const auto areas = as<css::sheet::XCellRangesQuery>(document.range(block))
-                           ->queryFormulaCells(css::sheet::FormulaResult::ERROR)
-                           ->getRangeAddresses();
-    if (!areas.hasElements()) {
-        return std::nullopt;
-    }
-    return std::ranges::min(items(areas) |
-                            std::views::transform([](const auto& area) { return block_of(area).first; }));
+    // Asked about columns past the last one in use, Calc answers with cells of that last one.
+    const auto used = block.overlap(document.used_block(block.first.sheet));
+    const auto areas = used ? error_areas(document.range(*used)) : std::vector<Block>();
+    return areas.empty() ? std::nullopt : std::optional(std::ranges::min(areas, {}, &Block::first).first);
 }
 
 Formula with_errors_typed(const Document& document, Formula formula) {

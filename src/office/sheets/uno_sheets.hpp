@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/sheets.hpp"
+#include "office/cell_ranges.hpp"
 #include "office/from_calc.hpp"
 #include "office/pictures/pictures.hpp"
 #include "office/quiet_edit.hpp"
@@ -49,7 +50,7 @@ public:
     [[nodiscard]] std::vector<engine::FormatPart> formats(const Block& block) const override;
 
     std::vector<Block> take_changed() override;
-    void compute(const Block& block) override { document_.compute_outdated(block); }
+    std::vector<Block> compute(const Block& block) override { return error_areas(document_.range(block)); }
     void compute_inputs(const Position& position) override;
     void compute_everything() override;
     void with_autocalculate(const std::function<void()>& work) override;
