@@ -15,7 +15,7 @@ from pathlib import Path
 from choices import FEATURES, Chooser
 from harness import OXT, create_profile
 from model import Violation
-from session import Offices, Session
+from session import FaultOfCalc, Offices, Session
 from shrink import shrink
 
 PACKAGE = os.environ.get("PYFORCALC_TEST_LAWS_PACKAGE", "dev")
@@ -60,6 +60,8 @@ def attempt(offices, steps_for, patience=PATIENCE_SECONDS):
     except Violation as violation:
         violation.suspects = session.tags_behind(violation)
         return session.script, violation
+    except FaultOfCalc as fault:
+        print(f"Calc crashed without the extension, which ends this workbook. {fault}", flush=True)
     return session.script[:-1], None
 
 

@@ -28,6 +28,10 @@ LATE_SECONDS = 0.6
 WORKBOOKS = "org.pyforcalc.Workbooks"
 
 
+class FaultOfCalc(Exception):
+    """The office without the extension failed, so the workbook can show no more."""
+
+
 @dataclass
 class Doubts:
     """What a workbook's past leaves open."""
@@ -98,7 +102,8 @@ class Session:
         return self
 
     def __exit__(self, *_):
-        self._plain_office.reset()
+        if self._plain_office.is_running():
+            self._plain_office.reset()
         if self._office.is_running():
             with self._watched():
                 self._office.reset()
@@ -113,6 +118,8 @@ class Session:
         except UnoException as error:
             time.sleep(1)  # a dying office drops the connection first
             status = self._office.process.poll()
+            if status is None and not self._plain_office.is_running():
+                raise FaultOfCalc(f"{self.script[-1]}: {error.Message}") from error
             self._office.kill()
             log = self._office.log()[self._log_start :]
             if f"Signal {signal.SIGXFSZ.value}" in log:

@@ -49,7 +49,7 @@ class Steps:
     def __init__(self, session):
         self._session = session
         self._model = session.model
-        self._both = (session.subject, session.twin)
+        self._both = (session.twin, session.subject)  # the twin first, to meet Calc's own faults
 
     def _area(self, text):
         area = Area.parse(text)
@@ -70,6 +70,14 @@ class Steps:
     def _require_copyable(self, area):
         formulas = self._model.twin.formulas.items()
         require(not any(formula.kind in UNIQUE and area.meets(cell.area()) for cell, formula in formulas))
+
+    def _require_clear_of_filled_columns(self, *areas):
+        """Calc itself throws, or stops computing a formula, when a move splits a filled column or its inputs."""
+        formulas = self._model.twin.formulas
+        for cell, formula in formulas.items():
+            neighbours = [formulas.get(cell._replace(row=cell.row + step)) for step in (-1, 1)]
+            if any(each and each.kind == formula.kind for each in neighbours):
+                require(not any(area.meets(each) for area in areas for each in (cell.area(), formula.source) if each))
 
     def _moved(self, are_sheets_the_same=True, **more):
         for workbook in self._both:
@@ -116,14 +124,13 @@ class Steps:
         require(all(sheet in self._model.twin.sheets for sheet in re.findall(r"(\w+)\.", reference)))
         require(kind not in ("writer", "reader") or self._session.is_shared)
         formulas = [Formula(kind, int(tag), passing, _shifted(reference, n)) for n in range(area.shape[0])]
-        for workbook, spell in zip(self._both, (Formula.for_subject, Formula.for_twin)):
-            if formulas[0].is_entered_as_array:
-                workbook.range(area).setArrayFormula(spell(formulas[0]))
-            elif len(formulas) == 1:
-                workbook.cell(area.first).setFormula(spell(formulas[0]))
-            else:
-                workbook.range(area).setFormulaArray(tuple((spell(formula),) for formula in formulas))
-        return Effect()
+        for workbook, spell in zip(self._both, (Formula.for_twin, Formula.for_subject)):
+            for cell, formula in zip(area.cells(), formulas):
+                if formula.is_entered_as_array:
+                    workbook.cell(cell).setArrayFormula(spell(formula))
+                else:
+                    workbook.cell(cell).setFormula(spell(formula))
+        return Effect(edits=len(formulas))
 
     def clear(self, place):
         area = self._with_whole_spills(self._area(place))
@@ -147,6 +154,8 @@ class Steps:
         self._writable(target)
         if method == "copyRange":
             self._require_copyable(source)
+        else:
+            self._require_clear_of_filled_columns(source, target)
         for workbook in self._both:
             corner = workbook.cell(target.first).getCellAddress()
             getattr(workbook.sheet(source.sheet), method)(corner, workbook.range(source).getRangeAddress())
