@@ -172,6 +172,8 @@ class Steps:
         cell = self._area(place).first
         line = cell._replace(column=0).area(1, COLUMNS) if lines == "row" else cell._replace(row=0).area(ROWS, 1)
         require(not any(map(line.cuts, self._model.areas.values())))
+        # Calc revives a deleted reference when lines come back near it, but not in a formula that was entered again.
+        require(all(formula.source or formula.kind == "named" for formula in self._model.twin.formulas.values()))
         if method == "insertByIndex":
             used = [each for each in self._model.twin.texts if each.sheet == cell.sheet]
             require(all(each.row < LAST_ROW if lines == "row" else each.column < LAST_COLUMN for each in used))
