@@ -24,6 +24,7 @@ AnswerPtr Answers::record(CodeId code, kernel::CallKey key, OutcomePtr outcome, 
         large_.push_back(answer);
     }
     auto& known = by_code_[code];
+    known.has_varied |= call.has_varied;
     learn(known, answer);
     if (!is_owned) {
         last_unowned_ = known.last_unowned = answer->serial;

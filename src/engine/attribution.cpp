@@ -188,7 +188,9 @@ std::optional<AnswerPtr> Attribution::deduce(PyCell& cell, const Shown& shown) {
     const auto& [face, newest] = found->second;
     const bool any_will_do = cell.codes.back() && !cell.formula.is_array && newest->demand.is_single_value() &&
                              parts_.answers.of_code(newest->code).number_kind != codec::Kind::mixed;
-    if (any_will_do || parts_.index.is_only_user(cell)) {
+    // A conditional format or MULTIPLE.OPERATIONS can make calls that are no cell's.
+    const auto& group = by_face_.at(face).groups.at(newest->code);
+    if (any_will_do || (parts_.index.is_only_user(cell) && group.summary.samples.size() == 1)) {
         return newest;
     }
     return deduce_by_arguments(cell, by_face_.at(face));
@@ -221,7 +223,7 @@ void Attribution::find_answer(PyCell& cell) {
     cell.known_as_of = *answer ? until_ : cell.known_as_of;
     cell.task = *answer ? PyCell::Task::plan : PyCell::Task::none;
     if (*answer) {
-        entries_.hold(cell);
+        entries_.pin(cell);
     }
 }
 

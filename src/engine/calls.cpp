@@ -7,7 +7,7 @@
 namespace pyforcalc::engine {
 
 Calls::Calls(Runner& runner, Background& background, Calculation& calculation, Answers& answers,
-             std::function<void(CodeId)> on_code)
+             std::function<void(CodeId, bool is_first)> on_code)
     : runner_(runner), background_(background), calculation_(calculation), answers_(answers),
       on_code_(std::move(on_code)) {}
 
@@ -49,7 +49,7 @@ void Calls::file_last_answer() {
 void Calls::note_call(CodeId code, kernel::CallKey key) {
     calculation_.note_call(code, key);
     if (codes_in_round_.insert(code).second) {
-        on_code_(code);
+        on_code_(code, codes_in_round_.size() == 1);
     }
 }
 
@@ -60,6 +60,9 @@ OutcomePtr Calls::answer_in_scope(codec::Call& call) {
     if (refused_.contains(key)) {
         return error_answer(codec::CellError::ref)->outcome;
     }
+    const bool is_foreign = own_ != nullptr && !own_->formula->may_call(code);
+    const Override not_own(own_, is_foreign ? nullptr : own_);
+    const Override not_watched(watched_, is_foreign ? nullptr : watched_);
     if (own_ != nullptr && own_->observe) {
         own_->observe(call);
     }
@@ -68,7 +71,7 @@ OutcomePtr Calls::answer_in_scope(codec::Call& call) {
     given = given ? given : kept_answer(code, key);
     if (!given) {
         keeps_results_ = false;
-        auto outcome = background_.answer(call, own_ != nullptr ? own_->may_defer : may_defer_);
+        auto outcome = background_.answer(call, own_ != nullptr ? own_->may_defer : may_defer_ && !is_foreign);
         if (!outcome) {
             return nullptr;
         }
@@ -100,7 +103,7 @@ AnswerPtr Calls::own_answer(CodeId code, kernel::CallKey key) {
     if (stored == nullptr || !can_give(*stored->latest)) {
         return nullptr;
     }
-    const bool is_inner = own_->outermost && own_->outermost != code;
+    const bool is_inner = !own_->formula->text.is_one_call || own_->outermost.value_or(code) != code;
     const bool is_its_own = !stored->varied_in_round && (is_inner || own_->is_only_user);
     return !stored->has_varied || is_its_own ? stored->latest : nullptr;
 }

@@ -7,17 +7,19 @@ namespace pyforcalc::engine {
 
 using ObserveCall = std::function<void(const codec::Call&)>;
 
-// How to answer one formula's calls while we compute it, after its inputs, so that every call is its own.
+// How to answer one formula's calls while we compute it. Its inputs are computed first, so the calls are its own, but
+// for those of cells that it reaches through INDIRECT or OFFSET.
 struct OwnCalls {
+    const PyFormula* formula = nullptr;
     // What it was given before. Each goes to one call with the same code and arguments.
     std::vector<AnswerPtr> offers{};
     bool offers_fit_any_arguments = false; // which are NOW() or RAND(), and so differ each time
     // Whether a call with no offer gets the stored answer, if that can only be this formula's or one just like it.
     bool uses_store = false;
-    bool is_only_user = false; // of the outermost call's code
-    std::optional<CodeId> outermost{};
-    std::size_t inner_twins = 0; // inner calls with that same code
-    bool shows_ref = false;      // the outermost call is answered as usual, but the cell gets #REF!
+    bool is_only_user = false;         // of the outermost call's code
+    std::optional<CodeId> outermost{}; // if the formula is one call
+    std::size_t inner_twins = 0;       // inner calls with that same code
+    bool shows_ref = false;            // the outermost call is answered as usual, but the cell gets #REF!
     bool may_defer = false;
     ObserveCall observe{};
 };
@@ -27,7 +29,7 @@ class Calls {
 public:
     // `on_code` hears of each code that is called, at least once in a round, while the call is still open.
     Calls(Runner& runner, Background& background, Calculation& calculation, Answers& answers,
-          std::function<void(CodeId)> on_code);
+          std::function<void(CodeId, bool is_first)> on_code);
 
     // Null if the cell must wait; `call` may then have been moved from.
     OutcomePtr answer(codec::Call& call);
@@ -66,7 +68,7 @@ private:
     Background& background_;
     Calculation& calculation_;
     Answers& answers_;
-    std::function<void(CodeId)> on_code_;
+    std::function<void(CodeId, bool is_first)> on_code_;
     std::set<CodeId> codes_in_round_;
     Unfiled unfiled_;
     OwnCalls* own_ = nullptr;

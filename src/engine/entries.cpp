@@ -8,12 +8,10 @@
 namespace pyforcalc::engine {
 
 OwnCalls Entries::own_calls(const PyCell& cell, Giving giving) const {
-    OwnCalls own{.shows_ref = cell.obstacle.has_value()};
+    OwnCalls own{.formula = &cell, .shows_ref = cell.obstacle.has_value()};
     if (cell.text.is_one_call) {
         own.outermost = cell.answer && !cell.codes.back() ? cell.answer->code : cell.codes.back();
         own.inner_twins = static_cast<std::size_t>(std::count(cell.codes.begin(), cell.codes.end() - 1, own.outermost));
-    } else {
-        own.outermost = 0; // all of its calls are inner ones
     }
     if (giving == Giving::own_answers) {
         own.uses_store = true;
@@ -34,11 +32,11 @@ void Entries::enter(PyCell& cell, const Formula& formula, Giving giving, const O
     auto own = own_calls(cell, giving);
     own.observe = observe;
     own.may_defer = waiting == Waiting::allowed && !cell.obstacle;
-    restore_volatile_cells(&cell);
+    restore_pinned_if_outdated(&cell);
     if (!parts_.calculation.is_on_hold()) {
         parts_.calls.without_background([&] { parts_.sheets.compute_inputs(cell.position()); });
     }
-    has_edited_ = are_volatile_outdated_ = true;
+    has_edited_ = are_pinned_outdated_ = true;
     // Calc computes a formula at once if that may change its row's height.
     const SetFormula edit{.before = cell.formula, .after = formula};
     auto given = parts_.calls.as_own(own, [&] { parts_.sheets.apply(edit); });
@@ -54,7 +52,7 @@ void Entries::enter(PyCell& cell, const Formula& formula, Giving giving, const O
     } else {
         parts_.calculation.force(compute_now);
     }
-    hold(cell);
+    pin(cell);
 }
 
 void Entries::compute_entered(PyCell& cell) {
@@ -69,7 +67,7 @@ void Entries::compute(PyCell& cell, OwnCalls own, std::optional<std::vector<Answ
     const auto start = parts_.answers.next_serial();
     Shown shown;
     if (!cell.text.is_volatile_by_itself && parts_.sheets.calculates_automatically()) {
-        restore_volatile_cells(&cell);
+        restore_pinned_if_outdated(&cell);
         parts_.calls.without_background([&] { parts_.sheets.compute_inputs(position); });
     }
     auto made = parts_.calls.as_own(std::move(own), [&] { shown = parts_.sheets.shown(position); });
@@ -77,6 +75,15 @@ void Entries::compute(PyCell& cell, OwnCalls own, std::optional<std::vector<Answ
         return;
     }
     auto given = made.empty() ? std::move(*given_on_entry) : std::move(made);
+    // More calls than it has must have come first, from other cells with the same code. Those are yet to be found.
+    const auto most_calls = std::max<std::size_t>(cell.codes.size(), 1);
+    if (given.size() > most_calls && !cell.name_runs_code) {
+        const auto own_start = given.end() - static_cast<std::ptrdiff_t>(most_calls);
+        for (const auto& other : std::ranges::subrange(given.begin(), own_start)) {
+            parts_.answers.record(other->code, other->key, other->outcome, false);
+        }
+        given.erase(given.begin(), own_start);
+    }
     if (shown.error != 0 && !cell.obstacle && parts_.background.is_busy()) {
         cell.forget_answers();
         cell.known_as_of = 0;
@@ -111,29 +118,29 @@ void Entries::compute_if_outdated(PyCell& cell) {
 
 void Entries::apply(const Edit& edit) {
     PYFORCALC_REQUIRES(!std::holds_alternative<SetFormula>(edit));
-    has_edited_ = are_volatile_outdated_ = true;
+    has_edited_ = are_pinned_outdated_ = true;
     parts_.sheets.apply(edit);
 }
 
-void Entries::hold(const PyCell& cell) {
+void Entries::pin(const PyCell& cell) {
     if (cell.answer && (cell.text.is_volatile_by_itself || (cell.obstacle && cell.text.is_volatile))) {
-        volatile_.insert(cell.position());
+        pinned_.insert(cell.position());
     } else {
-        volatile_.erase(cell.position());
+        pinned_.erase(cell.position());
     }
 }
 
 // Before anything that may read them is computed.
-void Entries::restore_volatile_cells(const PyCell* except) {
-    if (!std::exchange(are_volatile_outdated_, false)) {
+void Entries::restore_pinned_if_outdated(const PyCell* except) {
+    if (!std::exchange(are_pinned_outdated_, false)) {
         return;
     }
-    for (auto* cell : inputs_first(volatile_)) {
+    for (auto* cell : inputs_first(pinned_)) {
         if (cell != except) {
             compute_if_outdated(*cell);
         }
     }
-    are_volatile_outdated_ = except != nullptr && volatile_.contains(except->position());
+    are_pinned_outdated_ = except != nullptr && pinned_.contains(except->position());
 }
 
 std::vector<PyCell*> Entries::inputs_first(const std::set<Position>& positions) const {
@@ -150,7 +157,7 @@ std::vector<PyCell*> Entries::inputs_first(const std::set<Position>& positions) 
 }
 
 void Entries::look_again(PyCell& cell) {
-    restore_volatile_cells();
+    restore_pinned_if_outdated();
     if (cell.obstacle || entered_.contains(cell.position())) {
         compute_if_outdated(cell);
         return;
@@ -166,7 +173,7 @@ void Entries::look_again(PyCell& cell) {
         cell.calls.reset();
         cell.known_as_of = parts_.answers.next_serial();
         cell.task = PyCell::Task::plan;
-        hold(cell);
+        pin(cell);
     }
 }
 
@@ -174,12 +181,12 @@ void Entries::compute_frozen_cells() {
     std::vector<PyCell*> blocked;
     std::set<kernel::CallKey> keys;
     for (auto& [position, cell] : parts_.index.cells()) {
-        if (cell.obstacle) {
+        if (cell.obstacle && parts_.sheets.is_frozen(cell.formula)) {
             blocked.push_back(&cell);
             keys.insert(cell.answer->key);
         }
     }
-    has_edited_ = are_volatile_outdated_ = true;
+    has_edited_ = are_pinned_outdated_ = true;
     parts_.calls.refusing(std::move(keys), [&] {
         parts_.calls.without_background(
             [&] { parts_.calls.keeping_results([&] { parts_.sheets.compute_everything(); }); });
@@ -195,7 +202,7 @@ void Entries::catch_up() {
     if (!std::exchange(has_edited_, false)) {
         return;
     }
-    restore_held_cells();
+    restore_pinned_cells();
     if (parts_.calculation.is_on_hold()) {
         return;
     }
@@ -221,15 +228,15 @@ void Entries::catch_up() {
     }
 }
 
-void Entries::restore_held_cells() {
-    are_volatile_outdated_ = true;
-    restore_volatile_cells();
+void Entries::restore_pinned_cells() {
+    are_pinned_outdated_ = true;
+    restore_pinned_if_outdated();
 }
 
 void Entries::end_round() {
     entered_.clear();
-    volatile_.clear();
-    has_edited_ = are_volatile_outdated_ = false;
+    pinned_.clear();
+    has_edited_ = are_pinned_outdated_ = false;
 }
 
 } // namespace pyforcalc::engine

@@ -27,7 +27,7 @@ public:
     void apply(const Edit& edit);
     // The cell's `answer` is known. If its arguments are just NOW() or RAND(), it keeps that answer through our edits,
     // since a new one might need another size, and so another edit.
-    void hold(const PyCell& cell);
+    void pin(const PyCell& cell);
     // Computes the cell if our edits have left it out of date, and then sets its `answer` and `task`.
     void look_again(PyCell& cell);
     // An array on protected cells can't be entered again, but it can be computed again along with everything else.
@@ -36,7 +36,7 @@ public:
     // Computes what our edits have left out of date, and ends them.
     void catch_up();
     // After switching AutoCalculate, which is an edit too.
-    void restore_held_cells();
+    void restore_pinned_cells();
     void end_round();
 
     [[nodiscard]] std::vector<PyCell*> inputs_first(const std::set<Position>& positions) const;
@@ -45,13 +45,13 @@ private:
     [[nodiscard]] OwnCalls own_calls(const PyCell& cell, Giving giving) const;
     void compute(PyCell& cell, OwnCalls own, std::optional<std::vector<AnswerPtr>> given_on_entry = {});
     void compute_if_outdated(PyCell& cell);
-    void restore_volatile_cells(const PyCell* except = nullptr);
+    void restore_pinned_if_outdated(const PyCell* except = nullptr);
 
     Parts& parts_;
     std::set<Position> entered_;
-    std::set<Position> volatile_; // held or blocked, and out of date after each edit
-    bool has_edited_ = false;     // since catch_up
-    bool are_volatile_outdated_ = false;
+    std::set<Position> pinned_; // out of date after each edit
+    bool has_edited_ = false;   // since catch_up
+    bool are_pinned_outdated_ = false;
 };
 
 } // namespace pyforcalc::engine

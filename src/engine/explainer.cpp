@@ -72,9 +72,7 @@ std::vector<AnswerPtr> Explainer::calls_of(PyCell& cell, const ObserveCall& obse
     if (parts_.sheets.is_frozen(cell.formula)) {
         return likeliest_failures(cell);
     }
-    if (!cell.obstacle && !parts_.index.is_current(cell)) {
-        cell.forget_answers();
-    }
+    parts_.index.forget_unless_current(cell);
     entries_.enter(cell, cell.formula, Entries::Giving::own_answers, observe);
     // It spares a failed cell another entry when it is next asked about.
     cell.is_explained = std::ranges::any_of(cell.calls.value(), &Answer::failure);
@@ -92,7 +90,7 @@ std::optional<codec::Failure> Explainer::failure_among(const std::vector<AnswerP
 std::vector<AnswerPtr> Explainer::likeliest_failures(const PyFormula& cell) const {
     std::vector<AnswerPtr> failures;
     for (const auto& code : cell.codes) {
-        if (const auto& failure = parts_.answers.of_code(code.value_or(0)).latest_failure) {
+        if (const auto failure = code ? parts_.answers.of_code(*code).latest_failure : nullptr) {
             failures.push_back(failure);
         }
     }
@@ -122,12 +120,12 @@ std::string Explainer::message_now(const Position& position) {
     auto calls = known_calls(cell, shown);
     if (!calls) {
         // The entry that answers a question may be followed by edits of ours that compute the cell again.
-        constexpr int most_questions = 2;
+        constexpr int most_answers = 2;
         const auto* earlier = parts_.index.find(cell.position());
-        const bool is_answered = times_asked_.contains(cell.position()) && earlier != nullptr && earlier->calls;
+        const auto times = times_answered_.contains(cell.position()) ? times_answered_.at(cell.position()) : 0;
+        const bool is_answered = times > 0 && earlier != nullptr && earlier->calls;
         calls = is_answered ? *earlier->calls : likeliest_failures(cell);
-        const bool holds = is_answered && parts_.index.is_current(*earlier);
-        if (!holds && ++times_asked_[cell.position()] <= most_questions) {
+        if (times < most_answers && !(is_answered && parts_.index.is_current(*earlier))) {
             questions_.push_back(parts_.sheets.track({.first = cell.position()}));
         }
     }
@@ -143,10 +141,8 @@ void Explainer::answer_questions() {
     for (const auto& position : positions) {
         auto* cell = parts_.index.find(position);
         if (cell != nullptr && !parts_.sheets.is_frozen(cell->formula)) {
-            if (!cell->obstacle && !parts_.index.is_current(*cell)) {
-                cell->forget_answers();
-            }
-            times_asked_[position] = std::max(times_asked_[position] - 1, 1);
+            parts_.index.forget_unless_current(*cell);
+            ++times_answered_[position];
             entries_.enter(*cell, cell->formula, Entries::Giving::own_answers);
             cell->is_explained = true;
         }

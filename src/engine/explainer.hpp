@@ -15,7 +15,7 @@ public:
     std::string message_now(const Position& position);
     [[nodiscard]] bool has_questions() const { return !questions_.empty(); }
     void answer_questions();
-    void end_round() { times_asked_.clear(); }
+    void end_round() { times_answered_.clear(); }
 
     // These two enter a formula again if nothing else can tell. The index must hold every Python cell.
     std::vector<CellFailure> failures(Failures which);
@@ -38,7 +38,7 @@ private:
     Parts& parts_;
     Entries& entries_;
     std::vector<std::unique_ptr<Tracked>> questions_;
-    std::map<Position, int> times_asked_;
+    std::map<Position, int> times_answered_;
 };
 
 } // namespace pyforcalc::engine

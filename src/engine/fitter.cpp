@@ -61,7 +61,6 @@ bool Fitter::has_other_obstacle(const PyCell& cell) const {
 bool Fitter::fit(PyCell& cell) {
     PYFORCALC_REQUIRES(cell.task == PyCell::Task::plan && cell.answer);
     const auto answer = cell.answer;
-    const auto size_before = cell.formula.block;
     const auto around = surroundings(cell, *answer);
     const auto planned = plan(cell, *answer, around);
     const bool enters =
@@ -85,7 +84,7 @@ bool Fitter::fit(PyCell& cell) {
     if (answer->demand.is_picture) {
         cell.picture = answer->outcome;
     }
-    return cell.formula.block != size_before;
+    return !planned.edits.empty();
 }
 
 Formula Fitter::split_form(const PyCell& cell) const {
@@ -94,11 +93,16 @@ Formula Fitter::split_form(const PyCell& cell) const {
             return parts_.answers.of_code(*code).has_given_mixed;
         }
         // Any mixed table may be this call's, unless a formula with that very code is there to have given it.
-        return std::ranges::any_of(parts_.answers.codes(), [&](const auto& known) {
-            return known.second.has_given_mixed && std::ranges::none_of(parts_.index.cells(), [&](const auto& other) {
-                       return std::ranges::count(other.second.codes, known.first) > 0;
-                   });
-        });
+        if (!unknown_code_gave_mixed_) {
+            std::set<std::optional<CodeId>> written;
+            for (const auto& [position, other] : parts_.index.cells()) {
+                written.insert(other.codes.begin(), other.codes.end());
+            }
+            unknown_code_gave_mixed_ = std::ranges::any_of(parts_.answers.codes(), [&](const auto& known) {
+                return known.second.has_given_mixed && !written.contains(known.first);
+            });
+        }
+        return *unknown_code_gave_mixed_;
     });
 }
 
@@ -110,9 +114,7 @@ bool Fitter::needs_split(const PyCell& cell) const {
 void Fitter::split_inner_calls(PyCell& cell) {
     if (needs_split(cell)) {
         has_entered_ = true;
-        if (!cell.obstacle && !parts_.index.is_current(cell)) {
-            cell.calls.reset();
-        }
+        parts_.index.forget_unless_current(cell);
         entries_.enter(cell, split_form(cell), Entries::Giving::own_answers);
     }
 }

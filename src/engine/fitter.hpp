@@ -16,7 +16,7 @@ public:
     [[nodiscard]] bool has_other_obstacle(const PyCell& cell) const;
     [[nodiscard]] bool needs_split(const PyCell& cell) const;
 
-    // Fits the cell to its `answer`. True if its size changed.
+    // Fits the cell to its `answer`. True if that took any edit.
     bool fit(PyCell& cell);
     void split_inner_calls(PyCell& cell);
     [[nodiscard]] bool has_entered() const { return has_entered_; }
@@ -35,6 +35,7 @@ private:
     // Calc takes as long over one cell's format as over a column's.
     std::map<std::pair<Format, Format>, std::vector<Block>> formats_;
     std::vector<Block> reformatted_;
+    mutable std::optional<bool> unknown_code_gave_mixed_;
     bool has_entered_ = false;
     bool has_frozen_news_ = false;
 };

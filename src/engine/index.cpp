@@ -34,6 +34,11 @@ void Index::read(const std::vector<Block>& blocks) {
     }
 }
 
+void Index::read_all() {
+    read(sheets_.used_blocks());
+    is_complete_ = true;
+}
+
 void Index::read_codes() {
     uses_.clear();
     std::map<std::pair<std::int32_t, std::u16string_view>, std::optional<CodeId>> known;
@@ -73,7 +78,13 @@ bool Index::follow_edits() {
             continue;
         }
         auto parsed = PyFormula::of(std::move(*formula));
-        if (!parsed.text.calls_us || parsed.text.is_one_call != cell.text.is_one_call || cells_.contains(position)) {
+        if (!parsed.text.calls_us || parsed.text.is_one_call != cell.text.is_one_call) {
+            continue;
+        }
+        // A deleted cell's watch stays in place, and can't be told from that of a like formula which has moved there.
+        if (auto* other = find(position)) {
+            *other = PyCell(std::move(parsed));
+            other->task = other->text.is_one_call ? PyCell::Task::find_answer : PyCell::Task::none;
             continue;
         }
         // Perhaps only its references have followed their cells, and it still shows what it did.
@@ -158,6 +169,7 @@ bool Index::shows_address(const PyCell& cell, const std::function<bool()>& scrip
 
 void Index::prune(const std::function<bool()>& script_reads_addresses) {
     uses_.clear();
+    is_complete_ = false;
     for (auto next = cells_.begin(); next != cells_.end();) {
         auto& [position, cell] = *next;
         if (!is_current(cell) && !cell.obstacle && cell.task == PyCell::Task::none) {
@@ -201,14 +213,22 @@ bool Index::is_only_user(const PyCell& cell) {
             uses_[std::nullopt] += other.name_runs_code ? 1 : 0;
         }
     }
-    return cell.text.is_one_call && cell.codes.back() && uses_[cell.codes.back()] == 1 && uses_[std::nullopt] == 0;
+    return is_complete_ && cell.text.is_one_call && cell.codes.back() && uses_[cell.codes.back()] == 1 &&
+           uses_[std::nullopt] == 0;
 }
 
-std::vector<Position> Index::spills_calling(CodeId code) const {
+void Index::forget_unless_current(PyCell& cell) const {
+    if (!cell.obstacle && !is_current(cell)) {
+        cell.forget_answers();
+    }
+}
+
+std::vector<Position> Index::spills_calling(CodeId code, bool adds_unknown_code) const {
     std::vector<Position> spills;
-    for (const auto& [position, watch] : watches_) {
-        if (const auto& cell = cells_.at(position); cell.is_spill() && cell.codes.back().value_or(code) == code) {
-            spills.push_back(watch.cell->position());
+    for (const auto& [position, cell] : cells_) {
+        if (cell.is_spill() && (cell.codes.back() ? cell.codes.back() == code : adds_unknown_code)) {
+            const auto watch = watches_.find(position);
+            spills.push_back(watch != watches_.end() ? watch->second.cell->position() : position);
         }
     }
     return spills;

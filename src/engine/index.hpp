@@ -22,6 +22,7 @@ public:
     // Adds the cell, or brings its formula up to date.
     PyCell& add(PyFormula formula);
     void read(const std::vector<Block>& blocks);
+    void read_all();
     // Looks up the code that formulas take from cells, which computes those cells.
     void read_codes();
 
@@ -39,10 +40,13 @@ public:
 
     // Whether the cell's `answer` and `calls` still hold. They do until its code is called for some unknown cell.
     [[nodiscard]] bool is_current(const PyCell& cell) const;
-    // Whether no other call in the index may have the code of the one call that is this cell's formula.
+    // Drops the cell's `answer` and `calls` unless they hold. A blocked cell's do for as long as it shows #REF!.
+    void forget_unless_current(PyCell& cell) const;
+    // Whether no other call in the workbook may have the code of the one call that is this cell's formula. That is only
+    // known after read_all.
     bool is_only_user(const PyCell& cell);
     // Where the spills that may run this code are now, whatever was edited since follow_edits.
-    [[nodiscard]] std::vector<Position> spills_calling(CodeId code) const;
+    [[nodiscard]] std::vector<Position> spills_calling(CodeId code, bool adds_unknown_code) const;
     [[nodiscard]] bool agrees_with_sheets() const;
 
 private:
@@ -64,6 +68,7 @@ private:
     std::map<Position, PyCell> cells_;
     std::map<Position, Watch> watches_;
     std::map<std::optional<CodeId>, std::size_t> uses_; // empty until it is needed
+    bool is_complete_ = false;
 };
 
 } // namespace pyforcalc::engine

@@ -17,9 +17,9 @@ struct Parts {
     Index index{sheets, answers};
     Calculation calculation{sheets};
     Background background{sheets, runner, host, calculation};
-    Calls calls{runner, background, calculation, answers, [this](CodeId code) {
+    Calls calls{runner, background, calculation, answers, [this](CodeId code, bool is_first) {
                     host.contain([&] {
-                        for (const auto& spill : index.spills_calling(code)) {
+                        for (const auto& spill : index.spills_calling(code, is_first)) {
                             sheets.note_formats_of(spill);
                         }
                     });

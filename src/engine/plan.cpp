@@ -167,7 +167,9 @@ Plan plan(const PyCell& cell, const Answer& answer, const Surroundings& surround
         plan_formats(wanted.block, answer, surroundings.formats, planned.edits);
     }
     // Only entering the formula again changes it from its result to #REF!, or back.
-    if (!surroundings.is_frozen && (wanted != cell.formula || planned.obstacle != cell.obstacle)) {
+    const bool is_link = surroundings.rules.enters_for_formats && !planned.edits.empty() && !cell.formula.is_array &&
+                         !cell.text.typed_ranges.empty();
+    if (!surroundings.is_frozen && (wanted != cell.formula || planned.obstacle != cell.obstacle || is_link)) {
         planned.edits.emplace_back(SetFormula{.before = cell.formula, .after = wanted});
         FormatChanges vacated;
         for (const auto& part : cell.formula.block.beyond(wanted.block)) {

@@ -13,6 +13,9 @@ struct Rules {
     bool keeps_arrays = false;
     // Sizes are going round in circles, so a change of size gives #REF! instead.
     bool gives_up = false;
+    // New formats keep leading to others, so cells that read each other's through PY.RANGE may form a chain. Entering a
+    // link puts the next out of date at once, and spares a pass for each.
+    bool enters_for_formats = false;
 };
 
 // The size and form that the formula needs for this result, if nothing is in the way.

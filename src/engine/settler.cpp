@@ -38,7 +38,7 @@ void Settler::examine(const std::function<void()>& work) {
     }
     while_busy([&] {
         reads_everything_ |= parts_.index.follow_edits();
-        parts_.index.read(parts_.sheets.used_blocks());
+        parts_.index.read_all();
         parts_.index.read_codes();
         parts_.calls.keeping_results([&] {
             work();
@@ -51,6 +51,7 @@ void Settler::edit_cells(const std::vector<Position>& positions, const std::func
     while_busy([&] {
         reads_everything_ = true;
         parts_.index.follow_edits();
+        bool has_read_all = false;
         std::set<Position> found;
         for (const auto& position : positions) {
             if (auto formula = parts_.sheets.formula_at(position); formula && calls_python(formula->text)) {
@@ -58,9 +59,13 @@ void Settler::edit_cells(const std::vector<Position>& positions, const std::func
             }
         }
         for (auto* cell : entries_.inputs_first(found)) {
-            if (!cell->obstacle && !parts_.index.is_current(*cell)) {
-                cell->forget_answers();
+            // Of several results for one call, the last is this cell's only if no other cell has its code.
+            if (const auto code = cell->text.is_one_call ? cell->codes.back() : std::nullopt;
+                code && parts_.answers.of_code(*code).has_varied && !has_read_all) {
+                parts_.index.read_all();
+                has_read_all = true;
             }
+            parts_.index.forget_unless_current(*cell);
             edit(*cell);
         }
     });
@@ -121,7 +126,7 @@ void Settler::look_and_run() {
         return;
     }
     reads_everything_ = true;
-    parts_.index.read(parts_.sheets.used_blocks());
+    parts_.index.read_all();
     run_passes();
     if (parts_.background.is_busy()) {
         ++interruptions_;
@@ -226,12 +231,12 @@ bool Settler::give_task(PyCell& cell, Attribution& attribution, const Fitter& fi
 }
 
 void Settler::run_passes() {
-    last_resized_.clear();
+    last_edited_.clear();
     gives_up_ = false;
     const auto run = [&] {
         // Even after giving up, cells that block each other could go on for ever.
         constexpr std::size_t spare_passes = 24;
-        for (std::size_t pass = 0; pass < spare_passes + 2 * last_resized_.size(); ++pass) {
+        for (std::size_t pass = 0; pass < spare_passes + 2 * last_edited_.size(); ++pass) {
             run_pass(pass);
             if (parts_.background.is_busy() || (!follow_sheets() && parts_.answers.fresh().empty())) {
                 return;
@@ -250,16 +255,16 @@ void Settler::run_passes() {
         parts_.calculation.compute_outdated();
         run();
     });
-    entries_.restore_held_cells();
+    entries_.restore_pinned_cells();
     for (auto& [position, cell] : parts_.index.cells()) {
         cell.task = parts_.background.is_busy() ? cell.task : PyCell::Task::none;
     }
 }
 
 void Settler::run_pass(std::size_t pass) {
-    // Where sizes come to rest, each pass or two gives some cell its last one: that which reads none of the others.
+    // If all comes to rest, each pass or two edits some cell for the last time: one that reads none of the others.
     constexpr std::size_t patience = 8;
-    gives_up_ |= pass >= patience && std::ranges::none_of(std::views::values(last_resized_), [&](std::size_t last) {
+    gives_up_ |= pass >= patience && std::ranges::none_of(std::views::values(last_edited_), [&](std::size_t last) {
                      return last + patience >= pass && last + patience / 2 < pass;
                  });
     parts_.index.read_codes();
@@ -317,7 +322,7 @@ void Settler::fit_cells(Fitter& fitter, std::size_t pass) {
                 return;
             }
             if (cell->task == PyCell::Task::plan && fitter.fit(*cell)) {
-                last_resized_[cell->position()] = pass;
+                last_edited_[cell->position()] = pass;
             }
             fitter.split_inner_calls(*cell);
         });
@@ -327,7 +332,8 @@ void Settler::fit_cells(Fitter& fitter, std::size_t pass) {
 Rules Settler::rules(std::size_t pass) const {
     return {.spills_are_enabled = parts_.host.spills_are_enabled(),
             .keeps_arrays = parts_.calculation.is_on_hold(),
-            .gives_up = pass > 0 && gives_up_};
+            .gives_up = pass > 0 && gives_up_,
+            .enters_for_formats = pass >= 2};
 }
 
 void Settler::update_pictures() {

@@ -50,8 +50,8 @@ private:
     Explainer& explainer_;
     Renewals& renewals_;
     std::set<Block> error_areas_;
-    std::map<Position, Serial> order_;             // in which Calc has computed cells, as far as is known
-    std::map<Position, std::size_t> last_resized_; // in which pass of this step
+    std::map<Position, Serial> order_;            // in which Calc has computed cells, as far as is known
+    std::map<Position, std::size_t> last_edited_; // in which pass of this step
     std::size_t interruptions_ = 0; // by calls that went to the background, since a step last reached its end
     bool gives_up_ = false;
     bool reads_everything_ = false;

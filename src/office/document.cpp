@@ -208,12 +208,6 @@ void Document::set_autocalculate(bool is_on) const {
     as<css::sheet::XCalculatable>(model_)->enableAutomaticCalculation(static_cast<sal_Bool>(is_on));
 }
 
-void Document::with_autocalculate(const std::function<void()>& work) const {
-    const AtExit restore([&, was_on = calculates_automatically()] { set_autocalculate(was_on); });
-    set_autocalculate(true);
-    work();
-}
-
 Formula Document::replace(const Formula& old_formula, const Formula& new_formula) const {
     // Entering covers the rest, but Calc refuses to cover only part of an array.
     if (old_formula.is_array && (!new_formula.is_array || !old_formula.block.beyond(new_formula.block).empty())) {

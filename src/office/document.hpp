@@ -67,7 +67,6 @@ public:
     // Makes one call to Calc that leaves no Undo step. Calc switches Undo on again after every edit.
     void without_undo(const std::function<void()>& edit) const;
     void set_autocalculate(bool is_on) const;
-    void with_autocalculate(const std::function<void()>& work) const;
     // These two leave no Undo step.
     // Enters the formula over whatever is there. Calc ignores this for an array on protected cells.
     void enter(const Formula& formula) const;

@@ -105,6 +105,11 @@ void Workbook::settle_unless_slow() {
     }
 }
 
+void Workbook::note_recalculation() {
+    engine_.note_recalculation();
+    settle_soon();
+}
+
 void Workbook::adopt_saved_results() {
     engine_.note_loaded(restore_listed_general_cells(document_));
     settle_unless_slow();
@@ -225,8 +230,13 @@ bool Workbook::is_at_rest() const {
 
 void Workbook::poll_background() {
     if (is_at_rest()) {
+        // Whoever follows the workbook must hear of a wait, even one that is over before the next settle step.
+        if (!std::exchange(has_announced_wait_, true)) {
+            announce_settled(document_.model());
+        }
         contain([&] { engine_.poll(); });
     }
+    has_announced_wait_ &= is_calculating();
     if (is_calculating()) {
         poll_alarm_.set(engine_.time_to_next_poll());
     } else {

@@ -42,6 +42,8 @@ public:
     void settle();
     // For the window: the same, but a slow call goes on in the background, and the rest follows when it ends.
     void settle_unless_slow();
+    // The user has pressed F9.
+    void note_recalculation();
     // Whether cells are waiting for the background. settle() and failures() would wait too.
     [[nodiscard]] bool is_calculating() const { return engine_.has_waiting_cells(); }
     // Call once a file is loaded: its saved results came from no call that we saw.
@@ -86,6 +88,7 @@ private:
     Alarm poll_alarm_;
     std::function<void()> report_call_;
     std::chrono::milliseconds last_settle_took_{};
+    bool has_announced_wait_ = false;
     bool is_being_written_ = false;
     bool is_closed_ = false;
 };

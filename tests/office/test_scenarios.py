@@ -37,9 +37,9 @@ def word_for(value):
 
 def runs(book):
     """From an array formula, which is computed even with AutoCalculate off."""
-    book.enter_array("Z1", py("import sys; getattr(sys, 'runs', 0)"))
-    count = book.value("Z1")
-    book.clear("Z1")
+    book.enter_array("Z99", py("import sys; getattr(sys, 'runs', 0)"))
+    count = book.value("Z99")
+    book.clear("Z99")
     return count
 
 

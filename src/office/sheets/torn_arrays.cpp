@@ -79,29 +79,33 @@ void TornArrays::mend() {
     }
     for (const auto& cells : std::exchange(watched_, {})) {
         // Its sheet may be gone.
-        error_of([&] {
-            if (const auto whole = mend(block_of_cells(cells))) {
-                watched_.push_back(document_.range(*whole));
-            }
-        });
+        error_of([&] { watched_.push_back(document_.range(mend(block_of_cells(cells)))); });
     }
 }
 
 // Each cell of an array but the first is stored as a bare reference to the first, though it shows that one's formula.
+bool TornArrays::is_member(const Position& position, const Position& first) const {
+    const auto cell = document_.cell(position);
+    const auto tokens = as<css::sheet::XFormulaTokens>(cell)->getTokens();
+    css::sheet::SingleReference target;
+    if (tokens.getLength() != 1 || !(tokens[0].Data >>= target) ||
+        ((target.Flags & any_part_deleted) == 0 && target_of(target, position) != first)) {
+        return false;
+    }
+    const auto formula = document_.formula_at(position).value();
+    if (!formula.is_array) {
+        return (target.Flags & any_part_deleted) == 0 && cell->getFormula() == document_.cell(first)->getFormula();
+    }
+    // Unless it starts a larger array of its own.
+    return formula.block.first != position || formula.block.last() == position;
+}
+
 std::vector<Position> TornArrays::members_in(const Block& area, const Position& first) const {
-    const auto first_text = document_.cell(first)->getFormula();
     std::vector<Position> members;
     for (const auto& part : formula_areas(document_.range(area))) {
         for (auto top = part.first; part.contains(top); ++top.column) {
             for (auto position = top; part.contains(position) && area.contains(position); ++position.row) {
-                const auto cell = document_.cell(position);
-                const auto tokens = as<css::sheet::XFormulaTokens>(cell)->getTokens();
-                const auto ends = tokens.getLength() == 1 ? ends_of(tokens[0]) : std::nullopt;
-                const auto text = ends ? cell->getFormula() : OUString();
-                const auto owner = text.startsWith("{") ? document_.formula_at(position) : std::nullopt;
-                const bool has_other_owner = owner && owner->block.first != first && owner->block.contains(position) &&
-                                             owner->block != Block{.first = position};
-                if (ends && !has_other_owner && (text.startsWith("{") || (text == first_text && position != first))) {
+                if (position != first && is_member(position, first)) {
                     members.push_back(position);
                 }
             }
@@ -110,11 +114,15 @@ std::vector<Position> TornArrays::members_in(const Block& area, const Position& 
     return members;
 }
 
-std::optional<Block> TornArrays::mend(const Block& watched) const {
+Block TornArrays::mend(const Block& watched) const {
     const auto& first = watched.first;
     auto array = document_.formula_at(first);
-    if (array && (!array->is_array || array->block.first != first || !calls_python(array->text))) {
+    if (array && (!array->is_array || array->block.first != first)) {
         array.reset();
+    }
+    if (array && !calls_python(array->text)) {
+        // The user's own array has taken the spill's place, until another Undo brings that back.
+        return watched;
     }
     const auto block = array ? array->block : Block{.first = first};
     const Block area{first, std::max(watched.rows, block.rows), std::max(watched.columns, block.columns)};
@@ -139,7 +147,7 @@ std::optional<Block> TornArrays::mend(const Block& watched) const {
         });
     }
     if (!array) {
-        return std::nullopt;
+        return watched;
     }
     array->block = {.first = first};
     document_.enter(*array);

@@ -22,8 +22,9 @@ public:
     void mend();
 
 private:
-    // Returns the array's block if it is whole.
-    [[nodiscard]] std::optional<Block> mend(const Block& watched) const;
+    // Returns the block to watch from now on.
+    [[nodiscard]] Block mend(const Block& watched) const;
+    [[nodiscard]] bool is_member(const Position& position, const Position& first) const;
     [[nodiscard]] std::vector<Position> members_in(const Block& area, const Position& first) const;
 
     const Document& document_;

@@ -95,7 +95,7 @@ Any ArgumentValues::compute(const std::u16string& expression, std::int32_t rows,
         restore_formats(document_, formats);
     });
     Any value;
-    document_.with_autocalculate([&] {
+    engine_.with_autocalculate([&] {
         document_.enter({.block = spare, .text = u'=' + expression, .is_array = is_array_ || rows > 1 || columns > 1});
         value = read(spare, false);
     });

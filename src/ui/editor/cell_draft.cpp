@@ -206,7 +206,7 @@ Rehearsal CellDraft::rehearse(const std::u16string& code) {
         call.arguments.pop_back();
     }
     const auto present = document_.formula_at(place());
-    ArgumentValues values(document_, place(), present && present->is_array,
+    ArgumentValues values(*view_.workbook(), place(), present && present->is_array,
                           calc::Office::get(view_.context)->settings().limits);
     Rehearsal rehearsal{.request = {.code = is_code_computed() ? calc::code_from(values.plain(call.code)) : code}};
     auto& arguments = rehearsal.request.arguments;

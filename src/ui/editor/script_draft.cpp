@@ -45,7 +45,7 @@ bool ScriptDraft::save(const std::u16string& code, const Confirm& confirm) {
     }
     const auto workbook = view_.workbook();
     change_undoably(*workbook, "Edit Initialization Script", storing(wanted), storing(present));
-    workbook->document().with_autocalculate([&] { workbook->settle_unless_slow(); });
+    workbook->settle_unless_slow();
     return true;
 }
 

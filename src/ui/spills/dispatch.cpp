@@ -89,6 +89,11 @@ public:
         };
         const auto error = error_of([&] {
             readers_.await_results_for(url.Path);
+            if (is_recalculation(url.Path) && !view_.document().calculates_automatically()) {
+                run(at_once(arguments));
+                calc::run_on_main_thread(view_.context, [&] { view_.workbook()->note_recalculation(); });
+                return;
+            }
             if (!meets_a_spill(view_, url.Path, arguments)) {
                 run(arguments);
                 return;

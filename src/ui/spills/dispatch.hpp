@@ -11,4 +11,10 @@ namespace pyforcalc::ui {
 Reference<css::frame::XDispatch> past_spills(const View& view, const ResultReaders& readers,
                                              const Reference<css::frame::XDispatch>& original);
 
+// F9. With AutoCalculate off, the engine must hear of it even if it calls no Python: Calc passes by a spill that it has
+// computed for the screen already, from inputs that were out of date.
+inline bool is_recalculation(const OUString& command) {
+    return command == "Calculate";
+}
+
 } // namespace pyforcalc::ui

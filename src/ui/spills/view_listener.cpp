@@ -37,7 +37,8 @@ public:
         Reference<css::frame::XDispatch> dispatch;
         contain([&] {
             dispatch = next_.is() ? next_->queryDispatch(url, target, flags) : nullptr;
-            if (dispatch.is() && url.Protocol == ".uno:" && (may_meet_a_spill(url.Path) || reads_results(url.Path))) {
+            if (dispatch.is() && url.Protocol == ".uno:" &&
+                (may_meet_a_spill(url.Path) || reads_results(url.Path) || is_recalculation(url.Path))) {
                 dispatch = past_spills(view_, readers_, dispatch);
             }
         });
