@@ -116,7 +116,7 @@ Attribution::Census& Attribution::census_of(OfFace& of_face) {
         if (const auto* step = trace.outermost(*cell)) {
             census.keys[cell] = step->key;
             ++census.calls[step->key].cells;
-            census.calls[step->key].has_array |= cell->formula.is_array;
+            census.calls[step->key].arrays += cell->formula.is_array ? 1 : 0;
         } else if (!trace.error_cell) {
             census.codes_with_unknown_arguments.insert(cell->codes.back());
         }
@@ -147,10 +147,15 @@ std::optional<AnswerPtr> Attribution::deduce_by_arguments(const PyCell& cell, Of
     if (stored != nullptr && !stored->has_varied) {
         return call.answers.back();
     }
-    // Equal calls with different results. Plain cells that show the same first value can each take any one of them.
+    // Equal calls with different results. Plain cells that show the same first value can each take any one of them. An
+    // array can't, but it has none if there are just enough for plain cells, which would have spilled an earlier table.
+    const auto code = call.answers.back()->code;
     const auto& unknown = census.codes_with_unknown_arguments;
-    if (unknown.contains(call.answers.back()->code) || unknown.contains(std::nullopt) ||
-        (call.cells > 1 && (call.has_array || call.answers.size() < call.cells))) {
+    const bool are_for_plain_cells = call.arrays == 0
+                                         ? call.answers.size() >= call.cells
+                                         : !cell.formula.is_array && call.answers.size() == call.cells - call.arrays &&
+                                               !parts_.answers.of_code(code).has_given_one_cell;
+    if (unknown.contains(code) || unknown.contains(std::nullopt) || (call.cells > 1 && !are_for_plain_cells)) {
         return std::nullopt;
     }
     --call.cells;

@@ -40,7 +40,7 @@ private:
     struct Census {
         struct OfCall {
             std::size_t cells = 0;
-            bool has_array = false;
+            std::size_t arrays = 0;           // among those
             std::vector<AnswerPtr> answers{}; // that no cell has taken yet, oldest first
         };
         std::map<const PyCell*, kernel::CallKey> keys;

@@ -6,7 +6,9 @@ namespace pyforcalc::engine {
 
 // Calc switches AutoCalculate on for the length of F9, and that is the only sign of it.
 void Calculation::note_mode() {
-    has_recalculated_ = has_recalculated_ || (!is_forcing_ && sheets_.calculates_automatically());
+    if (!is_forcing_ && (!has_recalculated_ || was_switched_off_) && sheets_.calculates_automatically()) {
+        note_recalculation();
+    }
 }
 
 void Calculation::note_call(CodeId code, kernel::CallKey key) {
@@ -17,6 +19,17 @@ void Calculation::note_call(CodeId code, kernel::CallKey key) {
         ++(early_.codes[code].*count);
         ++(early_.keys[key].*count);
     }
+}
+
+// What Calc computed while AutoCalculate was on is no reason to compute the edits that follow once it is off.
+void Calculation::note_edit() {
+    if (is_forcing_) {
+        return;
+    }
+    const bool is_automatic = sheets_.calculates_automatically();
+    has_recalculated_ = has_recalculated_ && (is_automatic || !was_switched_off_);
+    was_switched_off_ = has_recalculated_ && was_automatic_ && !is_automatic;
+    was_automatic_ = is_automatic;
 }
 
 void Calculation::force(const std::function<void()>& work) {

@@ -15,8 +15,13 @@ public:
     void note_call(CodeId code, kernel::CallKey key);
     void note_mode();
     // The user has pressed F9, which may have called no Python.
-    void note_recalculation() { has_recalculated_ = true; }
-    void end_round() { has_recalculated_ = false; }
+    void note_recalculation() {
+        has_recalculated_ = true;
+        was_switched_off_ = false;
+    }
+    // Also for a switch of AutoCalculate, and for F9.
+    void note_edit();
+    void end_round() { has_recalculated_ = was_switched_off_ = false; }
 
     // AutoCalculate is off, and no recalculation is waiting for us to finish it.
     [[nodiscard]] bool is_on_hold() const { return !has_recalculated_ && !sheets_.calculates_automatically(); }
@@ -42,6 +47,8 @@ private:
     Sheets& sheets_;
     EarlyCalls early_;
     bool has_recalculated_ = false;
+    bool was_automatic_ = true;     // at the last edit
+    bool was_switched_off_ = false; // and nothing was edited since
     bool is_forcing_ = false;
 };
 

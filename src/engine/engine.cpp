@@ -45,6 +45,7 @@ std::optional<std::string> Engine::error_message(const Position& position) {
 }
 
 void Engine::note_edit() {
+    steps_->calculation.note_edit();
     steps_->background.note_edit();
 }
 

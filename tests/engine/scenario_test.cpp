@@ -23,6 +23,7 @@ void perform(Calc& calc, const std::string& line, int& runs_seen) {
         runs_seen = calc.python.runs;
     } else if (verb == "manual") {
         calc.is_automatic = false;
+        calc.engine.note_edit();
     } else if (verb == "f9") {
         calc.press_f9();
     } else {

@@ -105,3 +105,13 @@ def test_f9_computes_a_spill_that_was_shown_before_its_input_was_computed(book):
     dispatch(book, "Calculate")
     assert column(book, "B1:B9") == [1, 2, 3, 4]
     assert book.value("E1") == 10
+
+
+def test_a_macro_that_switches_autocalculate_off_keeps_its_later_edits_waiting(book):
+    book.enter("D1", "=A1")
+    book.enter("B1", py("[1, 2]"))
+    assert book.value("B1") == 1
+    book.document.enableAutomaticCalculation(False)
+    book.enter("A1", "4")
+    assert column(book, "B1:B9") == [1, 2]
+    assert book.value("D1") == 0
