@@ -72,7 +72,7 @@ class Steps:
         require(not any(formula.kind in UNIQUE and area.meets(cell.area()) for cell, formula in formulas))
 
     def _require_clear_of_filled_columns(self, *areas):
-        """Calc itself throws, or stops computing a formula, when a move splits a filled column or its inputs."""
+        """Calc itself throws, or stops computing a formula, if a move or fill splits a filled column or its inputs."""
         formulas = self._model.twin.formulas
         for cell, formula in formulas.items():
             neighbours = [formulas.get(cell._replace(row=cell.row + step)) for step in (-1, 1)]
@@ -142,6 +142,7 @@ class Steps:
         """Fills down from the first row."""
         area = self._writable(self._area(place))
         self._require_copyable(area.first.area(1, area.shape[1]))
+        self._require_clear_of_filled_columns(area)
         require(not any(self._model.subject.texts.get(cell, "").startswith("{") for cell in area.cells()))
         for workbook in self._both:
             workbook.range(area).fillAuto(TO_BOTTOM, 1)
@@ -154,6 +155,7 @@ class Steps:
         self._writable(target)
         if method == "copyRange":
             self._require_copyable(source)
+            self._require_clear_of_filled_columns(target)
         else:
             self._require_clear_of_filled_columns(source, target)
         for workbook in self._both:
@@ -247,6 +249,9 @@ class Steps:
 
     def reopen(self, suffix):
         """`reopen ods`, or `xlsx`."""
+        # A move can leave a reference whose sheet is relative, which .xlsx can't hold. The twin would keep it.
+        references = [formula.reference for formula in self._model.twin.formulas.values()]
+        require(suffix != "xlsx" or not any(re.match(r"\w+\.", reference) for reference in references))
         self._session.reopen(suffix)
         return Effect(computes_anything=True)
 
