@@ -26,6 +26,7 @@ LARGEST_FILE = 2**24  # a save without end would fill the disk
 # The extension may follow a calculation this much later with an edit that changes nothing in sight.
 LATE_SECONDS = 0.6
 WORKBOOKS = "org.pyforcalc.Workbooks"
+STARTING = threading.Lock()  # when threads connect at once, a UNO object can come without its methods
 
 
 class FaultOfCalc(Exception):
@@ -55,7 +56,9 @@ class Offices:
         if office is None or not office.is_running():
             if office:
                 office.stop()
-            office = self._started[has_extension] = Office(self._profiles[has_extension], has_extension=has_extension)
+            with STARTING:
+                office = Office(self._profiles[has_extension], has_extension=has_extension)
+            self._started[has_extension] = office
             resource.prlimit(office.process.pid, resource.RLIMIT_FSIZE, (LARGEST_FILE, LARGEST_FILE))
             # At the limit, a resize may push the oldest step out before it joins the newest.
             office.keep_setting("/org.openoffice.Office.Common/Undo/Steps", 1000)
