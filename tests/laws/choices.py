@@ -109,6 +109,7 @@ class Chooser:
         elif "names" in self._features and self._chance(0.1):
             reference = self._pick(RANGE_NAMES)
         is_single = kind in (*UNIQUE, "array") or passing == "compared" or SPILLS.get(kind, (1,))[0] > 1
+        is_single |= source.shape != (1, 1) and self._chance(0.6)  # a column of these rules out Undo
         area = cell.area(1 if is_single else self._pick([1, 1, 3]))
         self._tag += 2
         if kind == "writer":

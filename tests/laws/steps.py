@@ -232,6 +232,11 @@ class Steps:
 
     def _rewind(self, method):
         require(self._model.twin.history[method.title()])
+        # Calc itself stops computing a filled column that reads ranges, if Undo takes one of its cells.
+        formulas = self._model.twin.formulas
+        for cell, formula in formulas.items():
+            below = formulas.get(cell._replace(row=cell.row + 1))
+            require(not (below and below.tag == formula.tag and formula.source and formula.source.shape != (1, 1)))
         self._session.doubts.runs_before_undo = len(self._session.runs)
         for workbook in self._both:
             getattr(workbook.history, method)()
