@@ -24,7 +24,8 @@ public:
         const auto text = cell.column == 0 || below(4) == 0 ? constant() : formula_for(target);
         script_ += "type " + name_for({.first = target}) + " " + text + "\n";
         const auto runs_before = calc_.python.runs;
-        const bool has_blocked_cell = calc_.read({.first = {}, .rows = side, .columns = side}).find("#REF!") != std::string::npos;
+        const bool has_blocked_cell =
+            calc_.read({.first = {}, .rows = side, .columns = side}).find("#REF!") != std::string::npos;
         const bool is_manual = below(6) == 0;
         calc_.is_automatic = !is_manual;
         calc_.type(target, text);

@@ -4,6 +4,7 @@ import io
 import resource
 import subprocess
 import zipfile
+from pathlib import Path
 
 import pytest
 import uno
@@ -268,3 +269,10 @@ def test_an_svg_that_refers_to_a_file_is_refused(book):
     failure = book.failure_of(code.format(svg.format("<image href='other.png'/>").encode()) + GREY, "1")
     assert "SVG picture is refused: it links to" in failure.Message
     assert shown(book) == []
+
+
+def test_the_spill_mark_the_split_form_and_a_pictures_name_of_version_1(office):
+    book = office.open(Path(__file__).with_name("spills_and_picture_1.fods"))
+    book.enter("A1", "3")
+    assert shown(book) == [("F1", 3)]
+    assert book.values("B1:D4") == [[1, "n", 1], [2, "n", 1], [3, "n", 1], ["", "", ""]]
