@@ -38,6 +38,7 @@ AnswerPtr Answers::record(CodeId code, kernel::CallKey key, OutcomePtr outcome, 
 void Answers::learn(OfCode& known, const AnswerPtr& answer) {
     const auto& demand = answer->demand;
     known.is_always_plain &= demand.is_plain();
+    known.has_needed_formats |= demand.needs_formats();
     known.has_given_one_cell |= demand.shape.cells() == 1;
     known.has_given_mixed |= demand.contents.is_mixed();
     if (demand.shape.cells() > 1 || demand.contents.has_numbers) {

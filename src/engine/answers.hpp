@@ -24,6 +24,7 @@ public:
         Serial last_unowned = 0;
         AnswerPtr latest_failure{};
         bool has_varied = false; // for some arguments
+        bool has_needed_formats = false;
         bool has_given_one_cell = false;
         bool has_given_mixed = false; // text and numbers in one table
         // Its cells have never been more than a plain number or text, so its answers need not be looked for.

@@ -49,7 +49,10 @@ void Engine::note_edit() {
     steps_->background.note_edit();
 }
 
-void Engine::note_loaded(const std::vector<Block>& reformatted) {
+void Engine::note_loaded(const std::vector<Block>& reformatted, bool keeps_results) {
+    if (keeps_results) {
+        steps_->renewals.note_kept_results();
+    }
     steps_->renewals.note_reformatted(reformatted);
     steps_->settler.note_loaded();
 }

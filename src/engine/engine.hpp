@@ -34,7 +34,8 @@ public:
     // Events.
 
     void note_edit();
-    void note_loaded(const std::vector<Block>& reformatted);
+    // `keeps_results`: Calc believes the file's results, as it does in Excel's formats.
+    void note_loaded(const std::vector<Block>& reformatted, bool keeps_results);
     void note_recalculation();
     void note_main_loop_turn();
 

@@ -35,7 +35,8 @@ bool Renewals::has_work() {
     for (const auto& position : parts_.index.take_moved_addresses()) {
         outdated_.insert(position);
     }
-    return !reformatted_.empty() || !outdated_.empty() || parts_.calculation.has_early_calls();
+    return !reformatted_.empty() || !outdated_.empty() || parts_.calculation.has_early_calls() ||
+           are_readers_of_arrays_stale_;
 }
 
 bool Renewals::reads_reformatted_cells(const PyCell& cell) const {
@@ -111,6 +112,20 @@ void Renewals::renew() {
     }
     for (auto* cell : due) {
         enter(*cell);
+    }
+    if (!is_on_hold && std::exchange(are_readers_of_arrays_stale_, false)) {
+        enter_arrays();
+    }
+}
+
+void Renewals::enter_arrays() {
+    for (auto& [position, cell] : parts_.index.cells()) {
+        if (cell.formula.is_array && cell.runs_code() && !parts_.sheets.is_frozen(cell.formula)) {
+            parts_.index.forget_unless_current(cell);
+            parts_.host.contain([&, &own = cell] {
+                entries_.enter(own, own.formula, Entries::Giving::own_answers, {}, Entries::Waiting::allowed);
+            });
+        }
     }
 }
 

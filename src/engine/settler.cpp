@@ -3,6 +3,7 @@
 #include "contract/contract.hpp"
 #include "engine/error_codes.hpp"
 #include "engine/override.hpp"
+#include "engine/trace.hpp"
 
 #include <algorithm>
 #include <ranges>
@@ -117,7 +118,8 @@ void Settler::look_and_run() {
         reads_everything_ = true;
         return;
     }
-    reads_everything_ |= follow_sheets();
+    has_undone_formats_ |= parts_.sheets.take_undone_formats();
+    reads_everything_ |= follow_sheets() || has_undone_formats_;
     reads_everything_ |= parts_.runner.take_handle_news();
     const auto until = parts_.answers.next_serial();
     if (!reads_everything_ && (are_answers_plain_as_ever(changed) || changed_cells_still_fit(changed)) &&
@@ -230,6 +232,28 @@ bool Settler::give_task(PyCell& cell, Attribution& attribution, const Fitter& fi
     return cell.task != PyCell::Task::none || fitter.needs_split(cell);
 }
 
+void Settler::restore_formats(PyCell& cell, const Fitter& fitter) {
+    const auto code = cell.text.is_one_call ? cell.codes.back() : std::nullopt;
+    if (!code || !parts_.answers.of_code(*code).has_needed_formats || cell.obstacle ||
+        cell.task != PyCell::Task::none || parts_.calculation.is_on_hold()) {
+        return;
+    }
+    const auto shown = parts_.sheets.shown(cell.position());
+    const auto trace = Trace::of(parts_.sheets, parts_.answers, cell);
+    const auto* step = trace.outermost(cell);
+    if (step != nullptr && step->stored != nullptr && !step->stored->has_varied) {
+        if (step->stored->latest->face == face_of(shown) && !fitter.fits(cell, *step->stored->latest)) {
+            cell.forget_answers();
+            cell.answer = step->stored->latest;
+            cell.task = PyCell::Task::plan;
+        }
+    } else if (shown.error == 0 && !shown.text && !parts_.sheets.is_frozen(cell.formula) &&
+               parts_.sheets.formats({.first = cell.position()}).front().format == Format::general) {
+        parts_.index.forget_unless_current(cell);
+        entries_.enter(cell, cell.formula, Entries::Giving::own_answers);
+    }
+}
+
 void Settler::run_passes() {
     last_edited_.clear();
     gives_up_ = false;
@@ -286,8 +310,11 @@ void Settler::run_pass(std::size_t pass) {
                 cell.task = PyCell::Task::none;
                 // One cell's trouble must not keep the others from settling.
                 parts_.host.contain([&, &own = cell] { attribution.find_answer(own); });
+            } else if (has_undone_formats_) {
+                parts_.host.contain([&, &own = cell] { restore_formats(own, fitter); });
             }
         }
+        has_undone_formats_ = false;
         explainer_.answer_questions();
         parts_.answers.retire_fresh(until);
         entries_.catch_up();

@@ -38,6 +38,7 @@ private:
     bool changed_cells_still_fit(const std::vector<Block>& changed);
     // True if the cell has a task, or an inner call to split.
     bool give_task(PyCell& cell, Attribution& attribution, const Fitter& fitter);
+    void restore_formats(PyCell& cell, const Fitter& fitter);
     void run_passes();
     void run_pass(std::size_t pass);
     void fit_cells(Fitter& fitter, std::size_t pass);
@@ -55,6 +56,7 @@ private:
     std::size_t interruptions_ = 0; // by calls that went to the background, since a step last reached its end
     bool gives_up_ = false;
     bool reads_everything_ = false;
+    bool has_undone_formats_ = false;
     bool is_just_loaded_ = false;
     bool is_busy_ = false;
 };

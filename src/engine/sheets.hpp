@@ -21,7 +21,7 @@ public:
 
     // Of the first cell. If that was deleted, it is some other cell's.
     [[nodiscard]] virtual Position position() const = 0;
-    // As "Sheet1.A1:B2".
+    // As "Sheet1.A1:B2", or empty once they are deleted.
     [[nodiscard]] virtual std::string name() const = 0;
     // True once the first cell's formula reads otherwise than at the start.
     [[nodiscard]] virtual bool is_edited() const = 0;
@@ -104,6 +104,9 @@ public:
     virtual void finish_edits() = 0;
     // Makes the edits since the last time part of the user's last Undo step, unless that would cost them their Redo.
     virtual void join_undo_step() = 0;
+    // True if Undo or Redo has changed formats of ours since the last time. One step can hold those of cells that an
+    // earlier step entered, which Calc then has no reason to compute.
+    virtual bool take_undone_formats() = 0;
 
     // Computing an array can give its General cells the first cell's format. The first of these is called in the
     // middle of that, while the formats are still right. The second mends them, and returns the blocks that it changed.

@@ -5,6 +5,7 @@
 #include "office/scoped.hpp"
 #include "office/strings.hpp"
 #include "office/to_calc.hpp"
+#include "office/trust/source.hpp"
 #include "platform/system.hpp"
 #include "workbook/office.hpp"
 #include "workbook/settle_news.hpp"
@@ -111,7 +112,12 @@ void Workbook::note_recalculation() {
 }
 
 void Workbook::adopt_saved_results() {
-    engine_.note_loaded(restore_listed_general_cells(document_));
+    OUString filter;
+    load_argument(document_.model(), "FilterName") >>= filter;
+    // A paused workbook is about to be computed whole.
+    engine_.note_loaded(restore_listed_general_cells(document_),
+                        (filter.indexOf("Excel") >= 0 || filter.indexOf("Office Open XML") >= 0) &&
+                            !office_.is_python_paused());
     settle_unless_slow();
 }
 

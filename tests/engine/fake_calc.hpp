@@ -64,6 +64,7 @@ public:
     [[nodiscard]] std::vector<Position> picture_owners(const std::vector<Formula>&) const override { return {}; }
     void finish_edits() override;
     void join_undo_step() override {}
+    bool take_undone_formats() override { return false; }
     void note_formats_of(const Position& /*spill*/) override {}
     std::vector<Block> mend_formats() override { return {}; }
 

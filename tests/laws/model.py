@@ -161,10 +161,17 @@ class Model:
         for cell in self.subject.texts.keys() - filled:
             raise Violation(1, "stray cell", f"{cell} should be blank, and holds {self.subject.texts[cell]!r}")
         for cell, area in self.blocked.items():
-            if filled.isdisjoint(area.cells()[1:]):
+            if filled.isdisjoint(area.cells()[1:]) and not self._may_never_rest(self.twin.formulas[cell]):
                 self._fail(cell, self.twin.formulas[cell], f"shows an error, though {area} is free")
             if (code := self.subject.error_code(cell)) != REF:
                 self._fail(cell, self.twin.formulas[cell], f"is blocked, and shows error {code} instead of #REF!")
+
+    def _may_never_rest(self, formula):
+        """Each resize computes volatile formulas again. If that changes its size or its input, it may give up."""
+        if formula.passing == "volatile" and formula.kind in STAMPED:
+            return True
+        inputs = [other for cell, other in self.twin.formulas.items() if other.reach(cell).meets(formula.source)]
+        return any(map(self._may_never_rest, (other for other in inputs if other.source)))
 
     def _check_stamps(self):
         owners = {}

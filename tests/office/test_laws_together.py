@@ -2,7 +2,7 @@
 
 import pytest
 from harness import REF, py
-from harness.spills import column, dispatch, type_in, unlock, up_to
+from harness.spills import column, counted, dispatch, runs, type_in, unlock, up_to
 
 FILLED = "[row[0] for row in data if row[0]]"
 
@@ -115,3 +115,32 @@ def test_a_macro_that_switches_autocalculate_off_keeps_its_later_edits_waiting(b
     book.enter("A1", "4")
     assert column(book, "B1:B9") == [1, 2]
     assert book.value("D1") == 0
+
+
+def test_what_reads_a_spill_follows_it_when_an_xlsx_file_is_opened(office, book, tmp_path):
+    book.enter("B1", counted("[1, random.random()]"))
+    book.enter("C1", "=B2*1")
+    book.save_as(tmp_path / "book.xlsx")
+    reopened = office.open(tmp_path / "book.xlsx")
+    assert column(reopened, "B1:B2")[1] == reopened.value("C1")
+    assert not reopened.document.isModified()
+    assert runs(reopened) == 1
+
+
+@pytest.mark.parametrize("argument", ["A{}", "A{}*1"])
+def test_undoing_the_last_of_several_entries_leaves_the_others_their_formats(book, argument):
+    book.fill("A1", [[1], [2]])
+    book.range("B1:B2").setFormulaArray(tuple((py("data > 0", argument.format(row)),) for row in (1, 2)))
+    book.enter("D1", "later")
+    book.settle()
+    book.document.UndoManager.undo()
+    book.settle()
+    assert [book.range(address).String for address in ("B1", "B2", "D1")] == ["TRUE", "TRUE", ""]
+
+
+def test_spills_go_on_after_the_cells_of_a_range_handle_are_deleted(book):
+    book.enter("F1", "=PY.RANGE(A6)")
+    book.settle()
+    book.sheet.Rows.removeByIndex(5, 1)
+    book.enter("B1", py("[1, 2]"))
+    assert column(book, "B1:B3") == [1, 2]

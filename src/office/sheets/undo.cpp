@@ -56,8 +56,9 @@ std::optional<Change> as_it_applies(const Document& document, const Change& chan
 
 class SettleUndoAction : public cppu::WeakImplHelper1<css::document::XUndoAction> {
 public:
-    SettleUndoAction(Document document, std::vector<Change> changes)
-        : document_(std::move(document)), changes_(std::move(changes)) {}
+    SettleUndoAction(Document document, std::vector<Change> changes, std::function<void()> on_formats_undone)
+        : document_(std::move(document)), changes_(std::move(changes)),
+          on_formats_undone_(std::move(on_formats_undone)) {}
 
     OUString SAL_CALL getTitle() override { return "Python result"; }
 
@@ -78,10 +79,14 @@ private:
         if (const auto possible = as_it_applies(document_, change)) {
             make_change(document_, *possible);
         }
+        if (std::holds_alternative<FormatChange>(change)) {
+            on_formats_undone_();
+        }
     }
 
     Document document_;
     std::vector<Change> changes_;
+    std::function<void()> on_formats_undone_;
 };
 
 // Nothing asks this directly. With no Redo to lose, the attempt is harmless.
@@ -100,7 +105,8 @@ void make_change(const Document& document, const Change& change) {
     std::visit([&](const auto& one) { carry_out(document, one); }, change);
 }
 
-bool join_last_undo_step(const Document& document, std::vector<Change> changes) {
+bool join_last_undo_step(const Document& document, std::vector<Change> changes,
+                         std::function<void()> on_formats_undone) {
     if (changes.empty()) {
         return true;
     }
@@ -108,7 +114,8 @@ bool join_last_undo_step(const Document& document, std::vector<Change> changes) 
     if (undo->isLocked() != 0 || undo->getAllRedoActionTitles().hasElements()) {
         return false;
     }
-    const Reference<css::document::XUndoAction> action(new SettleUndoAction(document, std::move(changes)));
+    const Reference<css::document::XUndoAction> action(
+        new SettleUndoAction(document, std::move(changes), std::move(on_formats_undone)));
     if (undo->isUndoPossible() != 0) {
         undo->enterHiddenUndoContext();
         const AtExit leave([&] { undo->leaveUndoContext(); });

@@ -26,6 +26,7 @@ void make_change(const Document& document, const Change& change);
 // Makes changes that have been made part of the user's last Undo step. False if there is none, or if there are
 // steps to redo, which Calc would drop.
 // Calc's own record of an array formula would redo it in the wrong syntax, and give #NAME?.
-bool join_last_undo_step(const Document& document, std::vector<Change> changes);
+bool join_last_undo_step(
+    const Document& document, std::vector<Change> changes, std::function<void()> on_formats_undone = [] {});
 
 } // namespace pyforcalc::calc

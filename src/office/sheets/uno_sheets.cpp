@@ -25,7 +25,12 @@ public:
           formula_(first_->getFormula()) {}
 
     [[nodiscard]] Position position() const override { return block_of(cells_->getRangeAddress()).first; }
-    [[nodiscard]] std::string name() const override { return to_utf8(from_utf16(relative_name_of(cells_))); }
+    [[nodiscard]] std::string name() const override {
+        std::string name;
+        // Calc throws once all of the cells are deleted.
+        error_of([&] { name = to_utf8(from_utf16(relative_name_of(cells_))); });
+        return name;
+    }
     [[nodiscard]] bool is_edited() const override { return first_->getFormula() != formula_; }
     [[nodiscard]] std::int32_t error() const override { return first_->getError(); }
 
@@ -259,7 +264,8 @@ void UnoSheets::join_undo_step() {
             resized[formulas->after.block.first] = formulas->after.block;
         }
     }
-    const bool is_in_undo_step = join_last_undo_step(document_, std::exchange(changes_, {}));
+    const bool is_in_undo_step =
+        join_last_undo_step(document_, std::exchange(changes_, {}), [flag = has_undone_formats_] { *flag = true; });
     torn_.note_resized(resized, is_in_undo_step);
 }
 

@@ -60,6 +60,7 @@ public:
     [[nodiscard]] std::vector<Position> picture_owners(const std::vector<Formula>& formulas) const override;
     void finish_edits() override { quiet_.reset(); }
     void join_undo_step() override;
+    bool take_undone_formats() override { return std::exchange(*has_undone_formats_, false); }
 
     void note_formats_of(const Position& spill) override;
     std::vector<Block> mend_formats() override;
@@ -82,6 +83,7 @@ private:
     TornArrays torn_{document_};
     std::optional<QuietEdit> quiet_;
     std::vector<Change> changes_;
+    std::shared_ptr<bool> has_undone_formats_ = std::make_shared<bool>(false);
     std::map<Position, engine::OutcomePtr> new_pictures_;
     PictureTrail picture_trail_;
     std::map<Position, GeneralCells> general_cells_;
