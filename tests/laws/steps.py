@@ -197,6 +197,8 @@ class Steps:
         # Names refer to the first sheet, and Calc gives its copy names of its own.
         require(name != FIRST_SHEET and (name in sheets) != (action == "add") and other not in sheets)
         require(action not in ("add", "copy") or len(sheets) < MOST_SHEETS)
+        # Calc renames any picture on a sheet that it moves, in Undo steps of their own. The twin has no pictures.
+        require(action != "front" or not self._session.subject.sheet(name).getDrawPage().getCount())
         if action == "copy":
             self._require_copyable(Area(name, 0, 0, ROWS, COLUMNS))
         for workbook in self._both:
