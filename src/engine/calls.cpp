@@ -76,6 +76,9 @@ OutcomePtr Calls::answer_in_scope(codec::Call& call) {
             return nullptr;
         }
         given = answers_.record(code, key, std::move(outcome), own_ != nullptr);
+        if (own_ != nullptr) {
+            ran_as_own_.insert(key);
+        }
     }
     background_.note_answer(code, key, given->outcome);
     if (watched_ != nullptr) {
@@ -99,7 +102,8 @@ AnswerPtr Calls::own_answer(CodeId code, kernel::CallKey key) {
         own_->offers.erase(offer);
         return given;
     }
-    const auto* stored = own_->uses_store ? answers_.of_call(key) : nullptr;
+    const auto* stored =
+        own_->uses_store && (own_->is_only_user || !ran_as_own_.contains(key)) ? answers_.of_call(key) : nullptr;
     if (stored == nullptr || !can_give(*stored->latest)) {
         return nullptr;
     }

@@ -38,7 +38,10 @@ public:
     [[nodiscard]] bool has_refused() const { return has_refused_; }
     // Puts the last answer in the store. Call it before reading that.
     void file_last_answer();
-    void end_round() { codes_in_round_.clear(); }
+    void end_round() {
+        codes_in_round_.clear();
+        ran_as_own_.clear();
+    }
 
     // Both return the answers that were given during `work`, in order.
     std::vector<AnswerPtr> as_own(OwnCalls own, const std::function<void()>& work);
@@ -70,6 +73,8 @@ private:
     Answers& answers_;
     std::function<void(CodeId, bool is_first)> on_code_;
     std::set<CodeId> codes_in_round_;
+    // Their answers are known to be one cell's, however much another cell's call looks the same.
+    std::set<kernel::CallKey> ran_as_own_;
     Unfiled unfiled_;
     OwnCalls* own_ = nullptr;
     std::vector<AnswerPtr>* watched_ = nullptr;

@@ -31,10 +31,11 @@ void Entries::enter(PyCell& cell, const Formula& formula, Giving giving, const O
     PYFORCALC_REQUIRES(!cell.obstacle || cell.answer);
     auto own = own_calls(cell, giving);
     own.observe = observe;
-    own.may_defer = waiting == Waiting::allowed && !cell.obstacle;
+    // Running at once would mean waiting for the call that is in the background.
+    own.may_defer = (waiting == Waiting::allowed && !cell.obstacle) || parts_.background.is_busy();
     restore_pinned_if_outdated(&cell);
     if (!parts_.calculation.is_on_hold()) {
-        parts_.calls.without_background([&] { parts_.sheets.compute_inputs(cell.position()); });
+        compute_inputs(cell);
     }
     has_edited_ = are_pinned_outdated_ = true;
     // Calc computes a formula at once if that may change its row's height.
@@ -55,6 +56,14 @@ void Entries::enter(PyCell& cell, const Formula& formula, Giving giving, const O
     pin(cell);
 }
 
+void Entries::compute_inputs(const PyCell& cell) {
+    if (parts_.background.is_busy()) {
+        parts_.sheets.compute_inputs(cell.position());
+    } else {
+        parts_.calls.without_background([&] { parts_.sheets.compute_inputs(cell.position()); });
+    }
+}
+
 void Entries::compute_entered(PyCell& cell) {
     auto own = own_calls(cell, Giving::own_answers);
     own.may_defer = true;
@@ -68,7 +77,7 @@ void Entries::compute(PyCell& cell, OwnCalls own, std::optional<std::vector<Answ
     Shown shown;
     if (!cell.text.is_volatile_by_itself && parts_.sheets.calculates_automatically()) {
         restore_pinned_if_outdated(&cell);
-        parts_.calls.without_background([&] { parts_.sheets.compute_inputs(position); });
+        compute_inputs(cell);
     }
     auto made = parts_.calls.as_own(std::move(own), [&] { shown = parts_.sheets.shown(position); });
     if (made.empty() && !given_on_entry) {
@@ -84,12 +93,13 @@ void Entries::compute(PyCell& cell, OwnCalls own, std::optional<std::vector<Answ
         }
         given.erase(given.begin(), own_start);
     }
-    if (shown.error != 0 && !cell.obstacle && parts_.background.is_busy()) {
+    const bool shows_ref = cell.obstacle && shown.error == calc_code_of(codec::CellError::ref);
+    if (shown.error != 0 && !shows_ref && parts_.background.is_busy()) {
+        cell.obstacle.reset();
         cell.forget_answers();
         cell.known_as_of = 0;
         return;
     }
-    const bool shows_ref = cell.obstacle && shown.error == calc_code_of(codec::CellError::ref);
     if (!given.empty() && (shown.error == 0 || shows_ref || given.back()->face == face_of(shown))) {
         cell.answer = given.back();
     } else {
@@ -108,7 +118,7 @@ void Entries::compute(PyCell& cell, OwnCalls own, std::optional<std::vector<Answ
 
 void Entries::compute_if_outdated(PyCell& cell) {
     auto own = own_calls(cell, cell.text.is_volatile_by_itself ? Giving::own_answers : Giving::nothing);
-    own.may_defer = !cell.obstacle;
+    own.may_defer = !cell.obstacle || parts_.background.is_busy();
     const auto before = std::pair(cell.answer, cell.task);
     compute(cell, std::move(own));
     if (cell.answer == before.first) {

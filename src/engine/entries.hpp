@@ -44,6 +44,7 @@ public:
 private:
     [[nodiscard]] OwnCalls own_calls(const PyCell& cell, Giving giving) const;
     void compute(PyCell& cell, OwnCalls own, std::optional<std::vector<AnswerPtr>> given_on_entry = {});
+    void compute_inputs(const PyCell& cell);
     void compute_if_outdated(PyCell& cell);
     void restore_pinned_if_outdated(const PyCell* except = nullptr);
 

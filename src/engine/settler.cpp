@@ -9,6 +9,13 @@
 #include <ranges>
 
 namespace pyforcalc::engine {
+namespace {
+
+Face picture_face() {
+    return face_of(codec::first_shown(codec::Result(codec::Image{})));
+}
+
+} // namespace
 
 void Settler::settle() {
     while_busy([&] {
@@ -23,7 +30,7 @@ void Settler::settle() {
     if (is_busy_ || parts_.background.is_busy()) {
         return;
     }
-    interruptions_ = 0;
+    interruptions_ = fits_while_waiting_ = 0;
     explainer_.end_round();
     renewals_.end_round();
     parts_.answers.end_round();
@@ -116,6 +123,7 @@ void Settler::look_and_run() {
     if (parts_.background.is_busy()) {
         // Calc announces no change when the results arrive.
         reads_everything_ = true;
+        fit_finished_cells();
         return;
     }
     has_undone_formats_ |= parts_.sheets.take_undone_formats();
@@ -132,6 +140,7 @@ void Settler::look_and_run() {
     run_passes();
     if (parts_.background.is_busy()) {
         ++interruptions_;
+        fit_finished_cells();
         return;
     }
     reads_everything_ = is_just_loaded_ = false;
@@ -230,6 +239,51 @@ bool Settler::give_task(PyCell& cell, Attribution& attribution, const Fitter& fi
         }
     }
     return cell.task != PyCell::Task::none || fitter.needs_split(cell);
+}
+
+// While cells wait, an error may be a placeholder, so no full pass is possible. But a table that is finished must not
+// stay cut to its old size meanwhile: nothing would show that it is.
+void Settler::fit_finished_cells() {
+    constexpr std::size_t most_fits = 50; // for sizes that never come to rest
+    parts_.calls.file_last_answer();
+    const auto is_news = [&](const AnswerPtr& answer) {
+        return answer->serial >= fitted_until_ && !parts_.answers.of_code(answer->code).is_always_plain;
+    };
+    const auto has_plan = [](const PyCell& cell) { return cell.task == PyCell::Task::plan; };
+    if (fits_while_waiting_ >= most_fits ||
+        (std::ranges::none_of(parts_.answers.fresh(), is_news) &&
+         std::ranges::none_of(std::views::values(parts_.index.cells()), has_plan))) {
+        return;
+    }
+    fitted_until_ = parts_.answers.next_serial();
+    parts_.index.read_all();
+    parts_.index.read_codes();
+    Attribution attribution(parts_, entries_);
+    Fitter fitter(parts_, entries_, rules(0));
+    std::vector<std::pair<PyCell*, Face>> finished;
+    for (auto& [position, cell] : parts_.index.cells()) {
+        const bool may_read = cell.text.is_one_call && !(cell.formula.is_array && parts_.calculation.is_on_hold());
+        if (const auto shown = may_read ? parts_.sheets.shown(position) : Shown{.error = 1};
+            shown.error == 0 && face_of(shown) != picture_face()) {
+            cell.obstacle.reset();
+            give_task(cell, attribution, fitter);
+            finished.emplace_back(&cell, face_of(shown));
+        }
+    }
+    for (const auto& [cell, face] : finished) {
+        parts_.host.contain([&, own = cell, shown_face = face] {
+            if (own->task == PyCell::Task::find_answer) {
+                own->task = PyCell::Task::none;
+                attribution.find_answer(*own);
+            }
+            if (has_plan(*own) && own->answer->face == shown_face) {
+                fitter.fit(*own);
+            }
+        });
+    }
+    renewals_.note_reformatted(fitter.finish());
+    fits_while_waiting_ += fitter.has_entered() ? 1 : 0;
+    entries_.catch_up();
 }
 
 void Settler::restore_formats(PyCell& cell, const Fitter& fitter) {
@@ -371,7 +425,6 @@ void Settler::update_pictures() {
         }
         cell.has_picture = cell.picture != nullptr;
     }
-    const auto picture_face = face_of(codec::first_shown(codec::Result(codec::Image{})));
     auto owners = parts_.sheets.picture_owners(formulas);
     for (const auto& [position, cell] : parts_.index.cells()) {
         if (cell.has_picture && !std::ranges::binary_search(owners, position)) {
@@ -382,8 +435,8 @@ void Settler::update_pictures() {
         auto& cell = parts_.index.cells().at(owner);
         const auto shown = parts_.sheets.shown(owner);
         // The picture of a failed cell is only hidden.
-        cell.has_picture = face_of(shown) == picture_face || shown.error != 0;
-        if (face_of(shown) != picture_face && !(shown.error != 0 && parts_.background.is_busy())) {
+        cell.has_picture = face_of(shown) == picture_face() || shown.error != 0;
+        if (face_of(shown) != picture_face() && !(shown.error != 0 && parts_.background.is_busy())) {
             cell.picture.reset();
             parts_.sheets.apply(PlacePicture{.cell = owner, .outcome = nullptr});
         }

@@ -38,6 +38,7 @@ private:
     bool changed_cells_still_fit(const std::vector<Block>& changed);
     // True if the cell has a task, or an inner call to split.
     bool give_task(PyCell& cell, Attribution& attribution, const Fitter& fitter);
+    void fit_finished_cells();
     void restore_formats(PyCell& cell, const Fitter& fitter);
     void run_passes();
     void run_pass(std::size_t pass);
@@ -54,6 +55,8 @@ private:
     std::map<Position, Serial> order_;            // in which Calc has computed cells, as far as is known
     std::map<Position, std::size_t> last_edited_; // in which pass of this step
     std::size_t interruptions_ = 0; // by calls that went to the background, since a step last reached its end
+    Serial fitted_until_ = 0;       // the fresh answers before it were looked at while cells waited
+    std::size_t fits_while_waiting_ = 0;
     bool gives_up_ = false;
     bool reads_everything_ = false;
     bool has_undone_formats_ = false;

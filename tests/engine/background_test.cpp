@@ -65,6 +65,23 @@ TEST_F(InAWindow, ASpillKeepsItsSizeWhileItWaits) {
     EXPECT_EQ(calc.read("B1:B4"), "1 2 _ _");
 }
 
+TEST_F(InAWindow, AFinishedTableIsResizedWhileAnotherCellWaits) {
+    calc.type("B1", R"f(=PY("down(data)";A1))f");
+    calc.type("C3", "mine");
+    calc.type("C1", R"f(=PY("down(data)";A1))f");
+    calc.type("D1", R"f(=PY("slow;total(data)";A1))f");
+    calc.type("E1", "=SUM(B1:B9)");
+    for (const auto& [count, shown] : {std::pair("2", "1 1 #N/A 3"), {"4", "1 #REF! #N/A 10"}, {"1", "1 1 #N/A 1"}}) {
+        const auto runs_before = calc.python.runs;
+        calc.type("A1", count);
+        calc.wait(2);
+        EXPECT_EQ(calc.read("B1:E1"), shown);
+        calc.wait();
+        EXPECT_EQ(calc.read("D1"), count);
+        EXPECT_EQ(calc.python.runs - runs_before, 3);
+    }
+}
+
 TEST_F(InAWindow, EqualCallsWaitTheirTurnAndEachRunsOnce) {
     begin_slow_spill();
     calc.type("D1", R"f(=PY("run(data)";0))f");

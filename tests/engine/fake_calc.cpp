@@ -11,7 +11,10 @@ namespace pyforcalc::engine::fake {
 namespace {
 
 constexpr std::int32_t circular_reference = 522;
-const Shown not_available{.error = calc_code_of(codec::CellError::na)};
+
+Shown not_available() {
+    return {.error = calc_code_of(codec::CellError::na)};
+}
 
 std::u16string widened(std::string_view text) {
     return {text.begin(), text.end()};
@@ -213,7 +216,7 @@ Shown Calc::shown(const Position& position) const {
     const auto& rows = cell->rows;
     const std::size_t row = rows.size() == 1 ? 0 : position.row - cell->formula.block.first.row;
     const std::size_t column = rows[0].size() == 1 ? 0 : position.column - cell->formula.block.first.column;
-    return row < rows.size() && column < rows[0].size() ? rows[row][column] : not_available;
+    return row < rows.size() && column < rows[0].size() ? rows[row][column] : not_available();
 }
 
 void Calc::evaluate(Cell& cell) const {
@@ -231,7 +234,7 @@ void Calc::evaluate(Cell& cell) const {
     } else if (cell.formula.text.starts_with(u"=ORG.PYFORCALC.ADDIN.ERROR(")) {
         const auto message = changing_engine.error_message(cell.inputs[0].first);
         cell.is_waiting = !message;
-        cell.rows = {{message ? Shown{.text = widened(*message)} : not_available}};
+        cell.rows = {{message ? Shown{.text = widened(*message)} : not_available()}};
     } else {
         cell.rows = python_rows(cell);
     }
@@ -250,7 +253,7 @@ std::vector<std::vector<Shown>> Calc::python_rows(Cell& cell) const {
     const auto outcome = const_cast<Engine&>(engine).answer(call.value());
     cell.is_waiting = !outcome;
     if (!outcome) {
-        return {{not_available}};
+        return {{not_available()}};
     }
     std::vector<std::vector<Shown>> rows(codec::shown_shape(outcome->result).rows);
     codec::for_each_shown(outcome->result, [&](std::uint32_t row, std::uint32_t, const codec::Cell& value) {

@@ -83,6 +83,11 @@ def check_computing(before, after, runs, effect, allowed):
     formulas = after.twin.formulas
     computed = computed_by_calc(before, after)
     limits = Counter(formulas[cell].tag for cell in computed)
+    # Calc groups a filled column's plain formulas, and may compute more of a group than an edit reached. Spills leave
+    # and join such groups as they change size, so the twin's groups are other ones.
+    spilling = Counter(formula.tag for formula in formulas.values() if formula.kind in SPILLS)
+    for tag in spilling.keys() & limits.keys():
+        limits[tag] = spilling[tag] * (1 + effect.early_edits)
     known = {formula.tag: (cell, formula) for model in (before, after) for cell, formula in model.twin.formulas.items()}
     witnesses = [cell for cell, formula in formulas.items() if formula.kind == "witness"]
     counts = Counter(run.tag for run in runs)

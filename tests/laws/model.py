@@ -6,6 +6,7 @@ full calculation, and it needs no guess at random numbers, or at which of two sp
 
 import datetime
 import math
+import re
 
 import cell_code
 from cell_code import LOST, Run, add_up
@@ -51,8 +52,10 @@ class Model:
             if formula and formula.kind not in WITHOUT_PYTHON:
                 text, is_kept = formula.for_subject(), formula.mark.lower() in found.lower()
             else:
-                # Files spell deleted references in their own ways.
-                is_kept = found == text or ("#REF!" in text and "#REF!" in found)
+                # Files spell deleted references, and the sheet of a range's end, in their own ways.
+                is_kept = _without_second_sheets(found) == _without_second_sheets(text) or (
+                    "#REF!" in text and "#REF!" in found
+                )
             if not is_kept:
                 raise Violation(6, "lost cell", f"{cell} should hold {text!r}, and holds {found!r}")
 
@@ -215,6 +218,10 @@ def check_nothing_waits(subject, twin):
         is_sound = formula.kind == "slow" and formula.source and formula.source.right == 0
         if is_sound and subject.values.get(cell, "") is ERROR:
             raise Violation(5, "not final", f"{cell}, {formula.for_subject()}, showed an error at first")
+
+
+def _without_second_sheets(formula):
+    return re.sub(r":\$?\w+\.", ":", formula)
 
 
 def _as_shown(value):

@@ -32,6 +32,7 @@ class Effect:
 
     edits: int = 1
     typed: tuple = ()
+    early_edits: int = 0  # before F9; Calc computes an array after each if anything reads it
     is_recalculation: bool = False
     moves_cells: bool = False
     is_undo: bool = False
@@ -116,7 +117,7 @@ class Steps:
         time.sleep(PAUSE_SECONDS)
         for workbook in self._both:
             workbook.document.calculate()
-        return Effect(typed=effect.typed)
+        return Effect(typed=effect.typed, early_edits=effect.edits)
 
     def enter(self, place, kind, tag, passing, reference):
         """`enter Data.B1:B3 column 7 plain A1`. Relative references shift from row to row."""

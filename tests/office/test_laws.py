@@ -19,8 +19,12 @@ def book(office):
 
 
 def fill_down(book, address, formula):
+    """With AutoCalculate off meanwhile: if the first cell spilled before the fill, Calc would refuse that."""
+    was_on = book.document.isAutomaticCalculationEnabled()
+    book.document.enableAutomaticCalculation(False)
     book.enter(address.partition(":")[0], formula)
     book.range(address).fillAuto(TO_BOTTOM, 1)
+    book.document.enableAutomaticCalculation(was_on)
 
 
 def add_sheet(book, name):

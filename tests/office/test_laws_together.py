@@ -144,3 +144,11 @@ def test_spills_go_on_after_the_cells_of_a_range_handle_are_deleted(book):
     book.sheet.Rows.removeByIndex(5, 1)
     book.enter("B1", py("[1, 2]"))
     assert column(book, "B1:B3") == [1, 2]
+
+
+def test_equal_random_spills_on_a_handle_stay_apart_when_an_xlsx_file_is_opened(office, book, tmp_path):
+    book.enter("A1", '=PY.OBJECT("[1]")')
+    for row in (1, 2, 3):
+        book.enter(f"C{row}", py("[['n', random.random()]]", "$A$1"))
+    book.save_as(tmp_path / "book.xlsx")
+    assert len(set(column(office.open(tmp_path / "book.xlsx"), "D1:D3"))) == 3

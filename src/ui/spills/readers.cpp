@@ -3,6 +3,7 @@
 #include "office/cell_ranges.hpp"
 #include "platform/system.hpp"
 #include "ui/spills/selection.hpp"
+#include "workbook/office.hpp"
 #include "workbook/settle_news.hpp"
 #include "workbook/workbook.hpp"
 
@@ -27,10 +28,10 @@ bool reads_any_cells(const OUString& command) {
                                "InsertPivotTable", "RecalcPivotTable", "InsertObjectChart", "SamplingDialog"});
 }
 
-bool has_selected_formulas(const View& view) {
+bool has_selected_errors(const View& view) {
     const auto document = view.document();
     return !is_editing(view) && std::ranges::any_of(selected_blocks(view), [&](const Block& block) {
-        return !calc::formula_areas(document.range(block)).empty();
+        return !calc::error_areas(document.range(block)).empty();
     });
 }
 
@@ -49,8 +50,19 @@ void ResultReaders::await_results_for(const OUString& command) const {
         return;
     }
     const auto workbook = view_.workbook();
-    if (workbook->is_calculating() && (reads_any_cells(command) || has_selected_formulas(view_))) {
-        workbook->settle();
+    if (!workbook->is_calculating() || (reads_the_selection(command) && !has_selected_errors(view_))) {
+        return;
+    }
+    // Showing progress lets the user go on, and a Paste would then come before its Copy.
+    if (reads_the_selection(command)) {
+        const auto awaiting = calc::Office::get(view_.context)->await_python();
+        workbook->engine().finish_waiting(false);
+    }
+    const auto selected = selected_blocks(view_);
+    workbook->settle();
+    if (selected_blocks(view_) != selected) {
+        throw std::runtime_error(
+            "The selection changed while the command waited for Python, so it wasn't carried out.");
     }
 }
 
