@@ -220,6 +220,9 @@ def test_limits_and_spills(office, window, screen, book):
     screen.save_picture("settings-limits")
     screen.press("alt+o")
     assert 'not "1,000". It stays at 50000000.' in answer(window, "other changes were saved", "Return", "settings-bad")
+    wait_until(lambda: not shown(window, "Time for one call"), "the options to close")
+    # When a message and its dialog close together, the window manager may give the keyboard to no window.
+    screen.click(window.cell_point("A1"))
     window.await_keyboard(window.title)
     assert office.setting("Limits/CellsIn") == 50_000_000
     book.enter("B1", py("[4, 5]"))
