@@ -23,13 +23,9 @@ public:
     Any SAL_CALL python(const Document& document, const Any& code, const Any& data1, const Any& data2, const Any& data3,
                         const Any& data4, const Any& data5, const Any& data6, const Any& data7, const Any& data8,
                         const Any& data9, const Any& data10, const Any& data11, const Sequence<Any>& more) override {
-        return cell_value(document, [&](Workbook& workbook) {
-            return workbook.run(
-                code,
-                arguments_from(
-                    {&data1, &data2, &data3, &data4, &data5, &data6, &data7, &data8, &data9, &data10, &data11}, more),
-                false);
-        });
+        return run(document, code,
+                   {&data1, &data2, &data3, &data4, &data5, &data6, &data7, &data8, &data9, &data10, &data11}, more,
+                   false);
     }
 
     Any SAL_CALL py(const Document& document, const Any& code, const Any& data1, const Any& data2, const Any& data3,
@@ -46,13 +42,9 @@ public:
     Any SAL_CALL object(const Document& document, const Any& code, const Any& data1, const Any& data2, const Any& data3,
                         const Any& data4, const Any& data5, const Any& data6, const Any& data7, const Any& data8,
                         const Any& data9, const Any& data10, const Any& data11, const Sequence<Any>& more) override {
-        return cell_value(document, [&](Workbook& workbook) {
-            return workbook.run(
-                code,
-                arguments_from(
-                    {&data1, &data2, &data3, &data4, &data5, &data6, &data7, &data8, &data9, &data10, &data11}, more),
-                true);
-        });
+        return run(document, code,
+                   {&data1, &data2, &data3, &data4, &data5, &data6, &data7, &data8, &data9, &data10, &data11}, more,
+                   true);
     }
 
     Any SAL_CALL error(const Document& document, const Reference<css::table::XCellRange>& cell) override {
@@ -64,6 +56,13 @@ public:
     Any SAL_CALL numbers(const Document& document) override { return part_of_last_result(document, numbers_to_calc); }
 
 private:
+    Any run(const Document& document, const Any& code, const std::array<const Any*, numbered_parameters>& numbered,
+            const Sequence<Any>& more, bool keeps_result) noexcept {
+        return cell_value(document, [&](Workbook& workbook) {
+            return workbook.run(code, arguments_from(numbered, more), keeps_result);
+        });
+    }
+
     Any part_of_last_result(const Document& document, Any (*part_of)(const codec::Result&)) noexcept {
         return cell_value(document, [&](Workbook& workbook) {
             const auto& outcome = workbook.last_outcome();
