@@ -51,6 +51,12 @@ bool stands_alone(std::u16string_view formula, const CallSite& call) {
            after.find_first_not_of(u") \t\r\n") == std::u16string_view::npos;
 }
 
+bool may_be_in_reference(const Token& token) {
+    using enum TokenKind;
+    constexpr std::array kinds{error, file, sheet, cell, range, name, number};
+    return std::ranges::count(kinds, token.kind) != 0;
+}
+
 class FormulaReader {
 public:
     explicit FormulaReader(std::u16string_view formula) : formula_(formula) {}
@@ -200,6 +206,27 @@ FormulaText FormulaText::parse(std::u16string_view formula) {
 std::u16string with_call_split(std::u16string_view formula, const CallSite& call) {
     std::u16string text(formula);
     return text.insert(call.end, split_end).insert(call.begin, split_start);
+}
+
+std::u16string with_plain_ref_errors(std::u16string_view formula) {
+    constexpr std::u16string_view ref_error = u"#REF!";
+    if (formula.find(ref_error) == std::u16string_view::npos) {
+        return std::u16string(formula);
+    }
+    const auto tokens = tokens_of(formula);
+    std::u16string text;
+    for (auto start = tokens.begin(); start != tokens.end();) {
+        auto end = start + 1;
+        while (may_be_in_reference(*start) && end != tokens.end() &&
+               (may_be_in_reference(*end) ||
+                (end->text == u":" && end + 1 != tokens.end() && may_be_in_reference(end[1])))) {
+            ++end;
+        }
+        const bool is_lost = std::ranges::find(start, end, ref_error, &Token::text) != end;
+        text += is_lost ? ref_error : formula.substr(start->begin, end[-1].end() - start->begin);
+        start = end;
+    }
+    return text;
 }
 
 std::u16string restyled(std::u16string_view formula, const CallSite& call, bool spill_mark, bool split) {

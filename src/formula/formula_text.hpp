@@ -48,6 +48,10 @@ struct FormulaText {
 // Calc compares text from a matrix of mixed types wrongly. The split form takes text and numbers from one matrix each.
 std::u16string with_call_split(std::u16string_view formula, const CallSite& call);
 
+// Calc writes what is left of a reference to deleted cells, as in #REF!3:#REF!8, and reads that back as a reference to
+// other cells: rows 3 to 8. This has a plain #REF! in place of each.
+std::u16string with_plain_ref_errors(std::u16string_view formula);
+
 // A formula that is one call, in the form asked for.
 std::u16string restyled(std::u16string_view formula, const CallSite& call, bool spill_mark, bool split);
 

@@ -166,8 +166,9 @@ void Document::without_undo(const std::function<void()>& edit) const {
 }
 
 void Document::enter(const Formula& formula) const {
+    const auto text = from_utf16(with_plain_ref_errors(formula.text));
     if (!formula.is_array) {
-        without_undo([&] { cell(formula.block.first)->setFormula(from_utf16(formula.text)); });
+        without_undo([&] { cell(formula.block.first)->setFormula(text); });
         return;
     }
     // A cell that is General as it joins an array takes the first cell's format, and an amount would show as a date.
@@ -186,8 +187,7 @@ void Document::enter(const Formula& formula) const {
     for (const auto& [key, parts] : general) {
         set_number_format(parts, first_format);
     }
-    without_undo(
-        [&] { as<css::sheet::XArrayFormulaRange>(range(formula.block))->setArrayFormula(from_utf16(formula.text)); });
+    without_undo([&] { as<css::sheet::XArrayFormulaRange>(range(formula.block))->setArrayFormula(text); });
 }
 
 // One list of ranges can't tell sheets apart: Calc would format the same cells on each.

@@ -93,6 +93,14 @@ TEST(FormulaText, KnowsCallsThatCalcMaySkip) {
     }
 }
 
+TEST(FormulaText, WritesWhatIsLeftOfAReferenceAsAPlainError) {
+    for (const std::u16string lost : {u"#REF!3:#REF!8", u"Data.A#REF!:B#REF!", u"$#REF!.A1:B2", u"$#REF!.A:B",
+                                      u"$'My data'.$#REF!$1:$#REF!$1048576", u"#REF!"}) {
+        EXPECT_EQ(with_plain_ref_errors(u"=F(\"#REF!3\";A1:B2;" + lost + u")+" + lost + u":G(1)"),
+                  u"=F(\"#REF!3\";A1:B2;#REF!)+#REF!:G(1)");
+    }
+}
+
 TEST(ArgumentText, SplitsAtTheCallsOwnSemicolons) {
     const auto formula = api(u"=@PY(\";\"; {1;2} ;;SUM(1;';)'.A1))");
     EXPECT_EQ(arguments_of(formula, FormulaText::parse(formula).calls.at(0)),

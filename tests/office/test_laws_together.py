@@ -26,6 +26,17 @@ def test_undo_leaves_what_the_user_put_where_a_spill_was(book, is_array):
     assert column(book, "B1:B9") == [2] * 4
 
 
+@pytest.mark.parametrize("reference", ["K3:K8", "K:K", "$K$3:$K$8"])
+def test_a_reference_to_a_deleted_column_stays_lost(book, reference):
+    book.fill("K3", [[1], [2], [3]])
+    book.enter("A20", py("[1, 2]", f"PY.RANGE({reference})"))
+    assert column(book, "A20:A29") == [1, 2]
+    book.sheet.Columns.removeByIndex(10, 1)
+    book.settle()
+    book.recalculate()
+    assert column(book, "A20:A29") == [REF]
+
+
 def test_a_spill_that_is_computed_through_indirect_grows(book):
     book.enter("A1", "3")
     for address, formula in [
