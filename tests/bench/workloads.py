@@ -13,6 +13,7 @@ from pathlib import Path
 
 import uno
 from harness import Office, interpreter
+from harness.spills import fill_down
 from sides import Side, seconds
 
 ROWS_AT_ONCE = 20_000
@@ -27,12 +28,6 @@ def fill(book, rows, make_row):
     book.document.UndoManager.clear()
 
 
-def fill_down(book, formula, rows):
-    """Calc's setFormulaArray takes quadratic time."""
-    book.enter("B1", formula)
-    book.range(f"B1:B{rows}").fillAuto(uno.Enum("com.sun.star.sheet.FillDirection", "TO_BOTTOM"), 1)
-
-
 def timed_edit(side, book, address, value, watched):
     cell, result = book.range(address), book.range(watched)
     return seconds(lambda: (cell.setValue(value), result.getValue(), side.finish(book)))
@@ -41,7 +36,7 @@ def timed_edit(side, book, address, value, watched):
 def many_cells_book(side, count, code="CELL * 2 + 1"):
     book = side.office.open()
     fill(book, count, lambda row: [row])
-    fill_down(book, side.formula(code, "A1"), count)
+    fill_down(book, f"B1:B{count}", side.formula(code, "A1"))
     book.recalculate()
     side.finish(book)
     return book
@@ -265,7 +260,7 @@ def bare_interpreter(_side, _size):
 def plain_book(side, rows):
     book = side.office.open()
     fill(book, rows, lambda row: [row])
-    fill_down(book, "=A1*2", rows)
+    fill_down(book, f"B1:B{rows}", "=A1*2")
     return book
 
 

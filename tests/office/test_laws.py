@@ -3,11 +3,9 @@
 import time
 
 import pytest
-import uno
 from harness import REF, interpreter, py, quoted
-from harness.spills import column, counted, runs, up_to
+from harness.spills import column, counted, fill_down, runs, up_to
 
-TO_BOTTOM = uno.Enum("com.sun.star.sheet.FillDirection", "TO_BOTTOM")
 PERCENT = 10  # the key of a built-in format
 FILLED = "[row[0] for row in data if row[0] is not None]"
 
@@ -16,15 +14,6 @@ FILLED = "[row[0] for row in data if row[0] is not None]"
 def book(office):
     office.set("Python/Interpreter", interpreter("bare"))
     return office.open()
-
-
-def fill_down(book, address, formula):
-    """With AutoCalculate off meanwhile: if the first cell spilled before the fill, Calc would refuse that."""
-    was_on = book.document.isAutomaticCalculationEnabled()
-    book.document.enableAutomaticCalculation(False)
-    book.enter(address.partition(":")[0], formula)
-    book.range(address).fillAuto(TO_BOTTOM, 1)
-    book.document.enableAutomaticCalculation(was_on)
 
 
 def add_sheet(book, name):

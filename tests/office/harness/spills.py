@@ -6,6 +6,7 @@ from .book import py
 from .structs import properties
 
 FORMULAS = 16
+TO_BOTTOM = uno.Enum("com.sun.star.sheet.FillDirection", "TO_BOTTOM")
 
 
 def counted(code, *arguments):
@@ -32,6 +33,15 @@ def column(book, address):
     while values and values[-1] == "":
         values.pop()
     return values
+
+
+def fill_down(book, address, formula):
+    """With AutoCalculate off meanwhile: if the first cell spilled before the fill, Calc would refuse that."""
+    was_on = book.document.isAutomaticCalculationEnabled()
+    book.document.enableAutomaticCalculation(False)
+    book.enter(address.partition(":")[0], formula)
+    book.range(address).fillAuto(TO_BOTTOM, 1)
+    book.document.enableAutomaticCalculation(was_on)
 
 
 def array_at(sheet, column_index, row_index):
