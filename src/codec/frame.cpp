@@ -68,7 +68,7 @@ FrameHeader unpack_frame_header(ByteView bytes) try {
     reader.exactly(magic_number, "a frame that starts with PYFC");
     reader.exactly(wire_version, "wire version 1");
     const auto type = reader.number<std::uint16_t>();
-    if (type == 0 || type > static_cast<std::uint16_t>(FrameType::service)) {
+    if (type == 0 || type > static_cast<std::uint16_t>(FrameType::form)) {
         refuse("a known frame type", type);
     }
     const FrameHeader header{.type = static_cast<FrameType>(type), .payload_size = reader.number<std::uint64_t>()};

@@ -10,7 +10,7 @@ inline constexpr std::string_view frame_magic = "PYFC";
 inline constexpr std::uint16_t wire_version = 1;
 inline constexpr std::size_t frame_header_size = 16;
 
-enum class FrameType : std::uint8_t { hello = 1, configure, call, reply, keep, hold, release, scripts, service };
+enum class FrameType : std::uint8_t { hello = 1, configure, call, reply, keep, hold, release, scripts, service, form };
 
 struct FrameHeader {
     FrameType type;

@@ -8,6 +8,8 @@
 namespace pyforcalc::codec {
 namespace {
 
+constexpr std::uint32_t has_remarks = 2; // added to a reply's status
+
 Result unpack_result(Reader& reader, std::uint32_t status) {
     if (status == 1) {
         auto message = reader.counted<std::string>();
@@ -55,12 +57,16 @@ PYFORCALC_THROWS()
 
 Writer pack_call(std::uint32_t call_id, const Call& call, WirePolicy policy, HandleId result_id) try {
     PYFORCALC_REQUIRES(are_2d(call.arguments));
-    auto frame = begin_frame(call.keeps_result ? FrameType::keep : FrameType::call);
+    const auto type = call.keeps_result ? FrameType::keep : FrameType::call;
+    auto frame = begin_frame(call.form.empty() ? type : FrameType::form);
     frame.number(call_id);
     frame.number(call.null_date);
     frame.counted(call.code);
     pack_multi_data(frame, call.arguments, policy);
-    if (call.keeps_result) {
+    if (!call.form.empty()) {
+        frame.counted(call.form);
+    }
+    if (call.keeps_result || !call.form.empty()) {
         pack_handle(frame, result_id);
     }
     end_frame(frame);
@@ -87,6 +93,9 @@ Writer pack_scripts(std::uint32_t call_id, const Scripts& scripts) try {
     frame.number(call_id);
     frame.number<std::uint32_t>(scripts.shared_namespace ? 1 : 0);
     frame.counted(scripts.initialization);
+    if (!scripts.options.empty()) {
+        frame.counted(scripts.options);
+    }
     end_frame(frame);
     PYFORCALC_ENSURES(frame.size() > frame_header_size + 2 * scripts.initialization.size());
     return frame;
@@ -120,9 +129,12 @@ Reply unpack_reply(ByteView payload) try {
     reply.call_id = reader.number<std::uint32_t>();
     const auto status = reader.number<std::uint32_t>();
     reply.output = reader.counted<std::string>();
-    reply.result = unpack_result(reader, status);
+    if ((status & has_remarks) != 0) {
+        reply.remarks = reader.counted<std::string>();
+    }
+    reply.result = unpack_result(reader, status & ~has_remarks);
     reader.finish();
-    PYFORCALC_ENSURES(std::holds_alternative<Failure>(reply.result) == (status == 1));
+    PYFORCALC_ENSURES(std::holds_alternative<Failure>(reply.result) == ((status & 1U) != 0));
     return reply;
 }
 PYFORCALC_THROWS(WireError)

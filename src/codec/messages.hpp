@@ -26,6 +26,8 @@ struct Call {
     MultiData arguments{};
     std::int32_t null_date = usual_null_date;
     bool keeps_result = false; // in the worker, for a handle
+    // For a Python cell or a function: which it is, and what each argument stands for. See docs/wire-format.md.
+    std::u16string form{};
 };
 
 // A range for the worker to hold.
@@ -37,6 +39,7 @@ struct HeldRange {
 struct Scripts {
     std::u16string initialization;
     bool shared_namespace = false;
+    std::u16string options{}; // see docs/wire-format.md
 
     bool operator==(const Scripts&) const = default;
 };
@@ -61,11 +64,12 @@ struct Reply {
     std::uint32_t call_id = 0;
     std::string output{};
     Result result;
+    std::string remarks{}; // notes, and what a Python cell did to its names
 };
 
 Writer pack_configure(const Configuration& configuration);
 Writer pack_release(std::span<const HandleId> ids);
-// These frames borrow from their arguments. A call that keeps its result keeps it under `result_id`.
+// These frames borrow from their arguments. What a call leaves in the worker is kept under `result_id`.
 Writer pack_call(std::uint32_t call_id, const Call& call, WirePolicy policy, HandleId result_id = {});
 Writer pack_hold(std::uint32_t call_id, HandleId id, const HeldRange& held, WirePolicy policy);
 Writer pack_scripts(std::uint32_t call_id, const Scripts& scripts);

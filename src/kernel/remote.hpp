@@ -10,7 +10,7 @@
 namespace pyforcalc::kernel {
 
 // No signal crosses the stream, so this frame stands for one.
-inline constexpr std::string_view interrupt_frame{"PYFC\1\0\x0a\0\0\0\0\0\0\0\0\0", 16};
+inline constexpr std::string_view interrupt_frame{"PYFC\1\0\x0b\0\0\0\0\0\0\0\0\0", 16};
 
 // Makes the command's Python run each line of its input. The added words mean the same with or without a shell.
 std::vector<std::string> reading_lines(std::vector<std::string> command);

@@ -20,7 +20,7 @@ NULL_1904 = -24107
 NUM = CalcError.NUM
 
 Typed = namedtuple("Typed", "kind serial")
-Reply = namedtuple("Reply", "output outcome")
+Reply = namedtuple("Reply", "output outcome remarks")
 
 
 def day(serial):
@@ -104,12 +104,16 @@ class Worker:
         self.settings = messages.Settings(**{"mode": self.settings.mode, **settings})
         self.socket.sendall(host_side.pack_configure(self.settings))
 
-    def send(self, code, *arguments, null_date=NULL_1899, address="", keep_as=None):
-        """An argument is a list of rows, one cell, or a handle."""
+    def send(self, code, *arguments, null_date=NULL_1899, address="", keep_as=None, form=None):
+        """An argument is a list of rows, one cell, or a handle. A form is a list of its lines."""
         self.call_id += 1
         items = [_to_argument(argument, address) for argument in arguments]
         frame = host_side.pack_call(self.call_id, null_date, code, items, self.settings)
-        self.socket.sendall(host_side.pack_keep(frame, keep_as) if keep_as else frame)
+        if form:
+            frame = host_side.pack_form(frame, "\n".join(form), keep_as or bytes(16))
+        elif keep_as:
+            frame = host_side.pack_keep(frame, keep_as)
+        self.socket.sendall(frame)
 
     def keep(self, code, *arguments):
         """The handle of the code's result."""
@@ -127,10 +131,10 @@ class Worker:
     def release(self, *handles):
         self.socket.sendall(host_side.pack_release(handles))
 
-    def run_scripts(self, script, shared=False):
+    def run_scripts(self, script, shared=False, options=""):
         """The script's failure, if any."""
         self.call_id += 1
-        self.socket.sendall(host_side.pack_scripts(self.call_id, script, shared))
+        self.socket.sendall(host_side.pack_scripts(self.call_id, script, shared, options))
         outcome = self.receive().outcome
         return outcome if isinstance(outcome, messages.Failure) else None
 
@@ -141,9 +145,10 @@ class Worker:
         return self.receive().outcome
 
     def receive(self):
-        call_id, output, outcome = host_side.unpack_reply(self.read(messages.REPLY))
+        payload = self.read(messages.REPLY)
+        call_id, output, outcome = host_side.unpack_reply(payload)
         assert call_id == self.call_id
-        return Reply(output, outcome)
+        return Reply(output, outcome, [line.split("\t") for line in host_side.unpack_remarks(payload).splitlines()])
 
     def call(self, code, *arguments, **options):
         self.send(code, *arguments, **options)
@@ -159,8 +164,8 @@ class Worker:
         rows = [row for grid in grids for row in shown_rows(grid)]
         return rows[0][0] if len(rows) == 1 == len(rows[0]) else rows
 
-    def fails(self, code, *arguments):
-        outcome = self.call(code, *arguments).outcome
+    def fails(self, code, *arguments, **options):
+        outcome = self.call(code, *arguments, **options).outcome
         assert isinstance(outcome, messages.Failure)
         return outcome
 

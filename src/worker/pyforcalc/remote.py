@@ -18,7 +18,7 @@ from types import ModuleType
 from typing import Any
 
 _HEADER = Struct("<4sHHQ")
-_INTERRUPT = 10
+_INTERRUPT = 11
 _CHUNK = 1 << 20
 
 

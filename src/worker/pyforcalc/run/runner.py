@@ -8,6 +8,7 @@ import struct
 import sys
 import time
 
+from pyforcalc import notes
 from pyforcalc.convert.calc_range import range_of_grid, range_of_number
 from pyforcalc.run.capture import Capture
 from pyforcalc.run.namespaces import FreshNamespaces, SharedNamespace
@@ -129,8 +130,10 @@ class Runner:
         if isinstance(outcome, (int, float)):
             return pack_number_reply(call_id, outcome)
         output = capture.take()
+        remarks = "" if isinstance(outcome, Failure) else "".join(f"note\t{text}\n" for text in notes.pending)
+        notes.pending.clear()
         try:
-            return pack_reply(call_id, output, outcome, self._settings)
+            return pack_reply(call_id, output, outcome, self._settings, remarks)
         except MemoryError:
             outcome = Failure("MemoryError: the result is too large to send", "")
         return pack_reply(call_id, output, outcome, self._settings)
@@ -178,7 +181,7 @@ class Runner:
         return grid_from_cells(2, 0, 0, [])
 
     def _run_scripts(self, payload: bytes) -> Grid:
-        source, self._is_shared = unpack_scripts(payload)
+        source, self._is_shared, _ = unpack_scripts(payload)
         self._last_call_body = b""
         defined = {}
         if source.strip():
@@ -210,6 +213,7 @@ class Runner:
             and -MAX_EXACT_INT <= value <= MAX_EXACT_INT
             and self._may_use_number_reply
             and not self._capture.kept
+            and not notes.pending
         ):
             return value
         from pyforcalc.convert.result import to_envelope

@@ -34,6 +34,8 @@ from pyforcalc.wire.messages import (
     CONFIGURE,
     CONFIGURE_FIELDS,
     FAILED,
+    FORM,
+    HAS_REMARKS,
     HEADER,
     HOLD,
     KEEP,
@@ -79,6 +81,14 @@ def pack_keep(call: bytes, handle: bytes) -> bytes:
     return pack_frame(KEEP, call[HEADER.size :] + pack_handle(handle))
 
 
+@requires(lambda call: _contract_is_frame(call, CALL))
+@requires(lambda handle: _contract_is_handle(handle))
+@ensures(lambda result: _contract_is_frame(result, FORM))
+def pack_form(call: bytes, form: str, handle: bytes) -> bytes:
+    """`call` is a call's frame."""
+    return pack_frame(FORM, call[HEADER.size :] + text_field(form) + pack_handle(handle))
+
+
 @requires(lambda call_id, null_date: 0 <= call_id < 2**32 and -(2**31) <= null_date < 2**31)
 @requires(lambda handle: _contract_is_handle(handle))
 @ensures(lambda result: _contract_is_frame(result, HOLD))
@@ -95,8 +105,9 @@ def pack_release(handles: Sequence[bytes]) -> bytes:
 
 @requires(lambda call_id: 0 <= call_id < 2**32)
 @ensures(lambda result: _contract_is_frame(result, SCRIPTS))
-def pack_scripts(call_id: int, script: str, is_shared: bool) -> bytes:
-    return pack_frame(SCRIPTS, U32_PAIR.pack(call_id, is_shared) + text_field(script))
+def pack_scripts(call_id: int, script: str, is_shared: bool, options: str = "") -> bytes:
+    texts = text_field(script) + (text_field(options) if options else b"")
+    return pack_frame(SCRIPTS, U32_PAIR.pack(call_id, is_shared) + texts)
 
 
 @requires(lambda call_id: 0 <= call_id < 2**32)
@@ -105,22 +116,34 @@ def pack_service(call_id: int, name: str, request: str) -> bytes:
     return pack_frame(SERVICE, U32_PAIR.pack(call_id, 0) + text_field(name) + text_field(request))
 
 
-@ensures(lambda result, payload: (result[0], isinstance(result[2], Failure)) == U32_PAIR.unpack_from(payload))
+@ensures(lambda result, payload: result[0] == U32_PAIR.unpack_from(payload)[0])
+@ensures(lambda result, payload: isinstance(result[2], Failure) == bool(payload[4] & FAILED))
 @raises(WireError)
 def unpack_reply(payload: bytes) -> tuple[int, str, Grid | Table | Image | Failure]:
     """The call's id, what it printed, and its outcome."""
     call_id, status = read_fields(U32_PAIR, payload, 0)
     output, position = _read_message(payload, 8)
+    if status & HAS_REMARKS:
+        position = _read_message(payload, position)[1]
+        status -= HAS_REMARKS
     if status == FAILED:
         message, position = _read_message(payload, position)
         traceback, position = _read_message(payload, position)
         expect_end(payload, position)
         return call_id, output, Failure(message, traceback)
     if status != SUCCEEDED:
-        raise WireError(f"expected status 0 or 1, found {status}")
+        raise WireError(f"expected a known status, found {status}")
     tag = read_fields(U32_PAIR, payload, position)[0]
     unpack = unpack_dataframe if tag == DATAFRAME else unpack_image if tag == IMAGE else unpack_grid
     return call_id, output, unpack(payload[position:])
+
+
+@ensures(lambda result, payload: len(result) < len(payload))
+@raises(WireError)
+def unpack_remarks(payload: bytes) -> str:
+    """Those of a reply."""
+    status = read_fields(U32_PAIR, payload, 0)[1]
+    return _read_message(payload, _read_message(payload, 8)[1])[0] if status & HAS_REMARKS else ""
 
 
 def _read_message(payload: bytes, position: int) -> tuple[str, int]:

@@ -35,8 +35,9 @@ from pyforcalc.wire.policy import ALWAYS, AUTO, DEFAULT_THRESHOLD, NEVER
 
 MAGIC = b"PYFC"
 VERSION = 1
-HELLO, CONFIGURE, CALL, REPLY, KEEP, HOLD, RELEASE, SCRIPTS, SERVICE = range(1, 10)
+HELLO, CONFIGURE, CALL, REPLY, KEEP, HOLD, RELEASE, SCRIPTS, SERVICE, FORM = range(1, 11)
 SUCCEEDED, FAILED = range(2)
+HAS_REMARKS = 2  # added to a reply's status
 
 HEADER = Struct("<4sHHQ")
 CONFIGURE_FIELDS = Struct("<4Q2I")
@@ -80,20 +81,20 @@ class Failure:
         self.traceback = traceback
 
 
-@requires(lambda frame_type: HELLO <= frame_type <= SERVICE)
+@requires(lambda frame_type: HELLO <= frame_type <= FORM)
 @ensures(lambda result, frame_type, payload: HEADER.unpack_from(result)[2:] == (frame_type, len(payload)))
 def pack_frame(frame_type: int, payload: bytes) -> bytes:
     return HEADER.pack(MAGIC, VERSION, frame_type, len(payload)) + payload
 
 
-@ensures(lambda result, header: header.startswith(MAGIC) and HELLO <= result[0] <= SERVICE)
+@ensures(lambda result, header: header.startswith(MAGIC) and HELLO <= result[0] <= FORM)
 @raises(WireError)
 def unpack_header(header: bytes) -> tuple[int, int]:
     """The frame's type and its payload's length."""
     if len(header) != 16:
         raise WireError(f"expected a frame header of 16 bytes, found {len(header)}")
     magic, version, frame_type, length = HEADER.unpack(header)
-    if magic != MAGIC or version != VERSION or not HELLO <= frame_type <= SERVICE:
+    if magic != MAGIC or version != VERSION or not HELLO <= frame_type <= FORM:
         raise WireError(f"expected a frame of version {VERSION}, found {header[:8]!r}")
     return frame_type, length
 
@@ -134,6 +135,17 @@ def unpack_keep(payload: bytes) -> tuple[int, str, list[Argument | bytes], bytes
     return null_date, code, arguments, unpack_handle(payload[position:])
 
 
+@ensures(lambda result, payload: payload.endswith(result[4]))
+@raises(WireError)
+def unpack_form(payload: bytes) -> tuple[int, str, list[Argument | bytes], str, bytes]:
+    """As `unpack_keep`, with the call's form before the handle."""
+    null_date = read_fields(CALL_HEAD, payload, 0)[1]
+    code, position = read_text(payload, CALL_HEAD.size)
+    arguments, position = read_multi_data(payload, position)
+    form, position = read_text(payload, position)
+    return null_date, code, arguments, form, unpack_handle(payload[position:])
+
+
 @ensures(lambda result, payload: payload.endswith(result[2]))
 @raises(WireError)
 def unpack_hold(payload: bytes) -> tuple[int, Argument, bytes]:
@@ -151,14 +163,15 @@ def unpack_release(payload: bytes) -> list[bytes]:
 
 @ensures(lambda result, payload: result[1] == payload[4])
 @raises(WireError)
-def unpack_scripts(payload: bytes) -> tuple[str, bool]:
-    """The initialization script, and whether cells share a namespace."""
+def unpack_scripts(payload: bytes) -> tuple[str, bool, str]:
+    """The initialization script, whether cells share a namespace, and the workbook's options."""
     shared = read_fields(U32_PAIR, payload, 0)[1]
     if shared > 1:
         raise WireError(f"expected 0 or 1 for the shared namespace, found {shared}")
     script, position = read_text(payload, U32_PAIR.size)
+    options, position = read_text(payload, position) if position < len(payload) else ("", position)
     expect_end(payload, position)
-    return script, shared == 1
+    return script, shared == 1, options
 
 
 @ensures(lambda result, payload: len(result[0]) + len(result[1]) < len(payload))
@@ -191,7 +204,9 @@ def unpack_number_call(payload: bytes) -> tuple[int, int, str, float] | None:
 
 @requires(lambda call_id: 0 <= call_id < 2**32)
 @ensures(lambda result: _contract_is_frame(result, REPLY))
-def pack_reply(call_id: int, output: str, outcome: Grid | Table | Image | Failure, settings: Settings) -> bytes:
+def pack_reply(
+    call_id: int, output: str, outcome: Grid | Table | Image | Failure, settings: Settings, remarks: str = ""
+) -> bytes:
     status = SUCCEEDED
     if isinstance(outcome, Grid):
         body = pack_grid(outcome, settings.mode, settings.threshold)
@@ -202,7 +217,9 @@ def pack_reply(call_id: int, output: str, outcome: Grid | Table | Image | Failur
     else:
         status = FAILED
         body = _message_field(outcome.message) + _message_field(outcome.traceback)
-    head = U32_PAIR.pack(call_id, status) + _message_field(output)
+    head = U32_PAIR.pack(call_id, status + (HAS_REMARKS if remarks else 0)) + _message_field(output)
+    if remarks:
+        head += _message_field(remarks)
     return b"".join((HEADER.pack(MAGIC, VERSION, REPLY, len(head) + len(body)), head, body))
 
 
