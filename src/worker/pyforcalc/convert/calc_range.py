@@ -64,7 +64,6 @@ class CalcRange(RangeBase):
     # Makes pandas leave `frame * cell` to the reflected operators here.
     __pandas_priority__ = 5000
 
-    _grid: Grid | None = None
     # The lists that the code can reach and change, and a copy of them as `_grid` has them.
     _rows: list[list[Any]] | None = None
     _rows_in_grid: list[list[Any]] | None = None

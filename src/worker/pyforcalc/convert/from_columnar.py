@@ -7,12 +7,13 @@ from typing import Any
 
 from pyforcalc.convert.from_lists import grid_of_scalar, grid_of_values, is_table
 from pyforcalc.convert.limits import check_cells_out
+from pyforcalc.convert.missing import filled
 from pyforcalc.convert.recognize import is_a
 from pyforcalc.wire.envelopes import Table
 from pyforcalc.wire.grid import Grid
 
 
-def envelope_of_columnar(value: Any, null_date: int, limit: int) -> Grid | Table:
+def envelope_of_columnar(value: Any, null_date: int, limit: int, missing: str) -> Grid | Table:
     labels: list[str] | None
     if is_a(value, "polars", "DataFrame"):
         labels, columns = value.columns, value.get_columns()
@@ -26,9 +27,9 @@ def envelope_of_columnar(value: Any, null_date: int, limit: int) -> Grid | Table
     if find_spec("numpy"):
         from pyforcalc.convert.from_numpy import table_of_blocks
 
-        return table_of_blocks(labels, [_block(column, null_date) for column in columns], null_date)
+        return table_of_blocks(labels, [_block(column, null_date).filled(missing) for column in columns], null_date)
     values = [cell for row in zip(*map(_values, columns)) for cell in row]
-    body = grid_of_values(2, len(value), len(columns), values, null_date)
+    body = grid_of_values(2, len(value), len(columns), filled(values, missing) if missing else values, null_date)
     return body if labels is None else Table(grid_of_values(2, 1, len(labels), labels, null_date), body)
 
 

@@ -48,7 +48,7 @@ def grid_of_scalar(value: object, null_date: int) -> Grid:
 
 
 def grid_of_sequence(sequence: Any, null_date: int, limit: int) -> Grid:
-    items = _items_within_limits(sequence, limit)
+    items = items_within_limits(sequence, limit)
     head = list(islice(items, 1))
     if head and is_sequence(head[0]):
         return _grid_of_rows(head[0], items, null_date, limit)
@@ -69,7 +69,7 @@ def grid_of_mapping(mapping: Any, null_date: int, limit: int) -> Grid:
     rows = []
     columns = 2
     for key, value in mapping.items():
-        cells = _row_cells(value, limit) if is_sequence(value) else [value]
+        cells = row_cells(value, limit) if is_sequence(value) else [value]
         if _first_sequence(cells) is not None:
             raise Refusal(f"The result is 3-D: the value for the key {key!r} has rows and columns of its own")
         columns = max(columns, 1 + len(cells))
@@ -79,7 +79,7 @@ def grid_of_mapping(mapping: Any, null_date: int, limit: int) -> Grid:
     return grid_of_values(2, len(rows), columns, values, null_date)
 
 
-def _items_within_limits(sequence: Any, limit: int) -> Iterator[Any]:
+def items_within_limits(sequence: Any, limit: int) -> Iterator[Any]:
     """Refuses a sequence by its length where it has one, and by the text that it makes as it is read."""
     if isinstance(sequence, (list, tuple, range)):
         check_cells_out(len(sequence[: limit + 1]) if isinstance(sequence, range) else len(sequence), limit)
@@ -102,14 +102,14 @@ def _metered(items: Any, limit: int) -> Iterator[Any]:
 
 
 def _grid_of_rows(first: Any, others: Any, null_date: int, limit: int) -> Grid:
-    values = list(_row_cells(first, limit))
+    values = list(row_cells(first, limit))
     columns = len(values)
     rows = 1
     for rows, row in enumerate(others, 2):
         if type(row) is list or type(row) is tuple:
             cells = row
         elif is_sequence(row):
-            cells = _row_cells(row, limit)
+            cells = row_cells(row, limit)
         else:
             raise Refusal(f"The result has ragged rows: row {rows} is one value, but row 1 is a sequence")
         if len(cells) != columns:
@@ -126,7 +126,7 @@ def _grid_of_rows(first: Any, others: Any, null_date: int, limit: int) -> Grid:
     return grid_of_values(2, rows if columns else 0, columns, values, null_date)
 
 
-def _row_cells(row: Any, limit: int) -> Any:
+def row_cells(row: Any, limit: int) -> Any:
     if type(row) is not list and type(row) is not tuple:
         if is_table(row):
             raise Refusal(f"The result is 3-D: it holds a table of shape {tuple(row.shape)}")
@@ -135,7 +135,7 @@ def _row_cells(row: Any, limit: int) -> Any:
 
             check_cells_out(len(row), limit)
             row = values_of_column(row)
-        row = list(islice(_items_within_limits(row, limit), min(limit, 2**31) + 1))
+        row = list(islice(items_within_limits(row, limit), min(limit, 2**31) + 1))
     check_cells_out(len(row), limit)
     return row
 

@@ -9,11 +9,12 @@ import numpy as np
 from pyforcalc.convert.from_lists import grid_of_scalar, grid_of_sequence, grid_of_values
 from pyforcalc.convert.from_scalars import encode_cells
 from pyforcalc.convert.limits import check_cells_out, check_text_out, most_characters
+from pyforcalc.convert.missing import FILLERS
 from pyforcalc.convert.numpy_times import serials_of_times
 from pyforcalc.convert.recognize import is_a
 from pyforcalc.convert.to_numpy import are_blank, are_whole
 from pyforcalc.errors import Refusal
-from pyforcalc.wire.cells import BLANK, BOOL, DATE, DATETIME, FLOAT, INT, MAX_EXACT_INT, MIXED, NAN, NONE, TEXT
+from pyforcalc.wire.cells import BLANK, BLANK_BITS, BOOL, DATE, DATETIME, FLOAT, INT, MAX_EXACT_INT, MIXED, NAN, NAN_BITS, NONE, TEXT, WITHOUT_SIGN, error_mark
 from pyforcalc.wire.envelopes import Table
 from pyforcalc.wire.grid import Grid, number_strings
 from pyforcalc.wire.policy import column_kinds
@@ -30,6 +31,16 @@ class Block:
     def blanked(self, where: Any) -> Block:
         self.numbers[where] = BLANK
         self.kinds[where] = NONE
+        return self
+
+    def filled(self, missing: str) -> Block:
+        """Blanks and NaNs become what the option `missing` says, if it is set. Errors stay."""
+        if missing:
+            marks = self.numbers.view(np.uint64) & np.uint64(WITHOUT_SIGN)
+            where = (self.kinds != TEXT) & ((marks == NAN_BITS) | (marks == BLANK_BITS))
+            error = FILLERS[missing]
+            self.numbers[where] = error_mark(error.code) if error else BLANK
+            self.kinds[where] = NONE
         return self
 
 

@@ -7,21 +7,25 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyforcalc.convert.from_libraries import plain_cells
 from pyforcalc.convert.from_lists import grid_of_scalar
 from pyforcalc.convert.from_numpy import Block, block_of_array, block_of_values, table_of_blocks
 from pyforcalc.convert.limits import check_cells_out
+from pyforcalc.convert.missing import filled
 from pyforcalc.convert.pandas_columns import values_of_column
 from pyforcalc.wire.envelopes import Table
 from pyforcalc.wire.grid import Grid
 
 
-def envelope_of_pandas(value: Any, null_date: int, limit: int) -> Grid | Table:
+def envelope_of_pandas(value: Any, null_date: int, limit: int, is_cell: bool, missing: str) -> Grid | Table:
     labels: list[Any] | None = None
     if isinstance(value, (pd.DataFrame, pd.Series)):
         is_series = isinstance(value, pd.Series)
-        keys = _levels(value.index) if _shows_index(value.index) else []
-        if value.name is not None if is_series else not _is_default(value.columns):
+        keys = _levels(value.index) if shows_index(value.index, is_cell) else []
+        if _shows_name(value.name, is_cell) if is_series else not _is_default(value.columns):
             own_labels = [value.name] if is_series else values_of_column(value.columns)
+            if missing:
+                own_labels = filled(own_labels, "blank")
             labels = [_label(label) for label in [*(key.name for key in keys), *own_labels]]
         width = len(keys) + (1 if is_series else value.shape[1])
         check_cells_out((len(value) + (labels is not None)) * width, limit)
@@ -29,12 +33,14 @@ def envelope_of_pandas(value: Any, null_date: int, limit: int) -> Grid | Table:
     else:
         columns = _levels(value) if isinstance(value, pd.Index) else [value]
         check_cells_out(len(value) * len(columns), limit)
+        missing = ""
     if not columns:
         return grid_of_scalar(None, null_date)
-    return table_of_blocks(labels, [_block_of_column(column, null_date) for column in columns], null_date)
+    blocks = [_block_of_column(column, null_date, is_cell).filled(missing) for column in columns]
+    return table_of_blocks(labels, blocks, null_date)
 
 
-def _block_of_column(column: Any, null_date: int) -> Block:
+def _block_of_column(column: Any, null_date: int, is_cell: bool) -> Block:
     dtype = column.dtype
     if isinstance(dtype, pd.DatetimeTZDtype):
         return block_of_array(pd.DatetimeIndex(column).tz_localize(None), null_date)
@@ -44,17 +50,23 @@ def _block_of_column(column: Any, null_date: int) -> Block:
     if storage is not None and storage.kind in "fiub":
         filled = column.to_numpy(dtype=storage, na_value=storage.type(0))
         return block_of_array(filled, null_date, keeps_blanks=True).blanked(np.asarray(pd.isna(column)))
-    return block_of_values(values_of_column(column), (len(column),), null_date)
+    values = values_of_column(column)
+    return block_of_values(plain_cells(values) if is_cell else values, (len(column),), null_date)
 
 
-def _shows_index(index: Any) -> bool:
+def shows_index(index: Any, is_cell: bool) -> bool:
     if any(name is not None for name in index.names):
         return True
-    return len(index) > 0 and index.inferred_type != "integer"
+    return not _is_default(index) if is_cell else len(index) > 0 and index.inferred_type != "integer"
+
+
+def _shows_name(name: Any, is_cell: bool) -> bool:
+    """The one column of a range without headers is named 0, which only counts it."""
+    return name is not None and not (is_cell and pd.api.types.is_integer(name) and name == 0)
 
 
 def _is_default(labels: Any) -> bool:
-    """Whether column labels only count the columns. Named ones, as `crosstab` and `pivot` make, are values."""
+    """Whether labels only count the rows or columns. Named ones, as `crosstab` and `pivot` make, are values."""
     if len(labels) == 0:
         return True
     return labels.name is None and labels.inferred_type == "integer" and labels.equals(pd.RangeIndex(len(labels)))

@@ -11,6 +11,7 @@ from typing import Any
 
 from pyforcalc.convert.recognize import is_a
 from pyforcalc.errors import Refusal
+from pyforcalc.notes import note
 from pyforcalc.wire.envelopes import MAX_IMAGE_EXTENT, PNG, Image
 
 # What PDF export keeps. SVG fares worse: Calc blurs its heat maps, and saves it in .xlsx at 96 dpi.
@@ -55,6 +56,19 @@ def picture_of(value: Any, limit: int) -> Image | None:
     finally:
         figure.set_canvas(own_canvas)
     return _image(stream.getvalue(), dpi)
+
+
+def drawn_figure() -> object | None:
+    """The figure that the running call drew on through pyplot, pandas or seaborn, if any. Of several, the current one."""
+    current = _current_figure()
+    if current is None:
+        return None
+    figures = [manager.canvas.figure for manager in sys.modules["matplotlib._pylab_helpers"].Gcf.get_all_fig_managers()]
+    # Every figure has its background as a child. `plt.figure(); frame.plot()` leaves one with nothing else.
+    drawn = [figure for figure in figures if len(figure.get_children()) > 1]
+    if len(drawn) > 1 and trial_figures is None:
+        note(f"The code drew {len(drawn)} figures, and a cell shows one. Use plt.subplots, or a cell for each.")
+    return current if current in drawn else next(reversed(drawn), None)
 
 
 def _check_pixels(pixels: float, limit: int) -> None:

@@ -15,6 +15,7 @@ class RangeBase:
     """What the converters use of a CalcRange, which in turn is built on them. It has no other subclass."""
 
     _is_cell = False
+    _grid: Grid | None = None
     _null_date: int
 
     if TYPE_CHECKING:
@@ -31,6 +32,10 @@ class RangeBase:
 def plain(value: Any) -> Any:
     """A one-cell range's value; anything else as it is."""
     return value.value if isinstance(value, RangeBase) and value._is_cell else value
+
+
+def is_mapping(value: object) -> bool:
+    return isinstance(value, dict) or is_a(value, "_collections_abc", "Mapping")
 
 
 def is_a(value: object, module_name: str, *class_names: str) -> bool:

@@ -13,19 +13,30 @@ from pyforcalc.convert.from_lists import (
     is_table,
 )
 from pyforcalc.convert.limits import check_cells_out, check_text_out
-from pyforcalc.convert.recognize import RangeBase, is_a
+from pyforcalc.convert.recognize import RangeBase, is_a, is_mapping
 from pyforcalc.wire.envelopes import Image, Table
 from pyforcalc.wire.grid import Grid
 from pyforcalc.wire.messages import Settings
 
 
-def to_envelope(value: object, null_date: int, settings: Settings) -> Grid | Table | Image:
+def to_envelope(value: object, null_date: int, settings: Settings, *, is_cell: bool = False, missing: str = "") -> Grid | Table | Image:
+    """`is_cell` is for Python cells and functions. `missing` is that option's value, or "" if it is unset."""
     if ("matplotlib" in sys.modules or "PIL.Image" in sys.modules) and not isinstance(value, (str, int, float)):
         from pyforcalc.convert.pictures import picture_of
 
         if picture := picture_of(value, settings.picture_bytes):
             return picture
-    result = _to_cells(value, null_date, settings.cells_out)
+    result = None
+    if is_cell and type(value) not in SCALAR_TYPES:
+        from pyforcalc.convert.from_structures import envelope_of_structure, simplified
+
+        missing = missing or "blank"
+        value = simplified(value, settings.cells_out)
+        result = envelope_of_structure(value, null_date, settings.cells_out, missing)
+    elif missing:
+        value = _with_rows_filled(value, missing)
+    if result is None:
+        result = _to_cells(value, null_date, settings.cells_out, is_cell, missing)
     grid = result.labels if isinstance(result, Table) else result
     check_cells_out(max(1, grid.rows * grid.columns), settings.cells_out)
     body_characters = _characters_in(result.body) if isinstance(result, Table) else 0
@@ -35,6 +46,17 @@ def to_envelope(value: object, null_date: int, settings: Settings) -> Grid | Tab
     if is_sequence(value) and isinstance(result, Grid) and result.rows == result.columns == 1:
         return _as_array(result)
     return result
+
+
+def _with_rows_filled(value: object, missing: str) -> object:
+    """Applies the option to each Series in a list or dict."""
+    from pyforcalc.convert.missing import with_missing_filled
+
+    if isinstance(value, dict):
+        return {key: with_missing_filled(row, missing) for key, row in value.items()}
+    if isinstance(value, (list, tuple)) and value and is_sequence(value[0]):
+        return [with_missing_filled(row, missing) for row in value]
+    return value
 
 
 def _as_array(cell: Grid) -> Grid:
@@ -48,7 +70,7 @@ def _characters_in(grid: Grid) -> int:
     return sum(map(list(map(len, grid.strings)).__getitem__, grid.text_numbers)) if grid.strings else 0
 
 
-def _to_cells(value: object, null_date: int, limit: int) -> Grid | Table:
+def _to_cells(value: object, null_date: int, limit: int, is_cell: bool, missing: str) -> Grid | Table:
     if type(value) in SCALAR_TYPES or isinstance(value, float):
         return grid_of_scalar(value, null_date)
     if isinstance(value, (list, tuple)):
@@ -62,12 +84,12 @@ def _to_cells(value: object, null_date: int, limit: int) -> Grid | Table:
     if is_a(value, "pandas", "DataFrame", "Series", "Index") or is_a(value, "pandas.api.extensions", "ExtensionArray"):
         from pyforcalc.convert.from_pandas import envelope_of_pandas
 
-        return envelope_of_pandas(value, null_date, limit)
+        return envelope_of_pandas(value, null_date, limit, is_cell, missing)
     if is_table(value) or is_a(value, "polars", "Series") or is_a(value, "pyarrow", "Array", "ChunkedArray"):
         from pyforcalc.convert.from_columnar import envelope_of_columnar
 
-        return envelope_of_columnar(value, null_date, limit)
-    if isinstance(value, dict) or is_a(value, "_collections_abc", "Mapping"):
+        return envelope_of_columnar(value, null_date, limit, missing)
+    if is_mapping(value):
         return grid_of_mapping(value, null_date, limit)
     if is_sequence(value):
         return grid_of_sequence(value, null_date, limit)
