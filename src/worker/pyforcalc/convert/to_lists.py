@@ -5,6 +5,7 @@ from __future__ import annotations
 from pyforcalc.errors import ERROR_BY_CODE
 from pyforcalc.wire.cells import BOOL, FLOAT, INT, MAX_EXACT_INT, NONE, error_code, is_blank
 from pyforcalc.wire.grid import Grid, kinds_of
+from pyforcalc.wire.policy import is_whole
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,6 +22,26 @@ def rows_of(grid: Grid, null_date: int) -> list[list[Any]]:
     for index, number in zip(grid.text_indexes, grid.text_numbers):
         values[index] = strings[number]
     return [values[row * columns : (row + 1) * columns] for row in range(grid.rows)]
+
+
+def plain_rows(grid: Grid, null_date: int) -> list[list[Any]]:
+    """As `rows_of`, but a whole number is an int whatever else its column holds."""
+    return [
+        [int(value) if type(value) is float and is_whole(value) else value for value in row]
+        for row in rows_of(grid, null_date)
+    ]
+
+
+def plain_cell(grid: Grid, index: int, null_date: int) -> object:
+    """One cell, counted in row order, as `plain_rows` gives it."""
+    if grid.text_indexes:
+        from bisect import bisect_left
+
+        place = bisect_left(grid.text_indexes, index)
+        if place < len(grid.text_indexes) and grid.text_indexes[place] == index:
+            return grid.strings[grid.text_numbers[place]] or None
+    kind = grid.cell_kinds[index] if grid.cell_kinds else grid.column_kinds[index % grid.columns]
+    return value_of(INT if kind in (NONE, FLOAT) else kind, grid.numbers[index], null_date)
 
 
 def value_of(kind: int, number: float, null_date: int) -> object:

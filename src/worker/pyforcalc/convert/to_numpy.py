@@ -7,7 +7,9 @@ from typing import Any
 import numpy as np
 
 from pyforcalc.convert.to_lists import value_of
-from pyforcalc.wire.cells import BLANK_BITS, FLOAT, INT, MAX_EXACT_INT, NONE, WITHOUT_SIGN
+from pyforcalc.errors import ERROR_BY_CODE
+from pyforcalc.notes import note
+from pyforcalc.wire.cells import BLANK_BITS, BOOL, ERROR_BITS, ERROR_CODES, FLOAT, INT, MAX_EXACT_INT, NONE, WITHOUT_SIGN
 from pyforcalc.wire.grid import Grid, is_numeric_grid, kinds_of, unpack_ndarray
 
 
@@ -25,6 +27,9 @@ class Cells:
 
     def has_text(self) -> bool:
         return bool((self.codes >= 0).any())
+
+    def are_used(self) -> Any:
+        return ~are_blank(self.numbers) | (self.codes >= 0)
 
     def to_objects(self, null_date: int) -> Any:
         """Python values, with None for blanks and errors."""
@@ -65,6 +70,27 @@ def are_blank(numbers: Any) -> Any:
     return numbers.view(np.uint64) & np.uint64(WITHOUT_SIGN) == np.uint64(BLANK_BITS)
 
 
+def used_rows(cells: Cells) -> int:
+    """The number of rows, without the blank ones at the end."""
+    if cells[-1:].are_used().any():
+        return len(cells.numbers)
+    return int(np.flatnonzero(cells.are_used().any(axis=1)).max(initial=-1)) + 1
+
+
+def note_errors(cells: Cells, name: str, rows: Any = None, first_column: int = 0) -> None:
+    """If the cells are only a part of what is called `name`, `rows` and `first_column` say where they lie in it."""
+    codes = (cells.numbers.view(np.uint64) & np.uint64(WITHOUT_SIGN)) - np.uint64(ERROR_BITS)
+    places = np.argwhere((codes >= ERROR_CODES.start) & (codes < ERROR_CODES.stop))
+    if len(places):
+        row, column = places[0]
+        error = ERROR_BY_CODE[int(codes[row, column])]
+        place = f"row {(row if rows is None else rows[row]) + 1}, column {first_column + column + 1}"
+        if len(places) == 1:
+            note(f"The {error} in {place} of {name} is read as a missing value")
+        else:
+            note(f"{len(places)} errors in {name} are read as missing values. The first is the {error} in its {place}")
+
+
 def to_view(grid: Grid, null_date: int) -> Any:
     if is_numeric_grid(grid):
         return unpack_ndarray(grid)
@@ -80,6 +106,16 @@ def to_array(grid: Grid, null_date: int, dtype: Any) -> Any:
     if wanted is not None and wanted.kind in "iub":
         _check_fits(view.astype(np.float64), wanted)
     return np.array(view, wanted)
+
+
+def typed_array(cells: Cells, null_date: int) -> Any:
+    """A new array: float64 for numbers, with NaN for what is missing; bool for logicals; else Python's objects."""
+    missing = np.isnan(cells.numbers)
+    if not cells.has_text() and (cells.kinds[~missing] <= FLOAT).all():
+        return np.where(missing, np.nan, cells.numbers)
+    if not missing.any() and (cells.kinds == BOOL).all():
+        return cells.numbers != 0
+    return cells.to_objects(null_date)
 
 
 def select_cells(grid: Grid, null_date: int, key: Any) -> Any:

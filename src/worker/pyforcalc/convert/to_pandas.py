@@ -12,7 +12,7 @@ import pandas as pd
 from pyforcalc.convert.dates import MICROSECONDS_PER_DAY, SERIAL_NOISE, to_serial
 from pyforcalc.convert.recognize import RangeBase, plain
 from pyforcalc.convert.text_parsing import parse_date, parse_dates, parse_numbers
-from pyforcalc.convert.to_numpy import Cells, are_blank, are_whole, cells_of_grid
+from pyforcalc.convert.to_numpy import Cells, are_whole, cells_of_grid, used_rows
 from pyforcalc.wire.cells import BLANK, BOOL, DATE, DATETIME, DURATION, FLOAT, MISSING_TEXT, NONE
 from pyforcalc.wire.grid import Grid
 
@@ -37,8 +37,8 @@ def to_frame(
 ) -> Any:
     cells = cells_of_grid(grid)
     header, body = _split_header(cells, plain(header_row), null_date)
-    labels = _distinct_labels(header)
-    body = body[: _used_rows(body)]
+    labels = distinct_labels(header)
+    body = body[: used_rows(body)]
     origin = float(null_date) if date_origin is None else _origin(plain(date_origin))
     guesses_dates = date_cols is True
     dated = [] if guesses_dates else _positions(date_cols, labels, "date_cols")
@@ -52,10 +52,10 @@ def to_frame(
             column = _parsed(column, null_date, parse_dates, DATETIME) or column
         if position in dated or (guesses_dates and _looks_like_dates(label, column, origin)):
             column = _as_dates(label, column, null_date, origin)
-        columns[position] = _to_series(column, null_date)
+        columns[position] = to_series(column, null_date)
 
     frame = pd.DataFrame(columns) if columns else pd.DataFrame(index=pd.RangeIndex(len(body.numbers)))
-    frame.columns = _text_or_objects(pd.Index, labels)
+    frame.columns = text_or_objects(pd.Index, labels)
     keys = [labels[position] for position in _positions(index_col, labels, "index_col")]
     return frame.set_index(keys) if keys else frame
 
@@ -71,7 +71,7 @@ def _split_header(cells: Cells, header_row: int | None, null_date: int) -> tuple
     return cells[header_row].to_objects(null_date).tolist(), cells[header_row + 1 :]
 
 
-def _distinct_labels(header: list[Any]) -> list[Any]:
+def distinct_labels(header: list[Any]) -> list[Any]:
     header = [int(label) if isinstance(label, float) and are_whole(label) else label for label in header]
     # A made-up label never takes one that a later column really has.
     taken = set(header)
@@ -87,15 +87,6 @@ def _distinct_labels(header: list[Any]) -> list[Any]:
             taken.add(label)
         labels[label] = None
     return list(labels)
-
-
-def _used_rows(body: Cells) -> int:
-    def are_used(part: Cells) -> Any:
-        return (~are_blank(part.numbers) | (part.codes >= 0)).any(axis=1)
-
-    if are_used(body[-1:]).any():
-        return len(body.numbers)
-    return int(np.flatnonzero(are_used(body)).max(initial=-1)) + 1
 
 
 def _positions(chosen: Any, labels: list[Any], parameter: str) -> list[int]:
@@ -158,7 +149,7 @@ def _as_dates(label: Any, column: Cells, null_date: int, origin: float) -> Cells
     return parsed
 
 
-def _to_series(column: Cells, null_date: int) -> Any:
+def to_series(column: Cells, null_date: int) -> Any:
     numbers = np.array(column.numbers)
     missing = np.isnan(numbers)
     if column.has_text():
@@ -187,14 +178,14 @@ def _to_series(column: Cells, null_date: int) -> Any:
 def _text_series(column: Cells) -> Any:
     texts, is_blank = column.strings[column.codes], column.codes < 0
     if _PANDAS_VERSION < 3 or not is_blank.any() or pd.Series([""]).dtype == object:
-        return _text_or_objects(pd.Series, texts)
+        return text_or_objects(pd.Series, texts)
     # pandas 3 would give each blank back as `np.nan`, which is #NUM!. Its `str` type keeps the very NaN that it was
     # given, but only if Python stores the column, and not Arrow.
     texts[is_blank] = MISSING_TEXT
     return pd.Series(pd.arrays.StringArray(texts, dtype=pd.StringDtype("python", np.nan)))  # type: ignore[call-arg]
 
 
-def _text_or_objects(container: Any, values: Any) -> Any:
+def text_or_objects(container: Any, values: Any) -> Any:
     try:
         return container(values)
     except UnicodeEncodeError:
