@@ -15,7 +15,19 @@ UNO_HEADERS = re.compile(r"(com/sun|org/pyforcalc|cppu|cppuhelper|osl|rtl|sal|sa
 
 WORKER = Path("src/worker")
 # The modules and subpackages of `pyforcalc`. Each imports only from itself and from those before it.
-WORKER_LAYERS = ["contracts", "errors", "anchors", "__init__", "wire", "convert", "run", "services", "main", "remote"]
+WORKER_LAYERS = [
+    "contracts",
+    "errors",
+    "notes",
+    "anchors",
+    "wire",
+    "convert",
+    "run",
+    "__init__",
+    "services",
+    "main",
+    "remote",
+]
 
 
 def listed_folders() -> dict[str, bool]:
