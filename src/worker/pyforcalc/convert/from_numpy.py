@@ -14,7 +14,23 @@ from pyforcalc.convert.numpy_times import serials_of_times
 from pyforcalc.convert.recognize import is_a
 from pyforcalc.convert.to_numpy import are_blank, are_whole
 from pyforcalc.errors import Refusal
-from pyforcalc.wire.cells import BLANK, BLANK_BITS, BOOL, DATE, DATETIME, FLOAT, INT, MAX_EXACT_INT, MIXED, NAN, NAN_BITS, NONE, TEXT, WITHOUT_SIGN, error_mark
+from pyforcalc.wire.cells import (
+    BLANK,
+    BLANK_BITS,
+    BOOL,
+    DATE,
+    DATETIME,
+    FLOAT,
+    INT,
+    MAX_EXACT_INT,
+    MIXED,
+    NAN,
+    NAN_BITS,
+    NONE,
+    TEXT,
+    WITHOUT_SIGN,
+    error_mark,
+)
 from pyforcalc.wire.envelopes import Table
 from pyforcalc.wire.grid import Grid, number_strings
 from pyforcalc.wire.policy import column_kinds

@@ -59,7 +59,7 @@ def picture_of(value: Any, limit: int) -> Image | None:
 
 
 def drawn_figure() -> object | None:
-    """The figure that the running call drew on through pyplot, pandas or seaborn, if any. Of several, the current one."""
+    """The figure that the running call drew on through pyplot, pandas or seaborn. Of several, the current one."""
     current = _current_figure()
     if current is None:
         return None

@@ -19,7 +19,9 @@ from pyforcalc.wire.grid import Grid
 from pyforcalc.wire.messages import Settings
 
 
-def to_envelope(value: object, null_date: int, settings: Settings, *, is_cell: bool = False, missing: str = "") -> Grid | Table | Image:
+def to_envelope(
+    value: object, null_date: int, settings: Settings, *, is_cell: bool = False, missing: str = ""
+) -> Grid | Table | Image:
     """`is_cell` is for Python cells and functions. `missing` is that option's value, or "" if it is unset."""
     if ("matplotlib" in sys.modules or "PIL.Image" in sys.modules) and not isinstance(value, (str, int, float)):
         from pyforcalc.convert.pictures import picture_of

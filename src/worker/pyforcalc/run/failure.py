@@ -8,6 +8,7 @@ from collections.abc import Iterable
 
 from pyforcalc.convert.calc_range import CalcRange
 from pyforcalc.errors import Refusal
+from pyforcalc.run.hints import hint_for
 from pyforcalc.run.program import SCRIPT_FILENAME, Program
 from pyforcalc.run.sandbox_hint import sandbox_hint
 from pyforcalc.wire.messages import Failure
@@ -35,7 +36,9 @@ def describe(error: BaseException, program: Program | None, others: Iterable[Pro
     message = _one_line(f"{type(error).__name__}: {detail}" if detail else type(error).__name__)
     if places:
         message += f" ({'; '.join(places)})"
-    if hint := sandbox_hint(error):
+    script = programs.get(SCRIPT_FILENAME)
+    is_explained = any(detail == reason for each in programs.values() for reason in each.unavailable.values())
+    if hint := sandbox_hint(error) or ("" if is_explained else hint_for(error, script.source if script else "")):
         message += f". {_one_line(hint)}"
     return Failure(message, _traceback(error, programs))
 
@@ -50,9 +53,9 @@ def _detail(error: BaseException, unavailable: dict[str, str]) -> str:
             if detail == f"name '{name}' is not defined":
                 return reason
     if isinstance(error, TypeError) and "CalcRange" in detail:
-        return f"{detail}; .value gives one cell's plain value, and .values the rows"
+        return f"{detail}; .value gives one cell's plain value, and .values the rows; or use xl in a Python cell"
     if _may_be_from_a_cell_in_pandas(error):
-        return f"{detail}; pandas was given a range of one cell, and may need its .value"
+        return f"{detail}; pandas was given a range of one cell, and may need its .value, or xl in a Python cell"
     return detail
 
 

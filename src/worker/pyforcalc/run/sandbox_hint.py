@@ -5,7 +5,7 @@ from __future__ import annotations
 import errno
 import os
 
-_HOW_TO_TRUST = (
+HOW_TO_TRUST = (
     "To allow it, trust the workbook: choose Python > Trust This Workbook, or run `pyforcalc trust add FILE`."
 )
 _REFUSALS = (errno.EACCES, errno.EPERM, errno.ENOSYS)
@@ -19,6 +19,9 @@ _WORDS = (
     "could not create socket",
 )
 
+# The files that sqlite3 made because it didn't find them. `sandbox_notes` adds to it.
+opened_empty: set[str] = set()
+
 
 def sandbox_hint(error: BaseException) -> str:
     """Empty outside the sandbox, and for a failure that has nothing to do with it."""
@@ -30,7 +33,7 @@ def sandbox_hint(error: BaseException) -> str:
     if any(isinstance(cause, OSError) and cause.errno == errno.EFBIG for cause in causes):
         return "The file is past the scratch folder's limit (setting ScratchMegabytes)."
     blocked = next(filter(None, map(_blocked_by, reversed(causes))), None)
-    return f"The sandbox blocks {blocked}. {_HOW_TO_TRUST}" if blocked else ""
+    return f"The sandbox blocks {blocked}. {HOW_TO_TRUST}" if blocked else ""
 
 
 def _blocked_by(error: BaseException) -> str | None:
@@ -44,6 +47,12 @@ def _blocked_by(error: BaseException) -> str | None:
             "access to other processes, sockets and files"
             if error.filename is None
             else f"this use of {error.filename!r}"
+        )
+    if type(error).__module__ == "sqlite3" and str(error).startswith("no such table"):
+        return (
+            "the files in the workbook's folder, so a database there opens as a new, empty one"
+            if opened_empty
+            else None
         )
     if any(words in argument for argument in error.args if isinstance(argument, str) for words in _WORDS):
         return "files, databases and the network"
