@@ -149,8 +149,8 @@ void Settler::look_and_run() {
                                           [](const PyCell& cell) { return cell.task == PyCell::Task::none; }));
 }
 
-// A spill that is pasted, or brought back by Undo, makes no call if one of its arguments is an error. Then all that
-// tells of it is an area of errors that wasn't there before.
+// A spill or a picture's formula that is pasted, or brought back by Undo, makes no call if one of its arguments is an
+// error. Then all that tells of it is an area of errors that wasn't there before.
 void Settler::compute_changed(const std::vector<Block>& changed) {
     std::set<Block> errors;
     for (const auto& block : changed) {
@@ -160,7 +160,10 @@ void Settler::compute_changed(const std::vector<Block>& changed) {
     }
     std::vector<Block> new_errors;
     std::ranges::copy_if(errors, std::back_inserter(new_errors),
-                         [&](const Block& area) { return area.first != area.last() && !error_areas_.contains(area); });
+                         [&](const Block& area) { return !error_areas_.contains(area); });
+    reads_everything_ |=
+        !new_errors.empty() && std::ranges::any_of(std::views::values(parts_.index.cells()), &PyCell::has_picture);
+    std::erase_if(new_errors, [](const Block& area) { return area.first == area.last(); });
     std::erase_if(error_areas_, [&](const Block& area) {
         return std::ranges::any_of(changed, [&](const Block& block) { return block.meets(area); });
     });
@@ -334,6 +337,11 @@ void Settler::run_passes() {
         run();
     });
     entries_.restore_pinned_cells();
+    // Switching AutoCalculate off again is an edit, after which a volatile array and its readers may have new sizes.
+    parts_.calculation.end_round();
+    if (!parts_.background.is_busy() && (follow_sheets() || !parts_.answers.fresh().empty())) {
+        run();
+    }
     for (auto& [position, cell] : parts_.index.cells()) {
         cell.task = parts_.background.is_busy() ? cell.task : PyCell::Task::none;
     }
