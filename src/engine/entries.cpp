@@ -133,7 +133,9 @@ void Entries::apply(const Edit& edit) {
 }
 
 void Entries::pin(const PyCell& cell) {
-    if (cell.answer && (cell.text.is_volatile_by_itself || (cell.obstacle && cell.text.is_volatile))) {
+    // A size that never comes to rest may come from a volatile input.
+    const bool may_lose_its_ref = cell.obstacle && (cell.text.is_volatile || cell.obstacle->is_unsteady);
+    if (cell.answer && (cell.text.is_volatile_by_itself || may_lose_its_ref)) {
         pinned_.insert(cell.position());
     } else {
         pinned_.erase(cell.position());

@@ -337,11 +337,6 @@ void Settler::run_passes() {
         run();
     });
     entries_.restore_pinned_cells();
-    // Switching AutoCalculate off again is an edit, after which a volatile array and its readers may have new sizes.
-    parts_.calculation.end_round();
-    if (!parts_.background.is_busy() && (follow_sheets() || !parts_.answers.fresh().empty())) {
-        run();
-    }
     for (auto& [position, cell] : parts_.index.cells()) {
         cell.task = parts_.background.is_busy() ? cell.task : PyCell::Task::none;
     }
