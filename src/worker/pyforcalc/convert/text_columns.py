@@ -80,7 +80,9 @@ def unlike_pair(kind: int, found: Mapping[str, Any]) -> tuple[str, str] | None:
     if kind == DATETIME:
         examples = {moment.zone: text for text, moment in reversed(list(found.items()))}
     elif kind == FLOAT:
-        examples = {number.unit: text for text, number in reversed(list(found.items())) if any(number.readings.values())}
+        examples = {
+            number.unit: text for text, number in reversed(list(found.items())) if any(number.readings.values())
+        }
         # Often only the first amount of a column shows its currency.
         if "%" not in examples:
             examples.pop("", None)

@@ -20,10 +20,15 @@ _WITH_TIME = re.compile(
     rf"(?P<day>.{{6,30}}?)(?:T|,? )(?P<clock>{_CLOCK}) ?(?P<zone>Z|UTC|[-+][0-9]{{2}}(?::?[0-9]{{2}})?)?", re.IGNORECASE
 )
 _IN_DIGITS = re.compile(r"([0-9]{4}|[0-9]{1,2})([-/.]) ?([0-9]{1,2})\2 ?([0-9]{4}|[0-9]{1,2})")
-_DAY, _MONTH, _YEAR = r"(?P<day>[0-9]{1,2})(?:st|nd|rd|th|\.)?", r"(?P<month>[a-z]{3,9})\.?", "(?P<year>[0-9]{4}|[0-9]{2})"
+_DAY, _MONTH, _YEAR = (
+    r"(?P<day>[0-9]{1,2})(?:st|nd|rd|th|\.)?",
+    r"(?P<month>[a-z]{3,9})\.?",
+    "(?P<year>[0-9]{4}|[0-9]{2})",
+)
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
 _IN_WORDS = [
-    re.compile(f"{_WEEKDAY}{first}[-/ ]{second}(?:[-/]|,? ){_YEAR}") for first, second in [(_DAY, _MONTH), (_MONTH, _DAY)]
+    re.compile(f"{_WEEKDAY}{first}[-/ ]{second}(?:[-/]|,? ){_YEAR}")
+    for first, second in [(_DAY, _MONTH), (_MONTH, _DAY)]
 ]
 
 

@@ -73,9 +73,14 @@ def header_position(rows: Rows, name: str) -> int:
 
     for row in range(first + 1, min(len(rows) - 1, first + _MOST_TITLE_ROWS)):
         widest = widths[header:row].max()
-        is_set_apart = rows.follows_a_gap(row) and widths[row] == widest and not any(map(may_be_data, range(first, row)))
+        is_set_apart = (
+            rows.follows_a_gap(row) and widths[row] == widest and not any(map(may_be_data, range(first, row)))
+        )
         is_wider = widths[row] > widest and not (labels_the_values(header) and may_be_data(row - 1))
         if labels_the_values(row) and (is_wider or is_set_apart):
+            header = row
+        # Among nothing but words, only the layout tells.
+        if not value_columns.any() and widths[row] > widest and rows.follows_a_gap(row):
             header = row
     if header and may_be_data(header):
         # Columns of text may have no label, as in the corner of a cross table.
@@ -86,6 +91,8 @@ def header_position(rows: Rows, name: str) -> int:
             note(f"Row {rows.numbers[header]} of {name} is taken for the header, though it holds numbers")
     elif header and not value_columns.any() and widths[header - 1] > 1 and not rows.follows_a_gap(header):
         note(f"Row {rows.numbers[header]} of {name} is taken for the header, as the row above it is half empty")
+    elif not value_columns.any() and is_word[header, 0] and (widths[header + 1 : header + 2] > widths[header]).any():
+        note(f"Row {rows.numbers[header]} of {name} is taken for the header, though it has fewer cells than the next")
     return header
 
 
@@ -93,7 +100,9 @@ def without_repeats(rows: Rows) -> Rows:
     """The header is the first row. Printed reports have it again on each page."""
     cells = rows.cells
     are_blank = np.isnan(cells.numbers)
-    is_repeat = ((cells.codes == cells.codes[0]) & ((cells.numbers == cells.numbers[0]) | are_blank & are_blank[0])).all(1)
+    is_repeat = (
+        (cells.codes == cells.codes[0]) & ((cells.numbers == cells.numbers[0]) | are_blank & are_blank[0])
+    ).all(1)
     is_repeat[0] = False
     # In a list of words or a table of numbers, a row may equal the header by chance.
     is_word = rows.meanings[0] == TEXT
@@ -131,8 +140,11 @@ def without_totals(rows: Rows, converted: Callable[[Rows], list[Cells]], name: s
         _note_total_without_label(rows, _amounts(columns, len(rows)), name)
         return columns
     # A label may stand in a column of dates or numbers, which must be read without it.
-    unlabelled = Rows(Cells(rows.cells.numbers, rows.cells.kinds, rows.cells.codes.copy(), rows.cells.strings),
-                      rows.meanings.copy(), rows.numbers)
+    unlabelled = Rows(
+        Cells(rows.cells.numbers, rows.cells.kinds, rows.cells.codes.copy(), rows.cells.strings),
+        rows.meanings.copy(),
+        rows.numbers,
+    )
     for row, (column, _) in labels.items():
         unlabelled.cells.codes[row, column], unlabelled.meanings[row, column] = -1, NONE
     amounts = _amounts(converted(unlabelled), len(rows))
@@ -154,7 +166,9 @@ def without_totals(rows: Rows, converted: Callable[[Rows], list[Cells]], name: s
             left_out += np.nan_to_num(amounts[row])
             starts.append(above)
         elif is_filled.any() and _looks_like_a_summary(rows, row, label):
-            note(f"Row {rows.numbers[row]} of {name} says {label!r}, but is read as data: it is no sum of the rows above")
+            note(
+                f"Row {rows.numbers[row]} of {name} says {label!r}, but is read as data: it is no sum of the rows above"
+            )
     return converted(rows[is_kept])
 
 

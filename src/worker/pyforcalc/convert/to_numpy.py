@@ -9,7 +9,17 @@ import numpy as np
 from pyforcalc.convert.to_lists import value_of
 from pyforcalc.errors import ERROR_BY_CODE
 from pyforcalc.notes import note
-from pyforcalc.wire.cells import BLANK_BITS, BOOL, ERROR_BITS, ERROR_CODES, FLOAT, INT, MAX_EXACT_INT, NONE, WITHOUT_SIGN
+from pyforcalc.wire.cells import (
+    BLANK_BITS,
+    BOOL,
+    ERROR_BITS,
+    ERROR_CODES,
+    FLOAT,
+    INT,
+    MAX_EXACT_INT,
+    NONE,
+    WITHOUT_SIGN,
+)
 from pyforcalc.wire.grid import Grid, is_numeric_grid, kinds_of, unpack_ndarray
 
 

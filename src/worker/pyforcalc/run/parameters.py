@@ -58,9 +58,7 @@ class Parameters:
         return self._function(*values)
 
     def _usage(self) -> str:
-        names = [
-            f"{each.name}..." if each.kind == each.VAR_POSITIONAL else each.name for each, _ in self._parameters
-        ]
+        names = [f"{each.name}..." if each.kind == each.VAR_POSITIONAL else each.name for each, _ in self._parameters]
         return f"{self._name}({'; '.join(names)})"
 
     def _most_arguments(self) -> str:
