@@ -166,7 +166,7 @@ def test_aliases_in_strings_and_wrapped_functions(bare):
 )
 def test_an_unsuitable_argument_is_named(bare, parameter, argument, words):
     define(bare, parameter)
-    assert f"The argument 1 of F ('x') {words}" in bare.fails("f", argument, form=form(argument)).message
+    assert f"The argument 'x' of F {words}" in bare.fails("f", argument, form=form(argument)).message
 
 
 def test_a_serial_counts_from_the_workbooks_null_date(bare):
@@ -193,7 +193,7 @@ def test_arguments_that_are_left_out(bare):
         bare.shows("f", 1, None, 9, None, form=["function", "cell", "omitted", "value", "omitted"])
         == "(1, 2, 9, (), 4)"
     )
-    assert "argument 4 of F ('rest')" in bare.fails("f", 1, 2, 3, "a", form=form(1, 2, 3, 4)).message
+    assert "argument 'rest' (number 4) of F" in bare.fails("f", 1, 2, 3, "a", form=form(1, 2, 3, 4)).message
 
 
 def test_a_wrong_count_is_named(bare):
@@ -246,7 +246,7 @@ def test_arrays_and_frames_from_tables_errors_and_objects(science):
     define(science, "x: pd.Series", "x.sum()")
     assert shows(science, science.keep("[1, 2]")) == 3
     assert "must be one row or column" in science.fails("f", BLOCK, form=form(BLOCK)).message
-    note = "The #N/A in row 2, column 1 of the argument 1 of F ('x') is read as a missing value"
+    note = "The #N/A in row 2, column 1 of the argument 'x' of F is read as a missing value"
     assert ["note", note] in science.call("f", [[1], [CalcError.NA]], form=form([])).remarks
 
 

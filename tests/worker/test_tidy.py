@@ -54,6 +54,22 @@ FORMS = {
     "numbers above": ([["Year:", 2024], GAP, *[row[:2] for row in CLEAN]], [row[:2] for row in CLEAN]),
     "title of one column": ([["Stock"], GAP, ["units"], [3], [5]], [["units"], [3], [5]]),
     "title above years": ([["Stock"], *YEARS], YEARS),
+    "wide title above years": ([["Exported", "by Ann"], *YEARS], YEARS),
+    "groups above the header": ([[None, "amounts"], *CLEAN], CLEAN),
+    "lines": ([HEADER, ["---", "---", "---"], TEA, JAM, [None, "-"], OIL], CLEAN),
+    "accents": ([["cre\u0300me"], ["a\xa0b"]], [["crème"], ["a b"]]),
+    "remarks without a label": (
+        [["day", "item"], [day(45351), "tea"], [day(45352), "jam", "a", "b", "c"]],
+        [
+            ["day", "item", "col_2", "col_3", "col_4"],
+            ["2024-02-29", "tea", None, None, None],
+            ["2024-03-01", "jam", "a", "b", "c"],
+        ],
+    ),
+    "long names are no footnotes": (
+        [["firm", "n"], ["Acme", None], ["Bell", 1], GAP, ["Cole and Sons Trading Ltd"]],
+        [["firm", "n"], ["Acme", None], ["Bell", 1], ["Cole and Sons Trading Ltd", None]],
+    ),
     "title above words": ([["Staff"], *NAMES], NAMES),
     "wide title above words": ([["Exported", "by Ann"], GAP, *NAMES], NAMES),
     "blank corner": ([[None, "units"], ["tea", 3], ["jam", 5]], [["col_0", "units"], ["tea", 3], ["jam", 5]]),
@@ -63,7 +79,6 @@ FORMS = {
     "repeated header": ([HEADER, TEA, GAP, ["item ", "units", "cost"], JAM, OIL], CLEAN),
     "total": ([*CLEAN, ["Total", 12, 13.75]], CLEAN),
     "total with an average": ([*CLEAN, GAP, ["TOTAL:", "12", 4.58]], CLEAN),
-    "subtotals": ([HEADER, TEA, JAM, ["A Sum", 8, 3.75], OIL, ["B Sum", 4, 10], ["Grand Total", 12, 13.75]], CLEAN),
     "total below dates": (
         [["day", "n"], ["15.02.2024", 1], ["16.02.2024", 2], ["Total", 3]],
         [["day", "n"], ["2024-02-15", 1], ["2024-02-16", 2]],
@@ -86,6 +101,10 @@ def test_forms_of_a_table(science, form):
     ("rows", "count", "words"),
     [
         ([*CLEAN, ["Total", 99, 99]], 4, "Row 5 of %ref1% says 'Total'"),
+        ([HEADER, TEA, JAM, ["A Sum", 8, 3.75], OIL, ["B Result", 4, 10], ["Total", 12]], 3, "'A Sum', is left out"),
+        ([["land", "sex", "n"], ["A", "Total", 3], ["A", "f", 1], ["A", "m", 2]], 3, "Row 2 of %ref1% says 'Total'"),
+        ([["Exported", "by Ann"], *NAMES], 3, "Row 1 of %ref1% is taken for the header"),
+        (column_of(["3 kg", "12 kg"]), 2, "have a unit, as in '3 kg'"),
         ([*CLEAN, ["Average", 4, 4.58]], 4, "Row 5 of %ref1% says 'Average'"),
         ([*CLEAN, [None, 12, None]], 4, "Row 5 of %ref1% is read as data, but holds the sum"),
         ([*CLEAN, GAP, ["draft"]], 4, "Row 6 of %ref1% is read as data, but may be a footnote"),
@@ -117,6 +136,7 @@ def test_what_is_in_doubt_stays_with_a_note(science, rows, count, words):
         (["12,34,567.5", ".5", "0.125", "1.5E+03"], [1234567.5, 0.5, 0.125, 1500]),
         (["$1,200", "-$5", "$-5", "($5)", "$ (5)", "7"], [1200, -5, -5, -5, -5, 7]),
         (["12,50\xa0€", "3 €"], [12.5, 3]),
+        (["１２", "１．５"], [12, 1.5]),
         (["(3)", "3-", "−3", "+3"], [-3, -3, -3, 3]),
         (["7%", "12.5 %", "0", 0.5], [0.07, 0.125, 0, 0.5]),
         (["TRUE", "false", TRUE], [True, False, True]),
@@ -187,3 +207,14 @@ def test_a_written_number_is_read_back_or_refused(digits, decimals, separators, 
         assert tidy_cell(text.translate(str.maketrans(",.", separators)), "A1") == float(text.replace(",", ""))
     except Refusal:
         assert text[-4] in ".,"
+
+
+CELLS = [None, "", " ", "-", "a", "Total", "* a b", "1", "2,5", "01", "15.02.2024", "9:30", 1, 2, 2022, 2023, 1e300]
+
+
+@given(
+    st.lists(st.lists(st.sampled_from([*CELLS, TRUE, day(1e9), CalcError.NA]), min_size=1, max_size=3), min_size=1),
+    st.sampled_from(["tidy=True", TIDY]),
+)
+def test_any_cells_give_a_frame(pool, rows, options):
+    assert ast.literal_eval(value_of(pool("conda", 1), "len(x)", padded(rows), options)) <= len(rows)

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
 from pyforcalc.convert.text_dates import read_date, read_time
-from pyforcalc.convert.text_numbers import is_code, read_number
+from pyforcalc.convert.text_numbers import read_number
 from pyforcalc.errors import Refusal
 from pyforcalc.wire.cells import BOOL, DATETIME, DURATION, FLOAT, NONE, TEXT
 from pyforcalc.wire.policy import is_whole
@@ -18,6 +19,7 @@ _ALWAYS_MISSING = frozenset(("n/a", "#n/a", "-", "--", "–", "—"))
 _MISSING = _ALWAYS_MISSING | {"na", "n.a.", "k.a.", "nan", "nat", "null", "none", "nil", "?", ".", "..", "...", "\\n"}
 _LOGICALS = {"true": True, "false": False}
 _ODD_SPACES = {**dict.fromkeys(map(ord, "\u00a0\u2007\u2009\u202f"), " "), **dict.fromkeys(map(ord, "\u200b\ufeff"))}
+_FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
 _CODE_LABEL = re.compile(
     r"(code|phone)s?\b|\b(id|ids|no|nr|key|ref|zip|plz|postal|sku|ean|upc|isbn|account|tel|mobile|fax|version|year)\b"
     r"|\w (number|num)$"
@@ -25,11 +27,13 @@ _CODE_LABEL = re.compile(
 
 
 def trimmed(text: str) -> str:
-    return (text if text.isascii() else text.translate(_ODD_SPACES)).strip()
+    """Also makes equal what looks equal: any kind of space, and an accent that is stored apart from its letter."""
+    return (text if text.isascii() else unicodedata.normalize("NFC", text.translate(_ODD_SPACES))).strip()
 
 
 def read_text(text: str) -> tuple[int, Any]:
     """The kind of cell that a trimmed text stands for, and how it reads. The kind of a missing value is NONE."""
+    text = text if text.isascii() else text.translate(_FULL_WIDTH)
     word = text.lower()
     if word in _MISSING:
         return NONE, None
@@ -103,9 +107,10 @@ def number_among(texts: Sequence[str], label: str, has_numbers: bool) -> str | N
     """One of a column's texts, if they are amounts stored as text. Digits that are meant as codes are not."""
     numbers = []
     for text in dict.fromkeys(map(trimmed, texts)):
-        if read_number(text):
+        kind = read_text(text)[0] if text else NONE
+        if kind == FLOAT:
             numbers.append(text)
-        elif is_code(text) or (text and text.lower() not in _MISSING):
+        elif kind != NONE:
             return None
     if not numbers or (not has_numbers and _are_codes(numbers, label)):
         return None

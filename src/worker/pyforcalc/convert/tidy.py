@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,9 @@ from pyforcalc.convert.dates import to_serial
 from pyforcalc.convert.text_columns import is_always_missing, read_text, settle, trimmed, unlike_pair
 from pyforcalc.convert.text_dates import DAY_FIRST, MONTH_FIRST
 from pyforcalc.convert.text_numbers import is_code
-from pyforcalc.convert.tidy_rows import Rows, header_position, without_footnotes, without_repeats, without_totals
+from pyforcalc.convert.tidy_header import header_position
+from pyforcalc.convert.tidy_rows import Rows, without_footnotes, without_repeats
+from pyforcalc.convert.tidy_totals import without_totals
 from pyforcalc.convert.to_numpy import Cells
 from pyforcalc.convert.to_pandas import distinct_labels
 from pyforcalc.notes import note
@@ -20,6 +23,7 @@ from pyforcalc.wire.cells import BLANK, BOOL, DATETIME, DURATION, FLOAT, NONE
 _FAMILIES = np.array([FLOAT, FLOAT, FLOAT, BOOL, DATETIME, DATETIME, DURATION, DURATION], np.uint8)
 _PLURALS = {FLOAT: "numbers", BOOL: "logicals", DATETIME: "dates", DURATION: "times"}
 _LAST_MONTH = 12
+_WITH_UNIT = re.compile(r"[-+]?[0-9][0-9.,]* ?(?P<unit>[^0-9.,\s]{1,8})")
 
 
 def tidy_table(
@@ -30,7 +34,9 @@ def tidy_table(
     readings = [read_text(text) for text in cells.strings[:-1]]
     text_kinds = np.array([kind for kind, _ in readings] + [NONE], np.uint8)
     meanings = np.where(np.isnan(cells.numbers), text_kinds[cells.codes], _FAMILIES[cells.kinds])
-    is_kept = cells.are_used().any(axis=1)
+    # A row of nothing but dashes is a line that someone drew.
+    is_line = np.array([not text.strip("-–—=_ ") for text in cells.strings[:-1]] + [False])
+    is_kept = (cells.are_used() & ~is_line[cells.codes]).any(axis=1)
     is_kept[:1] |= headers and header_is_first
     rows = Rows(cells, meanings, row_numbers + 1)[is_kept]
     positions = list(range(meanings.shape[1]))
@@ -78,6 +84,8 @@ def _converted(column: Rows, readings: list[tuple[int, Any]], null_date: int, pl
             stray = cells[strays[:1]].to_objects(null_date)[0]
             shown = repr(stray) if isinstance(stray, str) else stray
             note(f"{place} isn't converted to {_PLURALS[kind]}, as it has {shown} in row {column.numbers[strays[0]]}")
+        elif text := _with_common_unit(stray_texts, counts[kind]):
+            note(f"{place} isn't converted to numbers, as its cells have a unit, as in {text!r}")
         return cells
     is_value = is_text & (meanings == kind)
     if not counts[kind] and not all(map(is_always_missing, set(cells.strings[cells.codes[is_text]]))):
@@ -94,6 +102,15 @@ def _converted(column: Rows, readings: list[tuple[int, Any]], null_date: int, pl
     numbers = np.where(is_text, BLANK, cells.numbers)
     numbers[is_value] = np.array(serials, np.float64)[positions]
     return Cells(numbers, np.where(is_text, kind, cells.kinds), np.full(len(numbers), -1), cells.strings)
+
+
+def _with_common_unit(texts: Any, other_cells: int) -> str | None:
+    """One of the texts, if they are most of the column and each is a number with the same word after it."""
+    first = _WITH_UNIT.fullmatch(texts[0] or "")
+    if not first or len(texts) <= other_cells:
+        return None
+    matches = (_WITH_UNIT.fullmatch(text or "") for text in set(texts))
+    return first[0] if all(match and match["unit"] == first["unit"] for match in matches) else None
 
 
 def _note_swapped_dates(column: Cells, found: dict[str, Any], null_date: int, place: str) -> None:

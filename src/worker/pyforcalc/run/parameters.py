@@ -48,7 +48,8 @@ class Parameters:
                 if position < count:
                     values.append(parameter.default)
                 continue
-            name = f"argument {position + 1} of {self._name} ('{parameter.name}')"
+            number = "" if is_named else f" (number {position + 1})"
+            name = f"argument '{parameter.name}'{number} of {self._name}"
             try:
                 values.append(argument_value(roles[position], arguments[position], wanted, null_date, name))
             except Unsuitable as fault:
