@@ -26,6 +26,8 @@ _LAST_MONTH = 12
 _WITH_UNIT = re.compile(r"[-+]?[0-9][0-9.,]* ?(?P<unit>[^0-9.,\s]{1,8})")
 
 
+# Sums and dates that overflow only fail to match, which needs no warning.
+@np.errstate(over="ignore", invalid="ignore")
 def tidy_table(
     cells: Cells, row_numbers: Any, null_date: int, name: str, headers: bool, header_is_first: bool = False
 ) -> tuple[list[Any] | None, list[Cells]]:
