@@ -2,6 +2,7 @@
 
 #include "formula/formula_text.hpp"
 #include "office/scoped.hpp"
+#include "office/sheets/new_rows.hpp"
 #include "office/sheets/obstacles.hpp"
 
 #include <com/sun/star/document/UndoContextNotClosedException.hpp>
@@ -15,7 +16,7 @@ namespace pyforcalc::calc {
 namespace {
 
 void carry_out(const Document& document, const FormulaChange& change) {
-    document.replace(change.before, change.after);
+    change_formula(document, change);
 }
 
 void carry_out(const Document& document, const FormatChange& change) {
@@ -27,8 +28,30 @@ void carry_out(const Document& document, const WidthChange& change) {
     document.without_undo([&] { as<css::beans::XPropertySet>(columns)->setPropertyValue("Width", Any(change.after)); });
 }
 
+void carry_out(const Document& document, const LookChange& change) {
+    change_look(document, change);
+}
+
+void carry_out(const Document& document, const ChartChange& change) {
+    change_chart(document, change);
+}
+
+void carry_out(const Document& document, const LastTableChange& change) {
+    change.tables->note(document, change.after);
+}
+
+void turn_round(auto& change) {
+    std::swap(change.before, change.after);
+}
+
+void turn_round(ChartChange& change) {
+    for (auto& range : change.ranges) {
+        turn_round(range);
+    }
+}
+
 Change reversed(Change change) {
-    std::visit([](auto& one) { std::swap(one.before, one.after); }, change);
+    std::visit([](auto& one) { turn_round(one); }, change);
     return change;
 }
 
@@ -45,13 +68,13 @@ std::optional<Change> as_it_applies(const Document& document, const Change& chan
     if (formulas == nullptr) {
         return change;
     }
-    const auto& [before, after] = *formulas;
+    const auto& [before, after, conditional_rows] = *formulas;
     const auto present = document.formula_at(before.block.first);
     if (!present || present->block.first != before.block.first || bare_text(*present) != bare_text(before) ||
         (!after.block.beyond(present->block).empty() && find_obstacle(document, present->block, after.block))) {
         return std::nullopt;
     }
-    return FormulaChange{.before = *present, .after = after};
+    return FormulaChange{.before = *present, .after = after, .conditional_rows = conditional_rows};
 }
 
 class SettleUndoAction : public cppu::WeakImplHelper1<css::document::XUndoAction> {
@@ -79,7 +102,7 @@ private:
         if (const auto possible = as_it_applies(document_, change)) {
             make_change(document_, *possible);
         }
-        if (std::holds_alternative<FormatChange>(change)) {
+        if (std::holds_alternative<FormatChange>(change) || std::holds_alternative<LookChange>(change)) {
             on_formats_undone_();
         }
     }
@@ -100,6 +123,19 @@ bool is_inside_undo_context(const Reference<css::document::XUndoManager>& undo) 
 }
 
 } // namespace
+
+Formula change_formula(const Document& document, const FormulaChange& change) {
+    const auto& [before, after, conditional_rows] = change;
+    const bool grows = !conditional_rows.empty() && after.block.covers(conditional_rows.front());
+    if (grows) {
+        contain([&] { extend_conditions(document, change.before.block, change.conditional_rows); });
+    }
+    auto entered = document.replace(before, after);
+    for (const auto& rows : grows ? std::span<const Block>() : std::span(conditional_rows)) {
+        contain([&] { remove_conditions(document, rows); });
+    }
+    return entered;
+}
 
 void make_change(const Document& document, const Change& change) {
     std::visit([&](const auto& one) { carry_out(document, one); }, change);

@@ -3,6 +3,7 @@
 #include "office/cell_ranges.hpp"
 #include "office/references.hpp"
 #include "office/scoped.hpp"
+#include "office/sheets/new_rows.hpp"
 #include "office/sheets/obstacles.hpp"
 #include "office/strings.hpp"
 
@@ -10,6 +11,7 @@
 #include <com/sun/star/sheet/XCellRangeAddressable.hpp>
 #include <com/sun/star/sheet/XCellRangeData.hpp>
 #include <com/sun/star/sheet/XNamedRange.hpp>
+#include <com/sun/star/util/XModifiable.hpp>
 
 #include <algorithm>
 
@@ -24,6 +26,7 @@ public:
                                                       : as<css::sheet::XCellRangeAddressable>(document.range(block))),
           formula_(first_->getFormula()) {}
 
+    [[nodiscard]] bool is_in_array() const { return formula_.startsWith("{"); }
     [[nodiscard]] Position position() const override { return block_of(cells_->getRangeAddress()).first; }
     [[nodiscard]] std::string name() const override {
         std::string name;
@@ -75,7 +78,12 @@ std::vector<engine::NamedExpression> UnoSheets::names() const {
 }
 
 std::unique_ptr<engine::Tracked> UnoSheets::track(const Block& block) const {
-    return std::make_unique<TrackedCells>(document_, block);
+    auto tracked = std::make_unique<TrackedCells>(document_, block);
+    // The engine tracks the first cell of each spill, so this sees a table before any kind of edit takes it away.
+    if (block == Block{.first = block.first} && tracked->is_in_array()) {
+        last_tables_->note(document_, document_.formula_at(block.first).value().block);
+    }
+    return tracked;
 }
 
 engine::Shown UnoSheets::shown(const Position& position) const {
@@ -203,6 +211,7 @@ void UnoSheets::with_autocalculate(const std::function<void()>& work) {
 
 void UnoSheets::begin_edits() {
     if (!quiet_) {
+        was_unmodified_ = as<css::util::XModifiable>(document_.model())->isModified() == 0;
         quiet_.emplace(document_);
     }
 }
@@ -217,10 +226,50 @@ void UnoSheets::make(const Change& change) {
     changes_.push_back(change);
 }
 
+// A chart reads its cells as it changes, so it waits until every spill is in place.
+void UnoSheets::finish_edits() {
+    if (was_unmodified_ && charts_.has_met_charts()) {
+        unmodified_charts_.mark_soon();
+    }
+    for (const auto& change : charts_.take_changes()) {
+        contain([&] { make(change); });
+    }
+    last_tables_->expect_moves();
+    quiet_.reset();
+}
+
+// Returns the rows that have yet to take conditional formats. A first row may be a header, and is never copied.
+std::vector<Block> UnoSheets::format_new_rows(const Block& before, const Block& after) {
+    if (before.rows == 1 || after.rows <= before.rows) {
+        return {};
+    }
+    Block rows{
+        .first = after.first, .rows = after.rows - before.rows, .columns = std::min(before.columns, after.columns)};
+    rows.first.row += before.rows;
+    for (const auto& change : looks_for_new_rows(document_, formats_ ? *formats_ : formats_.emplace(document_), rows)) {
+        make(change);
+    }
+    return rows_lacking_conditions(document_, rows);
+}
+
 void UnoSheets::carry_out(const engine::SetFormula& edit) {
-    const auto after = document_.replace(edit.before, edit.after);
-    if (after != edit.before) {
-        changes_.emplace_back(FormulaChange{.before = edit.before, .after = after});
+    FormulaChange change{.before = edit.before, .after = edit.after};
+    const auto& wanted = edit.after.block;
+    const bool is_new_table = wanted.rows > 1 && wanted.rows != edit.before.block.rows;
+    const auto last_table = is_new_table && edit.before.block.rows == 1 ? last_tables_->at(wanted.first) : std::nullopt;
+    const auto table = last_table.value_or(edit.before.block);
+    if (is_new_table) {
+        contain([&] { change.conditional_rows = format_new_rows(table, wanted); });
+    }
+    change.after = change_formula(document_, change);
+    if (change.after != change.before) {
+        changes_.emplace_back(std::move(change));
+    }
+    if (is_new_table && table.rows > 1) {
+        make(LastTableChange{.tables = last_tables_, .before = table, .after = wanted});
+    }
+    if (is_new_table) {
+        contain([&] { charts_.follow(table, wanted); });
     }
 }
 

@@ -10,6 +10,7 @@
 #include "office/sheets/general_cells.hpp"
 #include "office/sheets/torn_arrays.hpp"
 #include "office/sheets/undo.hpp"
+#include "office/sheets/unmodified_charts.hpp"
 
 namespace pyforcalc::calc {
 
@@ -58,7 +59,7 @@ public:
     void apply(const engine::Edit& edit) override;
     void update_pictures(const std::vector<Formula>& formulas) override;
     [[nodiscard]] std::vector<Position> picture_owners(const std::vector<Formula>& formulas) const override;
-    void finish_edits() override { quiet_.reset(); }
+    void finish_edits() override;
     void join_undo_step() override;
     bool take_undone_formats() override { return std::exchange(*has_undone_formats_, false); }
 
@@ -69,6 +70,7 @@ private:
     [[nodiscard]] std::optional<Any> value_of(const engine::CallText& text, std::u16string_view argument) const;
     void begin_edits();
     void make(const Change& change);
+    std::vector<Block> format_new_rows(const Block& before, const Block& after);
     void carry_out(const engine::SetFormula& edit);
     void carry_out(const engine::SetFormat& edit);
     void carry_out(const engine::WidenColumn& edit);
@@ -81,7 +83,11 @@ private:
     mutable std::optional<Formats> formats_; // anew for each settle step, since the user can delete a format
     ChangedBlocks changed_{document_};
     TornArrays torn_{document_};
+    ChartRanges charts_{document_};
+    UnmodifiedCharts unmodified_charts_{context_, document_};
+    std::shared_ptr<LastTables> last_tables_ = std::make_shared<LastTables>();
     std::optional<QuietEdit> quiet_;
+    bool was_unmodified_ = false; // as the present edits began
     std::vector<Change> changes_;
     std::shared_ptr<bool> has_undone_formats_ = std::make_shared<bool>(false);
     std::map<Position, engine::OutcomePtr> new_pictures_;
