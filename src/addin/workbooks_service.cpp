@@ -3,6 +3,7 @@
 #include "addin/calls_by_name.hpp"
 #include "office/component.hpp"
 #include "office/main_thread.hpp"
+#include "office/options.hpp"
 #include "office/scoped.hpp"
 #include "office/scripts.hpp"
 #include "office/strings.hpp"
@@ -75,6 +76,19 @@ public:
         });
     }
 
+    OUString SAL_CALL getMissingValues(const Reference<XInterface>& document) override {
+        auto choice = MissingValues::unset;
+        with_workbook(document, [&](Workbook& workbook) { choice = read_missing_values(workbook.document().model()); });
+        return from_utf8(name_of(choice));
+    }
+
+    void SAL_CALL setMissingValues(const Reference<XInterface>& document, const OUString& choice) override {
+        with_workbook(document, [&](Workbook& workbook) {
+            write_missing_values(workbook.document().model(), missing_values_named(to_utf8(choice)));
+            follow_stored_change(workbook);
+        });
+    }
+
 protected:
     // Each CellFailure becomes an object with the same three properties.
     Any in_office_types(const Any& result) {
@@ -103,6 +117,10 @@ private:
 
     static void change_scripts(Workbook& workbook, const Scripts& scripts) {
         write_scripts(workbook.document().model(), scripts);
+        follow_stored_change(workbook);
+    }
+
+    static void follow_stored_change(Workbook& workbook) {
         as<css::util::XModifiable>(workbook.document().model())->setModified(1);
         workbook.reset();
     }

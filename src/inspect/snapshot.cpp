@@ -3,6 +3,7 @@
 #include "inspect/inspect.hpp"
 #include "inspect/sources.hpp"
 #include "inspect/values.hpp"
+#include "office/options.hpp"
 #include "office/scripts.hpp"
 #include "office/strings.hpp"
 #include "office/typed_range.hpp"
@@ -103,6 +104,9 @@ audit::Json snapshot_of(Office& office, Workbook& workbook) {
         {"versions", recorded_versions(office, workbook)},
         {"script",
          {{"initialization", recorded_text(scripts.initialization)}, {"shared_namespace", scripts.shared_namespace}}}};
+    if (const auto missing = read_missing_values(workbook.document().model()); missing != MissingValues::unset) {
+        snapshot["script"]["missing_values"] = name_of(missing);
+    }
     snapshot["cells"] = recorded_cells(office, workbook);
     return snapshot;
 }

@@ -5,6 +5,7 @@
 #include "office/document.hpp"
 #include "office/from_calc.hpp"
 #include "office/listeners.hpp"
+#include "office/options.hpp"
 #include "office/scoped.hpp"
 #include "office/scripts.hpp"
 #include "office/strings.hpp"
@@ -140,13 +141,19 @@ void Session::stop() {
 
 void Session::follow_trust() {
     const auto& access = trust_->access();
+    const auto use = [&](const kernel::Access& granted) {
+        kernel_.use_access(access_ = granted);
+        // The options name a trusted workbook's folder.
+        if (scripts_may_differ_) {
+            *scripts_may_differ_ = true;
+        }
+    };
     if (policy_.are_macros_disabled()) {
-        kernel_.use_access(access_ = {});
+        use({});
         throw kernel::Refusal(macros_disabled_message);
     }
     if (access != access_) {
-        access_ = access;
-        kernel_.use_access(access);
+        use(access);
     }
 }
 
@@ -161,7 +168,9 @@ void Session::follow_scripts() {
         scripts_may_differ_ = std::move(flag);
     }
     if (*scripts_may_differ_) {
-        kernel_.use_scripts(read_scripts(document_));
+        auto scripts = read_scripts(document_);
+        scripts.options = worker_options(document_, scripts.initialization, access_.folder);
+        kernel_.use_scripts(std::move(scripts));
         *scripts_may_differ_ = false;
     }
 }

@@ -3,6 +3,7 @@
 #include "codec/egress.hpp"
 #include "kernel/handle_text.hpp"
 #include "office/from_calc.hpp"
+#include "office/options.hpp"
 #include "office/scripts.hpp"
 #include "office/strings.hpp"
 #include "office/trust/source.hpp"
@@ -32,9 +33,12 @@ Trial::Trial(Office& office, Workbook& workbook, TrialRequest request)
         const auto file = local_path(as<css::frame::XModel>(document.model())->getURL());
         kernel_.use_access({.is_trusted = true, .folder = file ? file->parent_path() : std::filesystem::path()});
     }
-    kernel_.use_scripts({.initialization = request.initialization ? *request.initialization
-                                                                  : read_scripts(document.model()).initialization,
-                         .shared_namespace = false});
+    // Modules come from the workbook's folder only if both this code and the workbook are trusted.
+    const auto modules = request.is_trusted ? Trust::get(office.context()).of(document.model())->access().folder
+                                            : std::filesystem::path();
+    const auto script =
+        request.initialization ? *request.initialization : read_scripts(document.model()).initialization;
+    kernel_.use_scripts({.initialization = script, .options = worker_options(document.model(), script, modules)});
 
     std::uint64_t cells = 0;
     for (const auto& argument : request.arguments) {

@@ -133,6 +133,14 @@ def test_trusted_code_runs_in_the_workbooks_folder(user, serve):
     assert run(serve(user.book([[1]]), "--trust"), "open('book.fods').read(5)")["value"] == "<?xml"
 
 
+def test_only_trusted_code_imports_modules_from_the_workbooks_folder(user, serve):
+    book = user.book([[1]])
+    book.with_name("beside.py").write_text("rate = 3")
+    assert user("trust", "add", book).returncode == 0
+    assert "No module named 'beside'" in serve(book).failure("run_python", code="import beside")
+    assert run(serve(book, "--trust"), "import beside; beside.rate")["value"] == 3
+
+
 def test_disabled_macros_stop_even_trusted_code(user, serve):
     user.set("/org.openoffice.Office.Common/Security/Scripting", "DisableMacrosExecution", "true")
     assert "DisableMacrosExecution" in serve(user.book([[1]]), "--trust").failure("run_python", code="1")

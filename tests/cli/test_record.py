@@ -78,6 +78,12 @@ def test_a_record_is_canonical_and_vouches_for_its_files(user):
     assert {"numpy", "pandas"} <= versions["packages"].keys()
 
 
+def test_the_option_for_missing_values_is_noted_once_it_is_set(user):
+    option = '<meta:user-defined meta:name="PyForCalc.MissingValues">version=1 missing=na</meta:user-defined>'
+    record(user, user.book([[py("1")]], head=f"<office:meta>{option}</office:meta>"), "record")
+    assert json.loads((user.work / "record/script.json").read_bytes())["missing_values"] == "#N/A"
+
+
 def test_each_kind_of_cell_with_its_code_and_inputs(user):
     def book(first):
         made = formula('ORG.PYFORCALC.ADDIN.OBJECT("{1: data.value}";ORG.PYFORCALC.ADDIN.RANGE([.A1]))')

@@ -225,16 +225,18 @@ def test_the_menu_leads_to_the_script_reset_and_help(window, office, screen, boo
     editor.run("ZeroDivisionError")
     screen.press("alt+c")
     editor.rewrite("import os; RATE = os.getpid()")
-    screen.press("alt+n")
+    screen.press("alt+n", "alt+i", "Down")
     screen.save_picture("script")
     editor.save()
     workbooks = office.service("org.pyforcalc.Workbooks")
     assert workbooks.getSharedNamespace(book.document)
+    assert workbooks.getMissingValues(book.document) == "blank"
     first = wait_until(lambda: isinstance(book.value("A1"), float) and book.value("A1"), "the script's value")
     screen.press("ctrl+alt+shift+F9")
     wait_until(lambda: isinstance(value := book.value("A1"), float) and value != first, "a new process")
     screen.press("ctrl+z")
     wait_until(lambda: workbooks.getInitializationScript(book.document) == "", "the script to be undone")
+    assert workbooks.getMissingValues(book.document) == ""
 
     open_menu(screen, lambda: screen.press("alt+n"))
     screen.press("h")

@@ -124,6 +124,7 @@ private:
         } else {
             controls_.on_choice(
                 "shared", guarded([this] { script()->share(controls_.get("shared", "State").get<sal_Int16>() != 0); }));
+            controls_.on_choice("missing", guarded([this] { choose_missing_values(); }));
         }
         follow_workbook();
         show_draft();
@@ -139,6 +140,12 @@ private:
         controls_.on_choice("typed", guarded([this] { arguments().switch_typing(); }));
         controls_.on_choice("arguments", guarded([this] { arguments().show_choice(); }));
         controls_.on_choice("call", action("Can't open that call", [this] { switch_call(); }));
+    }
+
+    void choose_missing_values() {
+        if (const auto choice = controls_.at<css::awt::XListBox>("missing")->getSelectedItemPos(); choice >= 0) {
+            script()->choose(static_cast<calc::MissingValues>(choice));
+        }
     }
 
     // Or the next space that is typed would press the button again.
@@ -174,6 +181,8 @@ private:
             show_items(controls_, "call", calls, draft->call());
         } else {
             controls_.set("shared", "State", Any(static_cast<sal_Int16>(script()->is_shared())));
+            show_items(controls_, "missing", {"Default", "Blank", "#NUM!", "#N/A"},
+                       static_cast<std::size_t>(script()->missing_values()));
             preview.text = script()->fault().value_or(preview.text);
         }
         follow_sheet();

@@ -32,7 +32,7 @@ void lay_out(const Reference<css::awt::XDialog>& dialog, const Parts& parts) {
     };
 
     const int bottom = height - margin - button;
-    const int middle = parts.is_for_cell ? label + list : label;
+    const int middle = parts.is_for_cell ? label + list : button;
     const int flexible = bottom - (gap + button) - 2 * label - middle - 3 * gap - 2;
     const int code = flexible * (parts.has_picture ? 45 : 60) / 100;
     const int call = parts.has_calls ? width / 2 : 0;
@@ -47,7 +47,11 @@ void lay_out(const Reference<css::awt::XDialog>& dialog, const Parts& parts) {
     top += label + gap;
 
     const int side = width - 2 * wide - gap;
-    put("shared", 0, top, width, label, !parts.is_for_cell);
+    constexpr int missing_label = 86;
+    const int missing = width - wide - gap - missing_label;
+    put("shared", 0, top, missing, button, !parts.is_for_cell);
+    put("missing_label", missing, top, missing_label, button, !parts.is_for_cell);
+    put("missing", width - wide, top, wide, button, !parts.is_for_cell);
     put("arguments_label", 0, top, width, label, parts.is_for_cell);
     put("arguments", 0, top + label, side - gap, list, parts.is_for_cell);
     put("add", side, top + label, wide, button, parts.is_for_cell);

@@ -8,8 +8,12 @@
 namespace pyforcalc::ui::editor {
 namespace {
 
-Change storing(calc::Scripts scripts) {
-    return [scripts = std::move(scripts)](calc::Workbook& workbook) {
+// The option is left as it is unless it is given.
+Change storing(calc::Scripts scripts, std::optional<calc::MissingValues> missing) {
+    return [scripts = std::move(scripts), missing](calc::Workbook& workbook) {
+        if (missing) {
+            calc::write_missing_values(workbook.document().model(), *missing);
+        }
         calc::write_scripts(workbook.document().model(), scripts);
         as<css::util::XModifiable>(workbook.document().model())->setModified(1);
         workbook.session().stop();
@@ -22,6 +26,9 @@ Change storing(calc::Scripts scripts) {
 ScriptDraft::ScriptDraft(View view) : view_(std::move(view)) {
     fault_ = error_of([&] { opened_ = calc::read_scripts(view_.document().model()); });
     is_shared_ = opened_.shared_namespace;
+    const auto option_fault = error_of([&] { opened_missing_ = calc::read_missing_values(view_.document().model()); });
+    fault_ = fault_ ? fault_ : option_fault;
+    missing_ = opened_missing_;
 }
 
 Rehearsal ScriptDraft::rehearse(const std::u16string& code) {
@@ -36,7 +43,10 @@ bool ScriptDraft::save(const std::u16string& code, const Confirm& confirm) {
     calc::Scripts present;
     const auto fault = error_of([&] { present = calc::read_scripts(model); });
     const calc::Scripts wanted{.initialization = code, .shared_namespace = is_shared_};
-    if (!fault && wanted == present) {
+    auto present_missing = calc::MissingValues::unset;
+    const auto option_fault = error_of([&] { present_missing = calc::read_missing_values(model); });
+    const bool sets_option = option_fault || missing_ != opened_missing_;
+    if (!fault && wanted == present && !sets_option) {
         return true;
     }
     if (fault ? !confirm("The stored script can't be read. Replace it?")
@@ -44,7 +54,11 @@ bool ScriptDraft::save(const std::u16string& code, const Confirm& confirm) {
         return false;
     }
     const auto workbook = view_.workbook();
-    change_undoably(*workbook, "Edit Initialization Script", storing(wanted), storing(present));
+    const auto if_set = [&](calc::MissingValues missing) {
+        return sets_option ? std::optional(missing) : std::nullopt;
+    };
+    change_undoably(*workbook, "Edit Initialization Script", storing(wanted, if_set(missing_)),
+                    storing(present, if_set(present_missing)));
     workbook->settle_unless_slow();
     return true;
 }
