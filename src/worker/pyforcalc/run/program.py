@@ -57,6 +57,17 @@ class Program:
             exec(self._statements, namespace, top_level)
         return eval(self._expression, namespace, top_level) if self._expression else None
 
+    def ready_module(self, name: str) -> object | None:
+        module = READY_MODULES[name]
+        try:
+            __import__(module)
+        except Exception as error:
+            # The code may never reach the name, so this is no failure yet.
+            self.unavailable[name] = f"{name} needs {module}, which {sys.executable} can't import: {error}"
+            return None
+        self.unavailable.pop(name, None)
+        return sys.modules[module]
+
     def free_names(self) -> set[str]:
         """The names that the code may read before it has bound them itself."""
         if self._free_names is None:
@@ -87,19 +98,22 @@ class Program:
         if self._unloaded is None:
             self.compile_or_repair()
             self.names = _names_in(self._statements) | _names_in(self._expression)
+            if "xl" in self.names and "xl" not in defined and self.filename != SCRIPT_FILENAME:
+                self._refuse_calls_of_xl()
             mentioned = READY_MODULES.keys() & self.names
             self._unloaded = sorted(mentioned and mentioned & self.free_names())
         for name in [name for name in self._unloaded if name not in defined]:
-            module = READY_MODULES[name]
-            try:
-                __import__(module)
-            except Exception as error:
-                # The code may never reach the name, so this is no failure yet.
-                self.unavailable[name] = f"{name} needs {module}, which {sys.executable} can't import: {error}"
-            else:
-                self._seed[name] = sys.modules[module]
+            if module := self.ready_module(name):
+                self._seed[name] = module
                 self._unloaded.remove(name)
-                self.unavailable.pop(name, None)
+
+    def _refuse_calls_of_xl(self) -> None:
+        from pyforcalc.run.notebook.scopes import calls_undefined_xl
+
+        if calls_undefined_xl(self.source):
+            raise Refusal(
+                'xl works only in a Python cell: write =PY.CELL("..."), or PY with no other argument as the whole formula'
+            )
 
     def _compile(self, source: str) -> None:
         try:

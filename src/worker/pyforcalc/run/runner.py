@@ -10,6 +10,8 @@ import time
 
 from pyforcalc import notes
 from pyforcalc.convert.calc_range import range_of_grid, range_of_number
+from pyforcalc.errors import Refusal
+from pyforcalc.run import script
 from pyforcalc.run.capture import Capture
 from pyforcalc.run.namespaces import FreshNamespaces, SharedNamespace
 from pyforcalc.run.program import SCRIPT_FILENAME, Program
@@ -17,6 +19,7 @@ from pyforcalc.wire.cells import MAX_EXACT_INT
 from pyforcalc.wire.grid import grid_from_cells
 from pyforcalc.wire.messages import (
     CALL,
+    FORM,
     HOLD,
     KEEP,
     SCRIPTS,
@@ -26,6 +29,7 @@ from pyforcalc.wire.messages import (
     pack_number_reply,
     pack_reply,
     unpack_call,
+    unpack_form,
     unpack_hold,
     unpack_keep,
     unpack_number_call,
@@ -37,9 +41,14 @@ from pyforcalc.wire.policy import choose_binary
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
+    from typing import TypeVar
 
+    from pyforcalc.run.notebook.cell_code import CellCode
+    from pyforcalc.run.notebook.cells import Notebook
     from pyforcalc.wire.envelopes import Argument, Image, Table
     from pyforcalc.wire.grid import Grid
+
+    AnyProgram = TypeVar("AnyProgram", bound=Program)
 
 _CALL_ID = struct.Struct("<I")
 _FLOAT = struct.Struct("<d")
@@ -59,7 +68,11 @@ class Runner:
         # Functions of these can be called by other cells, so each has a file name of its own.
         self._lasting_programs: dict[str, Program] = {}
         self._lasting_count = 0
-        self._script: Program | None = None
+        self._cell_codes: dict[str, CellCode] = {}
+        self._notebook: Notebook | None = None
+        self._has_lent_objects = False
+        self._remarks: list[str] = []
+        self._missing = ""
         self._running: Program | None = None
         self._namespaces: FreshNamespaces | SharedNamespace = FreshNamespaces({})
         self._is_shared = False
@@ -71,6 +84,7 @@ class Runner:
         self.requests: dict[int, Callable[[bytes], float | Grid | Table | Image]] = {
             CALL: self._call,
             KEEP: self._keep,
+            FORM: self._run_form,
             HOLD: self._hold,
             SCRIPTS: self._run_scripts,
             SERVICE: self._ask_service,
@@ -94,6 +108,8 @@ class Runner:
     def release(self, handles: list[bytes]) -> None:
         for handle in handles:
             self._held.pop(handle, None)
+            if self._notebook:
+                self._notebook.release(handle)
         self._collect_cycles()
 
     def answer_call(self, payload: bytes) -> bytes:
@@ -119,6 +135,9 @@ class Runner:
             outcome = self._describe(error)
         if os.getpid() != self._pid:
             os._exit(0)  # The code forked, and this is the child. Only the parent replies.
+        if self._has_lent_objects:
+            self._has_lent_objects = False
+            self._open_notebook().end_loan()
         if not self._reserve:
             self._recover_memory()
         if "matplotlib.pyplot" in sys.modules:
@@ -131,7 +150,9 @@ class Runner:
             return pack_number_reply(call_id, outcome)
         output = capture.take()
         remarks = "" if isinstance(outcome, Failure) else "".join(f"note\t{text}\n" for text in notes.pending)
+        remarks += "".join(f"{line}\n" for line in self._remarks)
         notes.pending.clear()
+        self._remarks.clear()
         try:
             return pack_reply(call_id, output, outcome, self._settings, remarks)
         except MemoryError:
@@ -146,6 +167,7 @@ class Runner:
             if number == number:
                 self._running = program
                 return self._convert(self._namespaces.run(program, [range_of_number(number, null_date)]), null_date)
+        script.current.may_have_changed = True
         ranges: list[object]
         if number_call := unpack_number_call(payload):
             _, null_date, code, number = number_call
@@ -167,6 +189,7 @@ class Runner:
         from pyforcalc.run.preview import label_of, preview_of
 
         null_date, code, arguments, handle = unpack_keep(payload)
+        script.current.may_have_changed = True
         ranges = self._values_of(arguments, null_date)
         self._running = self._lasting_program(code)
         value = self._namespaces.run(self._running, ranges)
@@ -181,15 +204,91 @@ class Runner:
         return grid_from_cells(2, 0, 0, [])
 
     def _run_scripts(self, payload: bytes) -> Grid:
-        source, self._is_shared, _ = unpack_scripts(payload)
+        from pyforcalc.run.functions import prepare
+
+        source, self._is_shared, lines = unpack_scripts(payload)
+        options = {name: fields for name, *fields in _fields_of(lines)}
+        self._missing = "".join(options.get("missing", ()))
+        prepare(options)
         self._last_call_body = b""
-        defined = {}
-        if source.strip():
-            self._running = self._script = Program(source, SCRIPT_FILENAME)
-            defined = self._script.ready_names()
-            self._script.run(defined)
+        self._notebook = None
+        self._cell_codes.clear()
+        self._running = Program(source, SCRIPT_FILENAME) if source.strip() else None
+        script.current = script.Script(self._running)
+        script.current.start()
+        if script.current.has_values_that_can_change():
+            self._open_notebook().copy_script_ahead()
+        defined = script.current.namespace
         self._namespaces = SharedNamespace(defined) if self._is_shared else FreshNamespaces(defined)
         return grid_from_cells(2, 0, 0, [])
+
+    def _run_form(self, payload: bytes) -> float | Grid | Table | Image:
+        null_date, code, arguments, form, handle = unpack_form(payload)
+        (kind,), *roles = _fields_of(form)
+        if len(roles) != len(arguments) or kind not in ("values", "object", "function"):
+            raise Refusal(f"Expected a form for {len(arguments)} arguments, found {form!r}")
+        if kind == "function":
+            from pyforcalc.run.functions import call_function
+
+            script.current.may_have_changed = True
+            self._running = script.current.program
+            given = [self._object_of(each) if isinstance(each, bytes) else each for each in arguments]
+            return self._convert(call_function(code, roles, given, null_date), null_date, is_cell=True)
+        from pyforcalc.run.notebook.cells import Arguments
+
+        notebook = self._open_notebook()
+        cell_code = self._cell_code(code)
+        links, items = {}, []
+        for role, argument in zip(roles, arguments):
+            if role[0] != "link":
+                items.append(self._source_of(argument) if isinstance(argument, bytes) else argument)
+            else:
+                links.update(
+                    dict.fromkeys(" ".join(role[1:]).split(), argument if isinstance(argument, bytes) else b"")
+                )
+        return notebook.run(
+            cell_code,
+            Arguments(notebook, roles, items, null_date),
+            links,
+            handle,
+            kind == "object",
+            lambda value: self._convert(value, null_date, is_cell=True),
+        )
+
+    def _open_notebook(self) -> Notebook:
+        if not self._notebook:
+            from pyforcalc.run.notebook.cells import Notebook
+
+            self._notebook = Notebook(self._remarks)
+        return self._notebook
+
+    def _cell_code(self, code: str) -> CellCode:
+        from pyforcalc.run.notebook.cell_code import CellCode
+
+        if code not in self._cell_codes:
+            self._lasting_count += 1
+            self._running = made = CellCode(code, f"<cell {self._lasting_count}>", "xl" in script.current.names)
+            made.compile_or_repair()
+            _add_program(self._cell_codes, code, made)
+        self._running = self._cell_codes[code]
+        return self._cell_codes[code]
+
+    def _source_of(self, handle: bytes) -> object:
+        """What `xl` takes a handle's object from, also after the handle is released."""
+        from pyforcalc.run.copies import private_copy
+
+        if group := self._open_notebook().object_under(handle):
+            return group
+        value = self._held[handle]
+        return lambda: private_copy(value)
+
+    def _object_of(self, handle: bytes) -> object:
+        from pyforcalc.run.copies import private_copy
+
+        if self._notebook and (group := self._notebook.object_under(handle)):
+            self._has_lent_objects = True
+            return self._notebook.lend(group, keeps_names=self._is_shared)
+        return private_copy(self._held[handle])
 
     def _ask_service(self, payload: bytes) -> float | Grid | Table | Image:
         name, request = unpack_service(payload)
@@ -199,14 +298,12 @@ class Runner:
         values = []
         for argument in arguments:
             if isinstance(argument, bytes):
-                from pyforcalc.run.copies import private_copy
-
-                values.append(private_copy(self._held[argument]))
+                values.append(self._object_of(argument))
             else:
                 values.append(range_of_grid(argument.grid, argument.address, null_date))
         return values
 
-    def _convert(self, value: object, null_date: int) -> float | Grid | Table | Image:
+    def _convert(self, value: object, null_date: int, is_cell: bool = False) -> float | Grid | Table | Image:
         """A plain number stays as it is where `pack_number_reply` can carry it."""
         if (
             (type(value) is float or type(value) is int)
@@ -214,11 +311,12 @@ class Runner:
             and self._may_use_number_reply
             and not self._capture.kept
             and not notes.pending
+            and not is_cell
         ):
             return value
         from pyforcalc.convert.result import to_envelope
 
-        return to_envelope(value, null_date, self._settings)
+        return to_envelope(value, null_date, self._settings, is_cell=is_cell, missing=self._missing)
 
     def _lasting_program(self, code: str) -> Program:
         if code not in self._lasting_programs:
@@ -246,7 +344,9 @@ class Runner:
         try:
             from pyforcalc.run.failure import describe
 
-            return describe(error, self._running, filter(None, [self._script, *self._lasting_programs.values()]))
+            others = [script.current.program, *self._lasting_programs.values()]
+            others += [code.without_marks() for code in self._cell_codes.values()]
+            return describe(error, self._running, filter(None, others))
         except BaseException:
             # Out of memory, or the cell broke the modules that format a traceback.
             return Failure(type(error).__name__, "")
@@ -258,7 +358,11 @@ class Runner:
             raise KeyboardInterrupt
 
 
-def _add_program(programs: dict[str, Program], code: str, program: Program) -> Program:
+def _fields_of(text: str) -> list[list[str]]:
+    return [line.split("\t") for line in text.split("\n") if line]
+
+
+def _add_program(programs: dict[str, AnyProgram], code: str, program: AnyProgram) -> AnyProgram:
     if len(programs) >= MAX_CACHED_PROGRAMS:
         del programs[next(iter(programs))]
     programs[code] = program

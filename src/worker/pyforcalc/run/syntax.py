@@ -12,7 +12,10 @@ if TYPE_CHECKING:
 
 def compile_cell(source: str, filename: str) -> tuple[CodeType, CodeType | None]:
     """The statements, and the expression that then gives the value."""
-    tree = _parse(source, filename)
+    return compile_tree(_parse(source, filename), filename)
+
+
+def compile_tree(tree: Any, filename: str) -> tuple[CodeType, CodeType | None]:
     last = tree.body[-1] if tree.body else None
     value: _ast.expr | None = None
     if isinstance(last, _ast.Expr):

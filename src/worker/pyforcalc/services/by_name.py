@@ -14,6 +14,14 @@ def find_service(name: str) -> Callable[[str], object]:
         from pyforcalc.services.audit import requests
 
         return requests.answer
+    if name == "functions":
+        from pyforcalc.services import functions
+
+        return functions.answer
+    if name == "names":
+        from pyforcalc.services import names
+
+        return names.answer
     if name == "gallery":
         from pyforcalc.services import gallery
 

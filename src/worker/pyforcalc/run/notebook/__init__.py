@@ -1,0 +1,1 @@
+"""Python cells, and the variables that pass between them."""
