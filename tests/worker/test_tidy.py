@@ -184,6 +184,22 @@ def test_a_column_that_reads_two_ways_fails_and_names_both(conda, texts, both):
     assert all(words in message for words in ["Column 'v' of %ref1% reads two ways", *both])
 
 
+def test_the_result_reaches_the_sheet(science):
+    rows = [
+        ["Stock report"],
+        GAP,
+        ["Item ", " cost", "bought", "zip"],
+        ["tea", "1.234,50", "03.02.2024", "01234"],
+        GAP,
+        ["oil", "n/a", "16.02.2024", "10115"],
+    ]
+    assert science.shows(f"xl('%ref1%', {TIDY})", padded(rows), form=["values", "range"]) == [
+        ["Item", "cost", "bought", "zip"],
+        ["tea", 1234.5, day(45325), "01234"],
+        ["oil", None, day(45338), "10115"],
+    ]
+
+
 def test_without_headers_no_row_is_a_title(science):
     rows = [["tea"], GAP, [" jam", None, "2,5"]]
     assert tidied(science, rows, "tidy=True") == ([[0, 1, 2], ["tea", None, None], ["jam", None, 2.5]], [])
