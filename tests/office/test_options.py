@@ -76,7 +76,7 @@ def test_a_damaged_option_fails_clearly_and_can_be_replaced(bare, service, book)
         assert f"damaged (document property {PROPERTY})" in book.failure_of("1").Message
 
 
-@pytest.mark.parametrize("name", ["sum", "edate", "rot13", "py"])
+@pytest.mark.parametrize("name", ["sum", "edate", "weeksinyear", "py"])
 def test_a_function_cannot_take_a_name_that_calc_has(bare, service, book, name):
     script = "import pyforcalc\n@pyforcalc.function\ndef {}(x):\n    return x"
     service.setInitializationScript(book.document, script.format("gross"))
