@@ -262,3 +262,11 @@ def test_modules_beside_the_workbook(fresh, tmp_path):
     assert fresh.shows("import rates; rates.vat") == 19
     assert fresh.shows("import sys; sys.dont_write_bytecode = True; import colorsys; colorsys.ONE_THIRD") == 1 / 3
     assert not list(tmp_path.rglob("__pycache__"))
+
+
+def test_a_function_keeps_its_own_values_when_the_script_runs_again_for_a_cell(bare):
+    # A generator can't be copied, so a cell gets one from a new run of the script.
+    define(bare, "own=numbers", "next(own)", head="numbers = (n for n in range(9))\n")
+    for expected in range(3):
+        assert shows(bare) == expected
+        assert bare.shows("next(numbers)", form=["values"]) == 0

@@ -10,7 +10,7 @@ from pyforcalc.run.program import SCRIPT_FILENAME
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
-    from types import FrameType
+    from types import CodeType, FrameType
     from typing import Any
 
     from pyforcalc.run.parameters import Parameters
@@ -22,10 +22,12 @@ _LAST_ROW = 1_048_576
 _functions: dict[str, Callable[..., object]] = {}
 _parameters: dict[str, Parameters] = {}
 _taken: set[str] = set()
+_first_runs: dict[CodeType, FrameType] = {}
 
 
 def prepare(options: dict[str, list[str]]) -> None:
     """Call it before the script runs. `options` has each option's other fields by its first."""
+    _first_runs.clear()
     _functions.clear()
     _parameters.clear()
     _taken.clear()
@@ -38,7 +40,8 @@ def prepare(options: dict[str, list[str]]) -> None:
 
 def function(target: Any = None) -> Any:
     """@pyforcalc.function: lets formulas call a function of the initialization script by its name."""
-    if not _is_script_running():
+    script = _script_frame()
+    if script is None:
         raise RuntimeError("@pyforcalc.function works only in the initialization script. Move the function there")
     if target is None:
         return function
@@ -46,8 +49,9 @@ def function(target: Any = None) -> Any:
     if not callable(target) or not isinstance(name, str):
         raise TypeError("@pyforcalc.function takes no arguments. Write it alone, on the line above a def")
     _check_name(name)
-    _functions[name.casefold()] = target
-    _parameters.pop(name.casefold(), None)
+    # The script may run again, to give a Python cell values of its own. Formulas keep the functions of the first run.
+    if _first_runs.setdefault(script.f_code, script) is script:
+        _functions[name.casefold()] = target
     return target
 
 
@@ -67,12 +71,12 @@ def call_function(name: str, roles: list[list[str]], arguments: list[object], nu
     return _parameters[key].call(roles, arguments, null_date)
 
 
-def _is_script_running() -> bool:
-    """It may have called a function, or imported a module, that has the decorator."""
+def _script_frame() -> FrameType | None:
+    """None unless the script is running. The decorator may be in a function that it calls, or a module."""
     frame: FrameType | None = sys._getframe()
     while frame and (frame.f_code.co_filename, frame.f_code.co_name) != (SCRIPT_FILENAME, "<module>"):
         frame = frame.f_back
-    return frame is not None
+    return frame
 
 
 def _check_name(name: str) -> None:
