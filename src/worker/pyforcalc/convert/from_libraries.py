@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 
+from pyforcalc.convert.from_lists import SCALAR_TYPES
 from pyforcalc.convert.limits import check_cells_out
 from pyforcalc.convert.recognize import is_a
 from pyforcalc.wire.cells import MAX_EXACT_INT, NAN
@@ -47,9 +48,38 @@ def plain_cells(cells: list[Any]) -> list[Any]:
     return [_from_sympy(cell) if isinstance(cell, basic) else cell for cell in cells] if basic else cells
 
 
+def table_cells(cells: list[Any]) -> list[Any]:
+    """For a table's body, where a collection has one cell, and shows as text that is the same in every Python."""
+    kinds = set(map(type, cells))
+    if kinds <= SCALAR_TYPES:
+        return cells
+    collections = {kind for kind in kinds if kind in (set, frozenset) or _is_pandas_sequence(kind)}
+    return plain_cells([_as_text(cell) if type(cell) in collections else cell for cell in cells])
+
+
+def in_order(members: list[Any]) -> list[Any]:
+    try:
+        return sorted(members)
+    except TypeError:
+        # A set's own order changes from one Python to the next.
+        numbers = [member for member in members if isinstance(member, (int, float))]
+        return sorted(numbers) + sorted((each for each in members if not isinstance(each, (int, float))), key=str)
+
+
 def is_scipy_result(value: object) -> bool:
     kind = type(value)
     return str(kind.__module__).startswith("scipy.") and kind.__name__.endswith(("Result", "Results"))
+
+
+def _is_pandas_sequence(kind: type) -> bool:
+    pandas = sys.modules.get("pandas")
+    return pandas is not None and issubclass(kind, (pandas.Series, pandas.Index, pandas.api.extensions.ExtensionArray))
+
+
+def _as_text(collection: Any) -> str:
+    if isinstance(collection, (set, frozenset)):
+        return "{" + ", ".join(map(repr, in_order(list(collection)))) + "}"
+    return str(collection.tolist())
 
 
 def _from_sympy(value: Any) -> Any:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyforcalc.convert.from_libraries import plain_cells
+from pyforcalc.convert.from_libraries import table_cells
 from pyforcalc.convert.from_lists import grid_of_scalar
 from pyforcalc.convert.from_numpy import Block, block_of_array, block_of_values, table_of_blocks
 from pyforcalc.convert.limits import check_cells_out
@@ -26,7 +26,7 @@ def envelope_of_pandas(value: Any, null_date: int, limit: int, is_cell: bool, mi
             own_labels = [value.name] if is_series else values_of_column(value.columns)
             if missing:
                 own_labels = filled(own_labels, "blank")
-            labels = [_label(label) for label in [*(key.name for key in keys), *own_labels]]
+            labels = [_label(label, is_cell) for label in [*(key.name for key in keys), *own_labels]]
         width = len(keys) + (1 if is_series else value.shape[1])
         check_cells_out((len(value) + (labels is not None)) * width, limit)
         columns = keys + ([value] if is_series else [column for _, column in value.items()])
@@ -51,7 +51,7 @@ def _block_of_column(column: Any, null_date: int, is_cell: bool) -> Block:
         filled = column.to_numpy(dtype=storage, na_value=storage.type(0))
         return block_of_array(filled, null_date, keeps_blanks=True).blanked(np.asarray(pd.isna(column)))
     values = values_of_column(column)
-    return block_of_values(plain_cells(values) if is_cell else values, (len(column),), null_date)
+    return block_of_values(table_cells(values) if is_cell else values, (len(column),), null_date)
 
 
 def shows_index(index: Any, is_cell: bool) -> bool:
@@ -84,8 +84,10 @@ def _levels(index: Any) -> list[Any]:
     ]
 
 
-def _label(label: Any) -> Any:
+def _label(label: Any, is_cell: bool) -> Any:
     if not isinstance(label, tuple):
         return label
     parts = [str(part) for part in label if not (pd.api.types.is_scalar(part) and pd.isna(part))]
+    if is_cell:
+        parts = [part.removesuffix(" 00:00:00") for part in parts]
     return " / ".join(filter(None, parts))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 
-from pyforcalc.convert.from_libraries import is_scipy_result, plain_cells, unwrapped
+from pyforcalc.convert.from_libraries import in_order, is_scipy_result, plain_cells, table_cells, unwrapped
 from pyforcalc.convert.from_lists import (
     SCALAR_TYPES,
     grid_of_mapping,
@@ -37,7 +37,7 @@ def simplified(value: Any, limit: int) -> Any:
     value = unwrapped(value, limit)
     if isinstance(value, (set, frozenset)):
         check_cells_out(len(value), limit)
-        return _in_order(plain_cells(list(value)))
+        return in_order(plain_cells(list(value)))
     if is_a(value, "_collections_abc", "KeysView", "ValuesView") or is_a(value, "collections", "deque"):
         return list(value)
     if is_a(value, "numpy", "ndarray") and value.dtype == object and value.ndim in (1, 2):
@@ -130,7 +130,7 @@ class _Layout:
             values += map(record.get, names)
         return Table(
             grid_of_values(2, 1, len(header), plain_cells(header), self._null_date),
-            grid_of_values(2, len(records), len(header), plain_cells(values), self._null_date),
+            grid_of_values(2, len(records), len(header), table_cells(values), self._null_date),
         )
 
     def _cell_or_row(self, value: Any) -> Any:
@@ -171,12 +171,3 @@ def _fields_of(value: Any) -> dict[Any, Any] | None:
     if is_scipy_result(value):
         return {name: field for name, field in vars(value).items() if not name.startswith("_") and not callable(field)}
     return None
-
-
-def _in_order(members: list[Any]) -> list[Any]:
-    try:
-        return sorted(members)
-    except TypeError:
-        # A set's own order changes from one Python to the next.
-        numbers = [member for member in members if isinstance(member, (int, float))]
-        return sorted(numbers) + sorted((each for each in members if not isinstance(each, (int, float))), key=str)

@@ -36,9 +36,10 @@ def describe(error: BaseException, program: Program | None, others: Iterable[Pro
     message = _one_line(f"{type(error).__name__}: {detail}" if detail else type(error).__name__)
     if places:
         message += f" ({'; '.join(places)})"
-    script = programs.get(SCRIPT_FILENAME)
+    sources = {filename: each.source for filename, each in programs.items()}
+    script = sources.pop(SCRIPT_FILENAME, "")
     is_explained = any(detail == reason for each in programs.values() for reason in each.unavailable.values())
-    if hint := sandbox_hint(error) or ("" if is_explained else hint_for(error, script.source if script else "")):
+    if hint := sandbox_hint(error) or ("" if is_explained else hint_for(error, script, sources.values())):
         message += f". {_one_line(hint)}"
     return Failure(message, _traceback(error, programs))
 

@@ -17,7 +17,7 @@ _MOST_CANDIDATES = 2_000
 _MOST_LISTED = 8
 _SHORTEST_GUESSED = 4
 _ADDRESS = re.compile(r"[A-Z]{1,2}[1-9][0-9]{0,6}")
-_SCRIPT_FUNCTION = re.compile(r"^(?:def|class) +(\w+)", re.MULTILINE)
+_DEFINITION = re.compile(r"^(?:def|class) +(\w+)|(?:^|; *)(\w+) *=(?!=)", re.MULTILINE)
 _UNDEFINED = re.compile(r"name '(\w+)' is not defined")
 _NO_ATTRIBUTE = re.compile(r"'(?:DataFrame|DataFrameGroupBy)' object has no attribute '(\w+)'")
 _ZEROS_AND_ONES = re.compile(r"None of \[\w*Index\(\[(?:(?:-?[012]|\.\.\.),?\s*)+\]")
@@ -45,8 +45,8 @@ _IMPORTS = {
 }
 
 
-def hint_for(error: BaseException, script: str) -> str:
-    """A sentence or two, or nothing."""
+def hint_for(error: BaseException, script: str, cells: Iterable[str]) -> str:
+    """A sentence or two, or nothing. `script` and `cells` are the sources that may have defined a name."""
     try:
         frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
         own = [frame for frame in frames if frame.f_code.co_filename.startswith(("<cell", "<initialization script"))]
@@ -56,7 +56,9 @@ def hint_for(error: BaseException, script: str) -> str:
         if isinstance(error, NameError) and (undefined := _UNDEFINED.match(detail)):
             if str(type(error).__module__).startswith("pandas."):
                 return _for_column([undefined[1]], frames, own)
-            return _for_name(undefined[1], own[-1], _SCRIPT_FUNCTION.findall(script))
+            sources = [script] if _is_formula(own[-1]) else [script, *cells]
+            names = ["".join(found) for source in sources for found in _DEFINITION.findall(source)]
+            return _for_name(undefined[1], own[-1], names)
         if isinstance(error, KeyError) and error.args:
             if _ZEROS_AND_ONES.match(str(error.args[0])):
                 return "If these 1s and 0s stand for TRUE and FALSE, compare them with == 1" + _or_in_a_cell(own)
@@ -85,13 +87,11 @@ def _folded(word: str) -> str:
     return "".join(word.casefold().replace("_", " ").split())
 
 
-def _for_name(name: str, frame: FrameType, script_names: Iterable[str]) -> str:
+def _for_name(name: str, frame: FrameType, defined: Iterable[str]) -> str:
     is_formula = _is_formula(frame)
-    if name == "xl":
-        return 'xl works in a Python cell: =PY.CELL("..."), with no ranges as arguments.'
     if name in ("data", "ranges") and frame.f_code.co_filename.startswith("<cell"):
         return "A Python cell reads cells with xl, as in xl('A1:C9', headers=True)."
-    known = {*frame.f_globals, *frame.f_locals, *script_names}
+    known = {*frame.f_globals, *frame.f_locals, *defined}
     if meant := nearest(name, sorted(each for each in known if not each.startswith("__"))[:_MOST_CANDIDATES]):
         return f"Did you mean {meant}?"
     if _ADDRESS.fullmatch(name):

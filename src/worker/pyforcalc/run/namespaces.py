@@ -28,7 +28,7 @@ class FreshNamespaces:
         namespace["ranges"] = ranges
         namespace["data"] = ranges[0] if len(ranges) == 1 else ranges or None
         value = program.run(namespace)
-        return namespace.get("result", value)
+        return _chosen(namespace["result"], value, program) if "result" in namespace else value
 
     def _copy_used_values(self, program: Program, namespace: dict[str, Any]) -> None:
         names = self._changeable & program.names if _INDIRECT.isdisjoint(program.names) else set(self._changeable)
@@ -47,9 +47,17 @@ class SharedNamespace:
     """Every call runs in the initialization script's own namespace."""
 
     def __init__(self, defined: dict[str, Any]) -> None:
+        from pyforcalc.run.stale_reads import StaleReads
+
         self._namespace = defined
+        self._stale_reads = StaleReads()
 
     def run(self, program: Program, ranges: list[object]) -> object:
+        value = self._run(program, ranges)
+        self._stale_reads.review(program.source, ranges, value)
+        return value
+
+    def _run(self, program: Program, ranges: list[object]) -> object:
         namespace = self._namespace
         for name, ready in program.ready_names(namespace).items():
             namespace.setdefault(name, ready)
@@ -60,7 +68,7 @@ class SharedNamespace:
             return self._run_over_result(program, earlier)
         value = program.run(namespace)
         result = namespace.get("result", earlier)
-        return value if result is earlier else result
+        return value if result is earlier else _chosen(result, value, program)
 
     def _run_over_result(self, program: Program, earlier: object) -> object:
         """The code may assign the very object that `result` holds already."""
@@ -69,13 +77,22 @@ class SharedNamespace:
             watch = _ResultWatch(namespace)
             value = program.run(namespace, watch)
             result = namespace.get("result", _MISSING)
-            return result if result is not _MISSING and (watch.assigned or result is not earlier) else value
+            is_set = result is not _MISSING and (watch.assigned or result is not earlier)
+            return _chosen(result, value, program) if is_set else value
         del namespace["result"]
         try:
             value = program.run(namespace)
-            return namespace.get("result", value)
+            return _chosen(namespace.get("result", value), value, program)
         finally:
             namespace.setdefault("result", earlier)
+
+
+def _chosen(result: object, last_value: object, program: Program) -> object:
+    if last_value is not result and last_value is not None:
+        from pyforcalc.run.unshown_value import note_unshown_value
+
+        note_unshown_value(program.source, last_value)
+    return result
 
 
 class _ResultWatch(dict[str, object]):

@@ -6,6 +6,7 @@ import builtins
 import sys
 
 from pyforcalc.errors import CalcError, Refusal
+from pyforcalc.run.review import prepare_review
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -80,6 +81,7 @@ class Program:
         """Settles `source`. It imports no ready module, and runs nothing."""
         if not self.source.strip():
             raise Refusal("The code is blank")
+        prepare_review(self.source)
         try:
             self._compile(self.source)
         except SyntaxError:

@@ -15,6 +15,7 @@ from pyforcalc.run import script
 from pyforcalc.run.capture import Capture
 from pyforcalc.run.namespaces import FreshNamespaces, SharedNamespace
 from pyforcalc.run.program import SCRIPT_FILENAME, Program
+from pyforcalc.run.review import review_formula
 from pyforcalc.wire.cells import MAX_EXACT_INT
 from pyforcalc.wire.grid import grid_from_cells
 from pyforcalc.wire.messages import (
@@ -182,7 +183,10 @@ class Runner:
         if number_call:
             self._last_call_body, self._last_number_call = payload[4:-8], (null_date, program)
         self._running = program
-        return self._convert(self._namespaces.run(program, ranges), null_date)
+        value = self._namespaces.run(program, ranges)
+        if not number_call:
+            review_formula(program.source, ranges, value)
+        return self._convert(value, null_date)
 
     def _keep(self, payload: bytes) -> Grid:
         from pyforcalc.run.copies import private_copy
@@ -193,6 +197,7 @@ class Runner:
         ranges = self._values_of(arguments, null_date)
         self._running = self._lasting_program(code)
         value = self._namespaces.run(self._running, ranges)
+        review_formula(self._running.source, ranges, value, is_shown=False)
         label = label_of(value)
         # In a shared namespace, later cells can still reach the value by its name.
         self._held[handle] = private_copy(value) if self._is_shared else value
@@ -233,7 +238,12 @@ class Runner:
             script.current.may_have_changed = True
             self._running = script.current.program
             given = [self._object_of(each) if isinstance(each, bytes) else each for each in arguments]
-            return self._convert(call_function(code, roles, given, null_date), null_date, is_cell=True)
+            value = call_function(code, roles, given, null_date)
+            if "matplotlib.pyplot" in sys.modules:
+                from pyforcalc.convert.pictures import drawn_figure
+
+                value = drawn_figure() or value
+            return self._convert(value, null_date, is_cell=True)
         from pyforcalc.run.notebook.cells import Arguments
 
         notebook = self._open_notebook()

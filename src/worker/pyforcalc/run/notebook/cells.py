@@ -25,6 +25,7 @@ from pyforcalc.run.notebook.stage import Loan, Stage
 from pyforcalc.run.notebook.store import Store
 from pyforcalc.run.preview import label_of, preview_of
 from pyforcalc.run.program import READY_MODULES
+from pyforcalc.run.review import review_cell
 from pyforcalc.wire.envelopes import Argument
 from pyforcalc.wire.grid import Grid, grid_from_cells
 
@@ -134,6 +135,7 @@ class Notebook:
             stage.callback(setattr, self, "arguments", None)
             self._loan, self.arguments = stage, arguments
             value = self._run_code(recipe, stage, needs, links)
+            review_cell(code.source, arguments.items, value, is_shown=not is_object)
             groups = stage.written_groups(code.uses.binds | code.uses.changes)
             held = {name: group for group in groups for name in group.names}
             shown: Shown | Grid
