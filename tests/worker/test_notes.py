@@ -151,6 +151,8 @@ def test_correct_code_with_pandas(science, code, argument):
         ("df.groupby('shop')", "Add a step"),
         ("df.units.rolling(2)", "Add a step"),
         ("by_shop = df.groupby('shop')", ""),
+        ("dict(all=11, shops=df.groupby('shop').size())", "without its labels"),
+        ("dict(all=11, units=df.units)", ""),
         ("df.head", "write head()"),
         ("first = df.head", ""),
         ("df.info()", "only prints"),

@@ -53,7 +53,7 @@ def table_cells(cells: list[Any]) -> list[Any]:
     kinds = set(map(type, cells))
     if kinds <= SCALAR_TYPES:
         return cells
-    collections = {kind for kind in kinds if kind in (set, frozenset) or _is_pandas_sequence(kind)}
+    collections = {kind for kind in kinds if kind in (list, set, frozenset) or _is_array(kind)}
     return plain_cells([_as_text(cell) if type(cell) in collections else cell for cell in cells])
 
 
@@ -71,15 +71,29 @@ def is_scipy_result(value: object) -> bool:
     return str(kind.__module__).startswith("scipy.") and kind.__name__.endswith(("Result", "Results"))
 
 
-def _is_pandas_sequence(kind: type) -> bool:
-    pandas = sys.modules.get("pandas")
-    return pandas is not None and issubclass(kind, (pandas.Series, pandas.Index, pandas.api.extensions.ExtensionArray))
+def _is_array(kind: type) -> bool:
+    if (pandas := sys.modules.get("pandas")) is None:
+        return False
+    return kind is sys.modules["numpy"].ndarray or issubclass(
+        kind, (pandas.Series, pandas.Index, pandas.api.extensions.ExtensionArray)
+    )
 
 
-def _as_text(collection: Any) -> str:
+def _as_text(collection: Any) -> Any:
     if isinstance(collection, (set, frozenset)):
-        return "{" + ", ".join(map(repr, in_order(list(collection)))) + "}"
-    return str(collection.tolist())
+        return "{" + ", ".join(map(_member_text, in_order(list(collection)))) + "}"
+    if type(collection) is not list:
+        if collection.ndim != 1:
+            return collection
+        # numpy would give its dates as nanoseconds.
+        collection = (sys.modules["pandas"].Index(collection) if collection.dtype.kind in "Mm" else collection).tolist()
+    return "[" + ", ".join(map(_member_text, collection)) + "]"
+
+
+def _member_text(member: object) -> str:
+    if is_a(member, "datetime", "date", "time", "timedelta"):
+        return str(member).removesuffix(" 00:00:00")
+    return str(member) if is_a(member, "numpy", "number", "bool_") else repr(member)
 
 
 def _from_sympy(value: Any) -> Any:

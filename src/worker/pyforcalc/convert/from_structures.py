@@ -19,6 +19,7 @@ from pyforcalc.convert.limits import check_cells_out
 from pyforcalc.convert.missing import with_missing_filled
 from pyforcalc.convert.recognize import is_a, is_mapping
 from pyforcalc.errors import Refusal
+from pyforcalc.notes import note
 from pyforcalc.wire.envelopes import Table
 
 TYPE_CHECKING = False
@@ -68,11 +69,12 @@ class _Layout:
 
     def of_mapping(self, mapping: Any) -> Grid | Table:
         check_cells_out(len(mapping), self._limit)
-        if records := _records_in(list(mapping.values())):
+        if records := self._records_in(list(mapping.values())):
             return self._table(records, list(mapping))
         return self.of_pairs(mapping)
 
     def of_pairs(self, mapping: Any) -> Grid:
+        _note_lost_labels(mapping.values())
         spread = {key: self._cell_or_row(value) for key, value in mapping.items()}
         return grid_of_mapping(spread, self._null_date, self._limit)
 
@@ -84,7 +86,7 @@ class _Layout:
         cells = 0
         # Each item is copied as it comes, since a generator may give the same list or dict again, changed.
         for item in items_within_limits(sequence, self._limit):
-            fields = _fields_of(item)
+            fields = self._record_of(item)
             records.append(fields)
             items.append(self._cell_or_row(item))
             cells += max(1, len(fields) if fields else len(items[-1]) if type(items[-1]) is list else 1)
@@ -92,6 +94,7 @@ class _Layout:
         if any(records) and all(fields is not None or item is None for fields, item in zip(records, items)):
             return self._table([fields or {} for fields in records], None)
         if any(type(item) is list for item in items):
+            _note_lost_labels(sequence if isinstance(sequence, (list, tuple)) else ())
             return self.of_rows([item if type(item) is list else [item] for item in items])
         return grid_of_sequence(items, self._null_date, self._limit)
 
@@ -105,7 +108,7 @@ class _Layout:
         rows = []
         for name, value in fields.items():
             names = (*outer_names, str(name))
-            if len(names) < _DEEPEST_RECORD and (inner := _fields_of(value)):
+            if len(names) < _DEEPEST_RECORD and (inner := self._record_of(value)):
                 rows += self.named_rows(inner, names)
                 continue
             if is_table(value):
@@ -143,15 +146,34 @@ class _Layout:
                 return value
         return plain_cells(list(row_cells(value, self._limit)))
 
+    def _records_in(self, values: list[Any]) -> list[dict[Any, Any]] | None:
+        """The fields of each value, if all are records."""
+        records = []
+        for value in values:
+            if (fields := self._record_of(value)) is None:
+                return None
+            records.append(fields)
+        return records if any(records) else None
 
-def _records_in(values: list[Any]) -> list[dict[Any, Any]] | None:
-    """The fields of each value, if all are records."""
-    records = []
-    for value in values:
-        if (fields := _fields_of(value)) is None:
-            return None
-        records.append(fields)
-    return records if any(records) else None
+    def _record_of(self, value: Any) -> dict[Any, Any] | None:
+        """Inside a larger result, a Series with labels is a record too."""
+        if not (_is_labelled_series(value) and value.index.is_unique):
+            return _fields_of(value)
+        check_cells_out(len(value), self._limit)
+        return dict(zip(value.index, with_missing_filled(value, self._missing)))
+
+
+def _is_labelled_series(value: Any) -> bool:
+    return (
+        type(value).__name__ == "Series"
+        and is_a(value, "pandas", "Series")
+        and value.index.inferred_type not in ("integer", "empty")
+    )
+
+
+def _note_lost_labels(rows: Any) -> None:
+    if "pandas" in sys.modules and any(map(_is_labelled_series, rows)):
+        note("A Series among other values fills a row, without its labels. Show it in a cell of its own.")
 
 
 def _fields_of(value: Any) -> dict[Any, Any] | None:

@@ -120,14 +120,23 @@ def _missing_keys(argument: object) -> list[Any]:
 
 def _for_column(keys: list[Any], frames: list[FrameType], own: list[FrameType], is_attribute: bool = False) -> str:
     tables = list(_tables_in(frames))
+    if not tables and (applying := _applying_frame(frames)):
+        tables = [applying.f_locals["self"]]
+        if applying.f_locals.get("axis") in (0, "index"):
+            is_column = any(_is_same(key, label) for key in keys for label in _labels_of(tables[0]))
+            return "apply gives the function each column; for each row, add axis=1." if is_column else ""
     if len(keys) == 1 and is_a(keys[0], "pandas", "Index"):
         keys = list(keys[0][:_MOST_LISTED])
     for key in keys:
         lacking = [table for table in tables if not any(_is_same(key, label) for label in _labels_of(table))]
+        is_row = any(map(_looks_up_rows, frames))
         for table in lacking:
+            rows = [label for label in table.index[:_MOST_CANDIDATES] if isinstance(label, str)] if is_row else []
+            if isinstance(key, str) and (row := nearest(key, rows)):
+                return f"Did you mean the row {row!r}?"
             if hint := _for_key(key, table, _is_formula(own[-1]), is_attribute):
                 return hint
-        if lacking and not is_attribute and not any(_looks_up_rows(frame) for frame in frames):
+        if lacking and not is_attribute and not is_row:
             labels = _labels_of(lacking[0])
             listed = ", ".join(map(repr, labels[:_MOST_LISTED])) + (", ..." if len(labels) > _MOST_LISTED else "")
             return f"The columns are {listed}." if labels else ""
@@ -138,6 +147,8 @@ def _for_key(key: Any, table: Any, is_formula: bool, is_attribute: bool) -> str:
     labels = _labels_of(table)
     if isinstance(key, str) and key in table.index.names:
         return f"{key!r} is in the index; .reset_index() makes it a column."
+    if isinstance(key, tuple) and all(part in labels for part in key):
+        return f"Several columns take two pairs of brackets: [{list(key)!r}]."
     by_text = {str(label): label for label in labels}
     text = str(key) if str(key) in by_text else nearest(str(key), by_text) if isinstance(key, str) else None
     if text is not None:
@@ -174,6 +185,14 @@ def _tables_in(frames: list[FrameType]) -> Iterator[Any]:
         ):
             if is_a(table, "pandas", "DataFrame"):
                 yield table
+
+
+def _applying_frame(frames: list[FrameType]) -> FrameType | None:
+    """That of `DataFrame.apply`, if the function that it called failed in pandas."""
+    for frame in reversed(frames if _module_of(frames[-1]) == "pandas" else []):
+        if frame.f_code.co_name == "apply" and is_a(frame.f_locals.get("self"), "pandas", "DataFrame"):
+            return frame
+    return None
 
 
 def _looks_up_rows(frame: FrameType) -> bool:
