@@ -76,3 +76,20 @@ def fresh(request, interpreters):
     worker = Worker(interpreters(request.param))
     yield worker
     worker.close()
+
+
+@pytest.fixture(scope="session")
+def workers(interpreters):
+    """Warm workers, by interpreter and job, for tests that each begin with a script of their own."""
+    from worker_client import Worker
+
+    started = {}
+
+    def get(name, job):
+        if (name, job) not in started:
+            started[name, job] = Worker(interpreters(name))
+        return started[name, job]
+
+    yield get
+    for worker in started.values():
+        worker.close()

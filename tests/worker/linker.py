@@ -1,11 +1,12 @@
-"""A model of the host's side of Python cells: it links them by their names and remarks, and runs what is out of date."""
+"""A model of the host: it links Python cells by their names and remarks, and runs what is out of date."""
 
 import uuid
 from collections import namedtuple
 
+from worker_client import shown_rows
+
 from pyforcalc.wire.envelopes import Image, Table
 from pyforcalc.wire.messages import Failure
-from worker_client import shown_rows
 
 Failed = namedtuple("Failed", "message")
 ObjectOf = namedtuple("ObjectOf", "position")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import linecache
+import re
 import traceback
 from collections.abc import Iterable
 
@@ -16,6 +17,8 @@ from pyforcalc.wire.messages import Failure
 _MAX_LABELS = 100
 _MAX_MESSAGE = 1_000
 _MAX_TRACEBACK = 100_000
+# The address that the host puts in a mark's place has another length.
+_CARETS_UNDER_A_MARK = re.compile(r"(?m)^(.*%ref\d+!?%.*\n)[ |]*[~^][~^ ]*\n")
 
 
 def describe(error: BaseException, program: Program | None, others: Iterable[Program]) -> Failure:
@@ -88,7 +91,7 @@ def _traceback(error: BaseException, programs: dict[str, Program]) -> str:
     try:
         report = traceback.TracebackException.from_exception(error)
         _drop_own_frames(report)
-        return _shorten("".join(report.format()), _MAX_TRACEBACK)
+        return _shorten(_CARETS_UNDER_A_MARK.sub(r"\1", "".join(report.format())), _MAX_TRACEBACK)
     finally:
         for filename in programs:
             linecache.cache.pop(filename, None)

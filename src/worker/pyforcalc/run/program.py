@@ -114,7 +114,8 @@ class Program:
 
         if calls_undefined_xl(self.source):
             raise Refusal(
-                'xl works only in a Python cell: write =PY.CELL("..."), or PY with no other argument as the whole formula'
+                'xl works only in a Python cell: write =PY.CELL("..."), '
+                "or PY with no other argument as the whole formula"
             )
 
     def _compile(self, source: str) -> None:

@@ -71,7 +71,7 @@ class Runner:
         self._lasting_count = 0
         self._cell_codes: dict[str, CellCode] = {}
         self._notebook: Notebook | None = None
-        self._has_lent_objects = False
+        self._uses_notebook = False
         self._remarks: list[str] = []
         self._missing = ""
         self._running: Program | None = None
@@ -136,9 +136,9 @@ class Runner:
             outcome = self._describe(error)
         if os.getpid() != self._pid:
             os._exit(0)  # The code forked, and this is the child. Only the parent replies.
-        if self._has_lent_objects:
-            self._has_lent_objects = False
-            self._open_notebook().end_loan()
+        if self._uses_notebook:
+            self._uses_notebook = False
+            self._open_notebook().end_call()
         if not self._reserve:
             self._recover_memory()
         if "matplotlib.pyplot" in sys.modules:
@@ -221,7 +221,7 @@ class Runner:
         self._running = Program(source, SCRIPT_FILENAME) if source.strip() else None
         script.current = script.Script(self._running)
         script.current.start()
-        if script.current.has_values_that_can_change():
+        if not script.current.copy_plain_names():
             self._open_notebook().copy_script_ahead()
         defined = script.current.namespace
         self._namespaces = SharedNamespace(defined) if self._is_shared else FreshNamespaces(defined)
@@ -247,6 +247,7 @@ class Runner:
         from pyforcalc.run.notebook.cells import Arguments
 
         notebook = self._open_notebook()
+        self._uses_notebook = True
         cell_code = self._cell_code(code)
         links, items = {}, []
         for role, argument in zip(roles, arguments):
@@ -296,7 +297,7 @@ class Runner:
         from pyforcalc.run.copies import private_copy
 
         if self._notebook and (group := self._notebook.object_under(handle)):
-            self._has_lent_objects = True
+            self._uses_notebook = True
             return self._notebook.lend(group, keeps_names=self._is_shared)
         return private_copy(self._held[handle])
 

@@ -57,10 +57,14 @@ def reduce_pandas(value: Any, reduce: Callable[[Any], Any]) -> Any:
     if type(value) is pandas.Index:
         return pandas.Index, (value.copy(deep=True).values, value.dtype, False, value.name, False)
     if isinstance(value, (pandas.DataFrame, pandas.Series, pandas.Index)):
-        return reduce(value.copy(deep=True))
+        value = value.copy(deep=True)
     reduced = reduce(value)
     if isinstance(reduced, tuple) and len(reduced) > 2 and type(reduced[2]) is dict:
-        return (*reduced[:2], {key: part for key, part in reduced[2].items() if key != "_cache"}, *reduced[3:])
+        state = {key: part for key, part in reduced[2].items() if key != "_cache"}
+        if "_metadata" in state:
+            # All frames have their class's list, which would make them look like aliases.
+            state["_metadata"] = list(state["_metadata"])
+        return (*reduced[:2], state, *reduced[3:])
     return reduced
 
 

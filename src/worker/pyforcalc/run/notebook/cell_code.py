@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import builtins
 import re
 from collections.abc import Container
 from types import CodeType
@@ -71,7 +72,7 @@ class CellCode(Program):
             owner = ast.copy_location(ast.Constant(_PLACEHOLDER), call.func)
             call.func = ast.copy_location(ast.Attribute(owner, "xl", ast.Load()), call.func)
         self.uses = Names(tree, names)
-        self.uses.changes -= READY_MODULES.keys()
+        self.uses.changes -= {*READY_MODULES, *vars(builtins)}
         last = tree.body[-1] if tree.body else None
         if isinstance(last, ast.AugAssign) and isinstance(last.target, ast.Name):
             total = ast.copy_location(ast.Name(last.target.id, ast.Load()), last.target)

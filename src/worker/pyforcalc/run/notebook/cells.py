@@ -7,6 +7,7 @@ import math
 import re
 import sys
 import time
+import weakref
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import Any, TypeVar
@@ -48,7 +49,8 @@ class Arguments:
     """What one cell's calls of `xl` read. An item is a range, another cell's object, or a way to copy one of `PY`."""
 
     def __init__(self, notebook: Notebook, roles: list[list[str]], items: list[Any], null_date: int) -> None:
-        self._notebook = notebook
+        # Code objects hold this one, and Python doesn't collect a cycle that runs through code.
+        self._notebook: Notebook = weakref.proxy(notebook)
         self._roles = roles
         self.items = items
         self._null_date = null_date
@@ -79,26 +81,32 @@ class Notebook:
         self._store = Store()
         self._script_groups: dict[str, Group] | None = None
         self._loan = Loan()
+        self._stage: Stage | None = None
+        self._is_script_uncopied = False
         self.arguments: Arguments | None = None
 
     def copy_script_ahead(self) -> None:
         """Call it before other formulas can change the script's values."""
-        with suppress(TooLarge, MemoryError):
+        try:
             self._script_groups = self._group_script(_MOST_BYTES_COPIED_AHEAD)
+        except (TooLarge, Exception):
+            # A workbook without Python cells must not fail for their sake.
+            self._is_script_uncopied = True
 
     def release(self, handle: bytes) -> None:
-        self._held.pop(handle, None)
+        if self._held.pop(handle, None):
+            kinds.forget_classes()
 
     def object_under(self, handle: bytes) -> Group | None:
         return self._held.get(handle, {}).get(OBJECT)
 
     def object_of(self, group: Group) -> object:
         contents, values, states = self._store.take([group])[group]
-        self._loan.install(contents, states)
+        (self._stage or self._loan).install(contents, states)
         return values[OBJECT]
 
     def lend(self, group: Group, keeps_names: bool) -> object:
-        """An object for a formula that is no Python cell. Its functions find their globals until `end_loan`."""
+        """An object for a formula that is no Python cell. Its functions find their globals until `end_call`."""
         contents, values, states = self._store.take([group])[group]
         self._loan.install(contents, states)
         namespace = script.current.namespace
@@ -110,9 +118,13 @@ class Notebook:
             namespace[name] = values[name]
         return values[OBJECT]
 
-    def end_loan(self) -> None:
+    def end_call(self) -> None:
+        """Puts back what the call found. It comes after a failure is described, where no interrupt can come."""
         loan, self._loan = self._loan, Loan()
-        loan.close()
+        self._stage = self.arguments = None
+        # A library may refuse an earlier setting. The other steps are taken all the same.
+        with suppress(Exception):
+            loan.close()
 
     def run(
         self,
@@ -128,25 +140,25 @@ class Notebook:
         self.release(handle)
         recipe = Recipe(lambda namespace: code.run_with(namespace, arguments), new_entropy())
         needs = self._gather(recipe, code, arguments, links)
-        with Stage(recipe, self._store.take(recipe.sources)) as stage:
-            stage.set_up()
-            stage.watch(code.uses.binds, code.uses.changes)
-            stage.callback(setattr, self, "_loan", self._loan)
-            stage.callback(setattr, self, "arguments", None)
-            self._loan, self.arguments = stage, arguments
-            value = self._run_code(recipe, stage, needs, links)
-            review_cell(code.source, arguments.items, value, is_shown=not is_object)
-            groups = stage.written_groups(code.uses.binds | code.uses.changes)
-            held = {name: group for group in groups for name in group.names}
-            shown: Shown | Grid
-            if is_object and not _shows_as_itself(value):
-                held[OBJECT] = _hold_object(value, stage, recipe, groups)
-                label = label_of(value)
-                shown = grid_from_cells(2, 1, 2, [label, preview_of(value) or label])
-                self._remarks.append("object")
-            else:
-                _drop_iterators_in(value, groups)
-                shown = convert(value if is_object else _figure_or(value, stage))
+        # An interrupt may come while a cell that was run again is clearing up.
+        self._loan.keep_namespace()
+        stage = self._loan.enter_context(Stage(recipe, self._store.take(recipe.sources)))
+        stage.set_up()
+        stage.watch(code.uses.binds, code.uses.changes)
+        self._stage, self.arguments = stage, arguments
+        value = self._run_code(recipe, stage, needs, links)
+        review_cell(code.source, arguments.items, value, is_shown=not is_object)
+        groups = stage.written_groups(code.uses.binds | code.uses.changes)
+        held = {name: group for group in groups for name in group.names}
+        shown: Shown | Grid
+        if is_object and not _shows_as_itself(value):
+            held[OBJECT] = _hold_object(value, stage, recipe, groups)
+            label = label_of(value)
+            shown = grid_from_cells(2, 1, 2, [label, preview_of(value) or label])
+            self._remarks.append("object")
+        else:
+            _drop_iterators_in(value, groups)
+            shown = convert(value if is_object and value is not None else _figure_or(value, stage))
         self._hold(handle, held, recipe)
         self._remarks += [f"group\t{' '.join(each.names)}\t{' '.join(sorted(each.needs))}" for each in groups]
         return shown
@@ -202,9 +214,10 @@ class Notebook:
         recipe = Recipe(current.run, new_entropy())
         names = {name for name in current.names if name.isidentifier() and not name.startswith("__")}
         groups = regroup(names, [], current.names, recipe, most_bytes)
+        is_too_late = self._is_script_uncopied and current.may_have_changed
         for group in groups:
             # Other formulas use the originals, and may have changed what wasn't copied in time.
-            if isinstance(group.contents, Original) or (current.may_have_changed and group.size):
+            if isinstance(group.contents, Original) or (is_too_late and group.size):
                 group.contents = None
         return {name: group for group in groups for name in group.names}
 

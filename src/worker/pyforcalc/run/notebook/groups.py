@@ -36,9 +36,10 @@ class Group:
         self.checksum = checksum_of(contents)
         self.may_copy = True
         self.is_superseded = False
-        self.recipe = recipe
-        if recipe:
-            recipe.groups.add(self)
+        # Constants are never made again, and a recipe keeps all of its cell's arguments alive.
+        self.recipe = None if type(contents) is Contents else recipe
+        if self.recipe:
+            self.recipe.groups.add(self)
 
 
 def checksum_of(contents: Contents) -> int:

@@ -27,7 +27,8 @@ class _Watcher:
     def find_spec(name: str, path: Any, target: Any = None) -> ModuleSpec | None:
         if name not in _waiting:
             return None
-        specs = (finder.find_spec(name, path, target) for finder in sys.meta_path if finder is not _Watcher)
+        finders = [finder for finder in sys.meta_path if finder is not _Watcher and hasattr(finder, "find_spec")]
+        specs = (finder.find_spec(name, path, target) for finder in finders)
         spec = next(filter(None, specs), None)
         if spec and spec.loader:
             spec.loader = _Loader(spec.loader)  # type: ignore[assignment]

@@ -8,7 +8,7 @@ import io
 import sys
 import types
 import weakref
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from itertools import islice
 from typing import Any
@@ -40,14 +40,13 @@ _FIXED_TYPES = (
 # Whatever these hold is data, and never a connection.
 _DATA_PACKAGES = frozenset(
     {"__main__", "builtins", "collections", "types", "functools", "itertools", "random", "array", "queue", "pyforcalc"}
-    | {"numpy", "pandas", "scipy", "sklearn", "statsmodels", "patsy", "polars", "pyarrow", "matplotlib", "seaborn"}
+    | {"numpy", "pandas", "scipy", "sklearn", "statsmodels", "polars", "pyarrow", "matplotlib", "seaborn"}
 )
 _RESOURCE_METHODS = ("close", "__exit__", "__aexit__", "__del__")
 MOST_OBJECTS_IN_A_CLIENT = 2_000
 
 
-@lru_cache(maxsize=1024)
-def is_constant(kind: type) -> bool:
+def _is_constant(kind: type) -> bool:
     """Whether its instances are alike for every cell, and hold nothing of the user's."""
     module = f"{kind.__module__}."
     if kind in _CONSTANT_TYPES or issubclass(kind, types.ModuleType):
@@ -56,6 +55,12 @@ def is_constant(kind: type) -> bool:
         return not hasattr(kind, "__setitem__")
     classes = [getattr(sys.modules.get(home), name, ()) for home, names in _CONSTANT_CLASSES.items() for name in names]
     return module != "__main__." and issubclass(kind, tuple(classes))
+
+
+_remembered = lru_cache(maxsize=1024)(_is_constant)
+is_constant: Callable[[type], bool] = _remembered
+# The cache would keep a cell's classes alive, with all that they hold.
+forget_classes = _remembered.cache_clear
 
 
 def are_constant(values: Iterable[object]) -> bool:
@@ -72,6 +77,8 @@ def is_shared(value: Any) -> bool:
     if kind.__module__ == "__main__":
         return hasattr(kind, "__del__")
     if id(value) in _objects_of(kind.__module__) or is_a(value, "numpy", "memmap"):
+        return True
+    if _package_of(kind) == "patsy" and not hasattr(kind, "__array__"):
         return True
     if isinstance(value, io.IOBase):
         return _is_closed(value) or value is sys.stdout or value is sys.stderr

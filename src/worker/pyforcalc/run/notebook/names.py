@@ -95,7 +95,8 @@ class Names:
         return used | _names_in_texts_of(nodes)[0] | ({ANY_NAME} if used & HIDING_FUNCTIONS else set())
 
     def _use_bodies(self, bodies: list[ast.AST]) -> None:
-        pending, seen = list(bodies), set()
+        pending = list(bodies)
+        seen: set[str] = set()
         while pending:
             body = pending.pop()
             used = self._uses_in(body)

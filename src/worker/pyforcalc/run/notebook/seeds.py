@@ -50,6 +50,11 @@ def seeded_states() -> dict[Stream, object]:
     return {stream: stream.get() for stream in _streams if stream.is_seeded}
 
 
+def forget_seeds() -> None:
+    for stream in _streams:
+        stream.is_seeded = False
+
+
 def new_entropy() -> bytes:
     return os.urandom(16)
 

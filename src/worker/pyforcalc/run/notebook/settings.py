@@ -21,7 +21,7 @@ class Library(NamedTuple):
     write: Callable[[Any, Any], object]
 
 
-Changes = dict[tuple[Library, Any], Any]
+Changes = dict[Library, dict[Any, Any]]
 
 _libraries: list[Library] = []
 _running: list[Overrides] = []
@@ -37,38 +37,42 @@ class Overrides:
     def __enter__(self) -> Overrides:
         for library in _libraries:
             self.take_over(library)
-        _write(self._changes)
         _running.append(self)
         return self
 
     def take_over(self, library: Library) -> None:
-        self._outer.update({(library, key): value for key, value in library.read().items()})
+        self._outer[library] = library.read()
+        _write(library, self._changes.get(library, {}))
 
     def outcome(self) -> Changes | None:
         """The changes for later cells, if this one has made any."""
-        own = _differences({**self._outer, **self._changes})
-        return {**self._changes, **own} if own else None
+        changes = {}
+        for library, outer in self._outer.items():
+            given = self._changes.get(library, {})
+            if own := _differences(library, {**outer, **given}):
+                changes[library] = {**given, **own}
+        return {**self._changes, **changes} if changes else None
 
     def __exit__(self, *error: object) -> None:
         _running.remove(self)
-        _write({place: self._outer[place] for place in _differences(self._outer)})
+        for library, outer in self._outer.items():
+            _write(library, {key: outer[key] for key in _differences(library, outer)})
 
 
-def _differences(earlier: Changes) -> Changes:
+def _differences(library: Library, earlier: dict[Any, Any]) -> dict[Any, Any]:
+    """A value may be an array, which has no plain `==`."""
     return {
-        (library, key): value
-        for library in _libraries
+        key: value
         for key, value in library.read().items()
-        if (old := earlier.get((library, key), value)) is not value and repr(old) != repr(value)
+        if (old := earlier.get(key, value)) is not value and repr(old) != repr(value)
     }
 
 
-def _write(changes: Changes) -> None:
-    if changes:
+def _write(library: Library, values: dict[Any, Any]) -> None:
+    for key, value in values.items():
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            for (library, key), value in changes.items():
-                library.write(key, value)
+            library.write(key, value)
 
 
 def _of_pandas(pandas: Any) -> Library:
@@ -107,7 +111,12 @@ def _of_decimal(decimal: Any) -> Library:
 
 
 def _watch(describe: Callable[[Any], Library], module: Any) -> None:
-    _libraries.append(library := describe(module))
+    try:
+        library = describe(module)
+        library.read()
+    except AttributeError:
+        return  # A version that keeps its settings elsewhere must still load.
+    _libraries.append(library)
     for overrides in _running:
         overrides.take_over(library)
 

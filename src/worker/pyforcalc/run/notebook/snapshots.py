@@ -9,6 +9,8 @@ import math
 import pickle
 import sys
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import islice
 from types import CellType, CodeType, FunctionType, MethodType
 from typing import Any
@@ -21,7 +23,7 @@ from pyforcalc.run.program import SCRIPT_FILENAME
 
 _PROTOCOL = 5
 _PICKLED_NAN = b"G\x7f\xf8\0\0\0\0\0\0"
-_DICT_VIEWS = {type(method({})): method for method in (dict.keys, dict.values, dict.items)}
+_DICT_VIEWS: dict[type, Any] = {type(method({})): method for method in (dict.keys, dict.values, dict.items)}
 
 Values = dict[str, Any]
 States = list[tuple[Any, Any]]
@@ -82,7 +84,7 @@ class Original(Contents):
 class Snapshot(Contents):
     """Each reader takes a copy."""
 
-    def __init__(self, values: Values, objects: dict[int, object], most_bytes: float) -> None:
+    def __init__(self, values: Values, objects: dict[int, object] | None, most_bytes: float) -> None:
         super().__init__({})
         writer = _Writer(values, most_bytes)
         if _PICKLED_NAN in writer.payload:
@@ -95,21 +97,15 @@ class Snapshot(Contents):
         self.pieces += [piece for piece, _ in self._buffers]
         for part in writer.code_parts:
             self._find_needs(part)
-        shared = set(map(id, self._kept))
-        copied = {key: entry[1] for key, entry in writer.memo.copy().items() if key not in shared}
-        del copied[id(values)], copied[id(_kept)]
-        mutable = {
-            kind for kind, each in {type(each): each for each in copied.values()}.items() if kinds.has_identity(each)
-        }
-        objects.update({key: each for key, each in copied.items() if type(each) in mutable})
-        objects.update({id(each): each for each in self._definitions})
+        if objects is not None:
+            objects.update(writer.changeable_objects())
+            del objects[id(values)]
 
     def take(self) -> tuple[Values, States]:
         buffers = [piece.content if is_fixed else bytearray(piece.content) for piece, is_fixed in self._buffers]
         reader = _Reader(io.BytesIO(self._payload.content), buffers=buffers)
         reader.kept = self._kept
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
+        with _undisturbed():
             values = reader.load()[1]
             return values, [(definition, reader.load()) for definition in self._definitions]
 
@@ -127,17 +123,29 @@ def capture(
     """`objects` gets what can change in the values, by its id."""
     if kinds.are_constant(values.values()):
         return Contents(values)
-    objects = {} if objects is None else objects
     if may_copy:
         try:
-            with warnings.catch_warnings():
-                warnings.simplefilter("ignore")
+            with _undisturbed():
                 return Snapshot(values, objects, most_bytes)
         except MemoryError:
             raise
         except Exception:
             pass
-    return Original(values, objects)
+    return Original(values, {} if objects is None else objects)
+
+
+@contextmanager
+def _undisturbed() -> Iterator[None]:
+    """Libraries warn about pickling, and collecting garbage among many new objects takes longer than making them."""
+    was_collecting = gc.isenabled()
+    try:
+        gc.disable()
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            yield
+    finally:
+        if was_collecting:
+            gc.enable()
 
 
 def _is_same(one: Any, other: Any) -> bool:
@@ -220,6 +228,14 @@ class _Writer(pickle.Pickler):
         reduced = _reduce_special(value)
         return self._share(value) if isinstance(reduced, str) else reduced
 
+    def changeable_objects(self) -> dict[int, object]:
+        met = [value for _, value in self.memo.copy().values()]
+        samples = dict(zip(map(type, met), met))
+        changeable = {kind for kind, sample in samples.items() if kinds.has_identity(sample)}
+        shared = {id(_kept), *map(id, self.kept)}
+        copied = [value for value in met if type(value) in changeable and id(value) not in shared]
+        return {id(value): value for value in (*copied, *self.definitions)}
+
     def _keep(self, value: object) -> tuple[Any, ...]:
         self.kept.append(value)
         return _kept, (len(self.kept) - 1,)
@@ -258,7 +274,14 @@ def _reduce_special(value: Any) -> Any:
         return _DICT_VIEWS[kind], tuple(gc.get_referents(value))
     if str(kind.__module__).partition(".")[0] == "pandas" or is_a(value, "pandas", "DataFrame", "Series"):
         return reduce_pandas(value, _reduce)
+    if is_a(value, "statsmodels.base.data", "ModelData"):
+        # Its own way evaluates the model's formula again, without the names that the formula uses.
+        return object.__new__, (kind,), vars(value), None, None, _set_attributes
     return _reduce(value)
+
+
+def _set_attributes(value: object, attributes: Values) -> None:
+    vars(value).update(attributes)
 
 
 def _reduce(value: Any) -> Any:

@@ -10,6 +10,7 @@ from pyforcalc.errors import CalcError
 from pyforcalc.run import script
 from pyforcalc.run.notebook.definitions import install, state_of
 from pyforcalc.run.notebook.groups import Group, Recipe, regroup, values_of
+from pyforcalc.run.notebook.kinds import are_constant
 from pyforcalc.run.notebook.seeds import RANDOM, Draws
 from pyforcalc.run.notebook.settings import SETTINGS, Overrides
 from pyforcalc.run.notebook.snapshots import Contents, Original, States, Values, capture
@@ -32,6 +33,9 @@ class Loan(ExitStack):
     def __init__(self) -> None:
         super().__init__()
         self._installed: set[int] = set()
+
+    def keep_namespace(self) -> None:
+        self.callback(_replace, script.current.namespace, script.current.namespace.copy())
 
     def install(self, contents: Contents, states: States) -> None:
         for definition, state in states:
@@ -56,7 +60,7 @@ class Stage(Loan):
         self.namespace = script.current.namespace
 
     def set_up(self) -> None:
-        self.callback(_replace, self.namespace, self.namespace.copy())
+        self.keep_namespace()
         self._start: dict[str, Any] = {**_BASE, **self._recipe.ready}
         for group, (contents, values, states) in self._taken.items():
             self._start.update(values_of(self._recipe.sources[group], values))
@@ -86,11 +90,14 @@ class Stage(Loan):
             if _is_variable(name) and self.namespace.get(name, _MISSING) is not self._start.get(name, _MISSING)
         }
         written = declared | rebound
+        # Listing a value's objects takes long, and is only needed if something else could hold one of them.
+        changeable = [each for each in self._taken.values() if not are_constant(each[1].values())]
+        may_share = len(changeable) > 1 or not are_constant(values_of(written, self.namespace).values())
         unchanged = []
         for group, names in self._recipe.sources.items():
             objects: dict[int, object] = {}
             before = self._before.get(group)
-            if before and before.is_like(capture(values_of(names, self._start), objects)):
+            if before and before.is_like(capture(values_of(names, self._start), objects if may_share else None)):
                 if kept := [name for name in names if name not in written]:
                     unchanged.append((kept, objects))
             else:

@@ -52,7 +52,7 @@ class Store:
     def trim(self, spared: Collection[Group] = ()) -> None:
         groups = [group for group in self._superseded if group.contents]
         budget = max([BUDGET_BYTES, *(_VERSIONS_IN_BUDGET * group.size for group in groups)])
-        counted = set()
+        counted: set[object] = set()
         excess = []
         size = 0
         for group in reversed(groups):
