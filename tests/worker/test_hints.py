@@ -96,6 +96,10 @@ def test_nearest_column(science, code, hint):
     assert hint_of(science, f"df = data.to_pandas()\n{code}", SALES) == hint
 
 
+def test_nearest_column_to_a_cell(science):
+    assert hint_of(science, "data[0].to_pandas()[data[1]]", SALES, "unit") == "Did you mean the column 'units'?"
+
+
 @pytest.mark.parametrize("code", ["xl('%ref1%')['units']", "xl('%ref1%').units", "xl('%ref1%').groupby('paid').size()"])
 def test_forgotten_headers(science, code):
     assert "headers=True" in hint_of(science, code, SALES, form=CELL)

@@ -312,7 +312,8 @@ def test_pandas_that_takes_one_cell_for_a_list_points_to_value(science, code):
 
 
 def test_a_missing_label_is_just_that(science):
-    assert science.fails("ranges[0].to_pandas()[ranges[1]]", SALES, "x").message == "KeyError: 'x' (line 1)"
+    message = science.fails("ranges[0].to_pandas()[ranges[1]]", SALES, "x").message
+    assert message == "KeyError: 'x' (line 1). The columns are 'region', 'units', 'zip'."
 
 
 def test_date_columns_follow_the_null_date(science):

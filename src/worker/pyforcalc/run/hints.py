@@ -48,7 +48,7 @@ _IMPORTS = {
 def hint_for(error: BaseException, script: str, cells: Iterable[str]) -> str:
     """A sentence or two, or nothing. `script` and `cells` are the sources that may have defined a name."""
     try:
-        frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+        frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__) if _module_of(frame) != "pyforcalc"]
         own = [frame for frame in frames if frame.f_code.co_filename.startswith(("<cell", "<initialization script"))]
         if not own:
             return ""
