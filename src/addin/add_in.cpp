@@ -1,6 +1,9 @@
 // The UNO object whose methods are the spreadsheet functions. Calc calls it under the office's lock, on any thread.
 
+#include "office/cell_ranges.hpp"
 #include "office/component.hpp"
+#include "office/place_text.hpp"
+#include "office/strings.hpp"
 #include "office/from_calc.hpp"
 #include "office/to_calc.hpp"
 #include "workbook/office.hpp"
@@ -54,6 +57,32 @@ public:
     Any SAL_CALL texts(const Document& document) override { return part_of_last_result(document, texts_to_calc); }
 
     Any SAL_CALL numbers(const Document& document) override { return part_of_last_result(document, numbers_to_calc); }
+
+    Any SAL_CALL cell(const Document& document, const Any& code, const Any& is_object, const Sequence<Any>& more) override {
+        return cell_value(document, [&](Workbook& workbook) { return workbook.python_cell(code, is_object, items(more)); });
+    }
+
+    Any SAL_CALL call(const Document& document, const Any& name, const Any& data1, const Any& data2, const Any& data3,
+                      const Any& data4, const Any& data5, const Any& data6, const Any& data7, const Any& data8,
+                      const Any& data9, const Any& data10, const Any& data11, const Sequence<Any>& more) override {
+        return cell_value(document, [&](Workbook& workbook) {
+            return workbook.function(name, arguments_from({&data1, &data2, &data3, &data4, &data5, &data6, &data7, &data8, &data9, &data10, &data11}, more));
+        });
+    }
+
+    Any SAL_CALL spill(const Document& document, const Reference<css::table::XCellRange>& first) override {
+        return cell_value(document, [&](Workbook& workbook) { return workbook.spill(first); });
+    }
+
+    Any SAL_CALL at(const Reference<css::table::XCellRange>& reference, const Any& detail) override {
+        Any value = to_calc(codec::CellError::ref);
+        contain([&] {
+            if (reference.is() && !spans_sheets(reference)) {
+                value <<= Place{.block = block_of_cells(reference), .detail = std::u16string(lone_text_in(detail))}.text();
+            }
+        });
+        return value;
+    }
 
 private:
     Any run(const Document& document, const Any& code, const std::array<const Any*, numbered_parameters>& numbered,

@@ -7,6 +7,7 @@
 #include "office/job_model.hpp"
 #include "office/quiet_edit.hpp"
 #include "office/scoped.hpp"
+#include "office/scripts.hpp"
 #include "office/trust/trust.hpp"
 #include "workbook/office.hpp"
 
@@ -56,7 +57,10 @@ private:
         // With or without Python: it may get some later, when its file is no longer the one that was loaded.
         contain([&] { Trust::get(context_).of(document.model())->note_loaded(); });
         const auto survey = Survey::of(context_, document);
-        if (!survey.has_python) {
+        // Calls of the script's functions don't look like Python until they are completed.
+        bool has_functions = false;
+        error_of([&] { has_functions = may_define_functions(read_scripts(document.model()).initialization); });
+        if (!survey.has_python && !has_functions) {
             return;
         }
         const auto office = Office::get(context_);

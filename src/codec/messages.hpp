@@ -28,6 +28,10 @@ struct Call {
     bool keeps_result = false; // in the worker, for a handle
     // For a Python cell or a function: which it is, and what each argument stands for. See docs/wire-format.md.
     std::u16string form{};
+
+    [[nodiscard]] bool may_leave_object() const {
+        return keeps_result || form.starts_with(u"values") || form.starts_with(u"object");
+    }
 };
 
 // A range for the worker to hold.

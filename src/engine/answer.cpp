@@ -32,7 +32,8 @@ Face face_of(const codec::Cell& cell) {
 Demand Demand::of(const codec::Result& result) {
     Demand demand{.shape = codec::shown_shape(result),
                   .contents = codec::shown_contents(result),
-                  .is_picture = std::holds_alternative<codec::Image>(result)};
+                  .is_picture = std::holds_alternative<codec::Image>(result),
+                  .is_failure = std::holds_alternative<codec::Failure>(result)};
     if (demand.needs_formats()) {
         demand.first_kind = codec::shown_kind(result, 0, 0);
     }
@@ -50,9 +51,11 @@ std::size_t Answer::bytes() const {
 }
 
 AnswerPtr error_answer(codec::CellError error) {
-    return std::make_shared<const Answer>(
+    auto answer = std::make_shared<Answer>(
         0, 0, kernel::CallKey{},
         std::make_shared<const kernel::Outcome>(codec::Grid::of_one(codec::Cell::of_error(error))));
+    answer->demand.is_failure = true;
+    return answer;
 }
 
 bool demand_the_same(const Answer& left, const Answer& right) {

@@ -27,6 +27,7 @@ struct Demand {
     codec::Contents contents;
     codec::Kind first_kind = codec::Kind::none; // only if it has dates or logicals
     bool is_picture = false;
+    bool is_failure = false; // and not an error that code gave as its value
 
     static Demand of(const codec::Result& result);
     [[nodiscard]] bool is_single_value() const { return shape.cells() == 1 && !is_picture; }

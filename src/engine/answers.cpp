@@ -39,6 +39,7 @@ void Answers::learn(OfCode& known, const AnswerPtr& answer) {
     const auto& demand = answer->demand;
     known.is_always_plain &= demand.is_plain();
     known.has_needed_formats |= demand.needs_formats();
+    known.has_had_notes |= answer->outcome->remarks && !answer->outcome->remarks->notes.empty();
     known.has_given_one_cell |= demand.shape.cells() == 1;
     known.has_given_mixed |= demand.contents.is_mixed();
     if (demand.shape.cells() > 1 || demand.contents.has_numbers) {

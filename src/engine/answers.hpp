@@ -25,6 +25,7 @@ public:
         AnswerPtr latest_failure{};
         bool has_varied = false; // for some arguments
         bool has_needed_formats = false;
+        bool has_had_notes = false;
         bool has_given_one_cell = false;
         bool has_given_mixed = false; // text and numbers in one table
         // Its cells have never been more than a plain number or text, so its answers need not be looked for.

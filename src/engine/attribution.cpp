@@ -2,6 +2,7 @@
 
 #include "contract/contract.hpp"
 #include "engine/error_codes.hpp"
+#include "engine/python_cells.hpp"
 #include "engine/trace.hpp"
 
 #include <algorithm>
@@ -32,8 +33,7 @@ Attribution::Attribution(Parts& parts, Entries& entries)
     : parts_(parts), entries_(entries), rounds_values_(parts.sheets.rounds_values()),
       until_(parts.answers.next_serial()) {
     for (const auto& answer : parts.answers.fresh()) {
-        const auto face = rounds_values_ && answer->first_cell().is_numeric() ? any_number : answer->face;
-        auto& group = by_face_[face].groups[answer->code];
+        auto& group = by_face_[face_of_answer(*answer)].groups[answer->code];
         group.answers.push_back(answer);
         add_sample(group.summary, answer);
         codes_.insert(answer->code);
@@ -59,9 +59,28 @@ bool Attribution::may_read(const PyCell& cell) const {
     return step->stored != nullptr && !fresh.empty() && step->stored->latest->serial >= fresh.front()->serial;
 }
 
+Attribution::Candidates Attribution::own_candidate(const PyCell& cell, const AnswerPtr& answer) {
+    const auto& fresh = parts_.answers.fresh();
+    if (fresh.empty() || answer->serial < fresh.front()->serial) {
+        return {};
+    }
+    const auto of_face = by_face_.find(face_of_answer(*answer));
+    if (of_face != by_face_.end() && of_face->second.groups.contains(answer->code)) {
+        of_face->second.groups.at(answer->code).is_shown = true;
+    }
+    return answer == cell.answer ? Candidates{} : Candidates{.samples = {answer}, .newest = answer};
+}
+
+Face Attribution::face_of_answer(const Answer& answer) const {
+    return rounds_values_ && answer.first_cell().is_numeric() ? any_number : answer.face;
+}
+
 Attribution::Candidates Attribution::candidates(PyCell& cell) {
     PYFORCALC_REQUIRES(cell.text.is_one_call);
     const auto& code = cell.codes.back();
+    if (const auto* run = code && cell.text.is_python_cell() ? parts_.runs.find(cell.position(), *code) : nullptr) {
+        return own_candidate(cell, run->answer);
+    }
     if ((code ? !codes_.contains(*code) : codes_.empty()) || cell.obstacle || !may_read(cell)) {
         return {};
     }
@@ -179,6 +198,12 @@ std::optional<AnswerPtr> Attribution::deduce_error(const PyCell& cell, const Sho
 }
 
 std::optional<AnswerPtr> Attribution::deduce(PyCell& cell, const Shown& shown) {
+    if (auto own = own_answer_of(parts_, cell, shown); own && !cell.obstacle) {
+        return own;
+    }
+    if (shown.error != 0 && !cell.text.calls.back().is_py() && fault_in_references(parts_.sheets, cell)) {
+        return error_answer(error_of_calc_code(shown.error));
+    }
     if (shown.error != 0) {
         return deduce_error(cell, shown);
     }

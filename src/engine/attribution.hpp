@@ -54,6 +54,9 @@ private:
         std::optional<Census> census;
     };
 
+    // For a Python cell, whose last answer is known.
+    Candidates own_candidate(const PyCell& cell, const AnswerPtr& answer);
+    [[nodiscard]] Face face_of_answer(const Answer& answer) const;
     [[nodiscard]] Face face_at(const PyCell& cell) const;
     [[nodiscard]] bool may_read(const PyCell& cell) const;
     Census& census_of(OfFace& of_face);

@@ -12,7 +12,17 @@ Calls::Calls(Runner& runner, Background& background, Calculation& calculation, A
       on_code_(std::move(on_code)) {}
 
 OutcomePtr Calls::answer(codec::Call& call) {
-    auto outcome = watched_ == nullptr && !keeps_results_ && refused_.empty() ? run(call) : answer_in_scope(call);
+    AnswerPtr given;
+    auto outcome =
+        watched_ == nullptr && !keeps_results_ && refused_.empty() ? run(call) : answer_in_scope(call, nullptr, given);
+    if (!outcome) {
+        background_.note_placeholder();
+    }
+    return outcome;
+}
+
+OutcomePtr Calls::answer_cell(codec::Call& call, const AnswerPtr& last, AnswerPtr& given) {
+    auto outcome = answer_in_scope(call, has_entered_ || keeps_results_ ? last : nullptr, given);
     if (!outcome) {
         background_.note_placeholder();
     }
@@ -53,7 +63,7 @@ void Calls::note_call(CodeId code, kernel::CallKey key) {
     }
 }
 
-OutcomePtr Calls::answer_in_scope(codec::Call& call) {
+OutcomePtr Calls::answer_in_scope(codec::Call& call, const AnswerPtr& last, AnswerPtr& given) {
     file_last_answer();
     const auto code = id_of_code(call.code);
     const auto key = kernel::key_of(call);
@@ -67,7 +77,8 @@ OutcomePtr Calls::answer_in_scope(codec::Call& call) {
         own_->observe(call);
     }
     note_call(code, key);
-    auto given = own_ != nullptr ? own_answer(code, key) : nullptr;
+    given = last && last->key == key && can_give(*last) ? last : nullptr;
+    given = given || own_ == nullptr ? given : own_answer(code, key);
     given = given ? given : kept_answer(code, key);
     if (!given) {
         keeps_results_ = false;
@@ -90,7 +101,13 @@ OutcomePtr Calls::answer_in_scope(codec::Call& call) {
 }
 
 bool Calls::can_give(const Answer& answer) const {
-    return !runner_.is_stale_handle(answer.first_cell().text);
+    const auto& remarks = answer.outcome->remarks;
+    return !runner_.is_stale_handle(remarks && remarks->is_held ? remarks->handle : answer.first_cell().text);
+}
+
+// Two Python cells can show the same and still have other variables.
+bool Calls::can_give_to_any(const Answer& answer) const {
+    return !(answer.outcome->remarks && answer.outcome->remarks->is_held) && can_give(answer);
 }
 
 AnswerPtr Calls::own_answer(CodeId code, kernel::CallKey key) {
@@ -104,7 +121,7 @@ AnswerPtr Calls::own_answer(CodeId code, kernel::CallKey key) {
     }
     const auto* stored =
         own_->uses_store && (own_->is_only_user || !ran_as_own_.contains(key)) ? answers_.of_call(key) : nullptr;
-    if (stored == nullptr || !can_give(*stored->latest)) {
+    if (stored == nullptr || !can_give_to_any(*stored->latest)) {
         return nullptr;
     }
     const bool is_inner = !own_->formula->text.is_one_call || own_->outermost.value_or(code) != code;
@@ -114,7 +131,7 @@ AnswerPtr Calls::own_answer(CodeId code, kernel::CallKey key) {
 
 AnswerPtr Calls::kept_answer(CodeId code, kernel::CallKey key) {
     const auto* stored = keeps_results_ ? answers_.of_call(key) : nullptr;
-    if (stored == nullptr || stored->has_varied || !can_give(*stored->latest)) {
+    if (stored == nullptr || stored->has_varied || !can_give_to_any(*stored->latest)) {
         return nullptr;
     }
     // Volatile inputs may have led the cell back to an earlier call, whose result has another size.

@@ -33,6 +33,11 @@ public:
 
     // Null if the cell must wait; `call` may then have been moved from.
     OutcomePtr answer(codec::Call& call);
+    // The same for a Python cell, whose answer it also puts in `given`. If only our own edits have had Calc repeat the
+    // cell's `last` call, it gets that answer again.
+    OutcomePtr answer_cell(codec::Call& call, const AnswerPtr& last, AnswerPtr& given);
+    void note_entry() { has_entered_ = true; }
+    void end_entries() { has_entered_ = false; }
     // For a call that can't be made.
     OutcomePtr refuse(const std::string& message);
     [[nodiscard]] bool has_refused() const { return has_refused_; }
@@ -61,10 +66,11 @@ private:
     };
 
     OutcomePtr run(codec::Call& call);
-    OutcomePtr answer_in_scope(codec::Call& call);
+    OutcomePtr answer_in_scope(codec::Call& call, const AnswerPtr& last, AnswerPtr& given);
     AnswerPtr own_answer(CodeId code, kernel::CallKey key);
     AnswerPtr kept_answer(CodeId code, kernel::CallKey key);
     [[nodiscard]] bool can_give(const Answer& answer) const;
+    [[nodiscard]] bool can_give_to_any(const Answer& answer) const;
     void note_call(CodeId code, kernel::CallKey key);
 
     Runner& runner_;
@@ -81,6 +87,7 @@ private:
     std::set<kernel::CallKey> refused_;
     bool keeps_results_ = false;
     bool may_defer_ = true;
+    bool has_entered_ = false;
     bool has_refused_ = false;
 };
 

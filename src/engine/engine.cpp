@@ -1,5 +1,6 @@
 #include "engine/engine.hpp"
 
+#include "engine/python_cells.hpp"
 #include "engine/settler.hpp"
 
 #include <algorithm>
@@ -10,9 +11,10 @@ struct Engine::Steps : Parts {
     using Parts::Parts;
 
     Entries entries{*this};
-    Explainer explainer{*this, entries};
+    Binder binder{*this, entries};
+    Explainer explainer{*this, entries, binder};
     Renewals renewals{*this, entries};
-    Settler settler{*this, entries, explainer, renewals};
+    Settler settler{*this, entries, explainer, renewals, binder};
 };
 
 Engine::Engine(Sheets& sheets, Runner& runner, Host& host) : steps_(std::make_unique<Steps>(sheets, runner, host)) {}
@@ -23,8 +25,36 @@ OutcomePtr Engine::answer(codec::Call& call) {
     return steps_->calls.answer(call);
 }
 
+OutcomePtr Engine::answer_cell(const Position& position, codec::Call& call, bool has_links) {
+    steps_->settler.look_at_changed_formulas_next();
+    const auto* run = steps_->runs.find(position, id_of_code(call.code));
+    const auto last = run != nullptr && run->may_be_given_again ? run->answer : nullptr;
+    AnswerPtr given;
+    auto outcome = steps_->calls.answer_cell(call, last, given);
+    if (given) {
+        steps_->runs.note(position, given, has_links);
+    }
+    return outcome;
+}
+
+VariablesOfCell Engine::variables_at(const Position& position) {
+    auto variables = engine::variables_at(*steps_, position);
+    if (variables.state == VariablesOfCell::State::unknown) {
+        steps_->binder.note_news();
+    }
+    return variables;
+}
+
+void Engine::note_incomplete_formula() {
+    steps_->settler.look_at_changed_formulas_next();
+}
+
 OutcomePtr Engine::refuse(const std::string& message) {
     return steps_->calls.refuse(message);
+}
+
+void Engine::note_placeholder() {
+    steps_->background.note_placeholder();
 }
 
 bool Engine::accept_range(const Block& block, std::u16string_view handle, const std::function<bool()>& holds_error) {
@@ -55,6 +85,7 @@ void Engine::note_loaded(const std::vector<Block>& reformatted, bool keeps_resul
     }
     steps_->renewals.note_reformatted(reformatted);
     steps_->settler.note_loaded();
+    steps_->binder.note_loaded();
 }
 
 void Engine::note_recalculation() {
@@ -125,6 +156,12 @@ std::vector<CellFailure> Engine::failures(Failures which) {
     std::vector<CellFailure> failures;
     examine([&](const CallsOf&) { failures = steps_->explainer.failures(which); });
     return failures;
+}
+
+std::vector<CellNote> Engine::notes() {
+    std::vector<CellNote> notes;
+    examine([&](const CallsOf&) { notes = steps_->explainer.notes(); });
+    return notes;
 }
 
 void Engine::examine(const std::function<void(const CallsOf&)>& work) {

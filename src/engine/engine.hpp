@@ -25,7 +25,15 @@ public:
 
     // Null if the cell must be given a placeholder. `call` may then have been moved from.
     OutcomePtr answer(codec::Call& call);
+    // The same for the Python cell at this position.
+    OutcomePtr answer_cell(const Position& position, codec::Call& call, bool has_links);
+    // For a Python cell that takes names from the one at this position, which it computes if that is out of date.
+    VariablesOfCell variables_at(const Position& position);
+    // A Python cell or a function was called with arguments that may be as typed.
+    void note_incomplete_formula();
     OutcomePtr refuse(const std::string& message);
+    // A cell gets a placeholder because one of its inputs has one.
+    void note_placeholder();
     // PY.RANGE has read the block. False if its cell must be given a placeholder.
     bool accept_range(const Block& block, std::u16string_view handle, const std::function<bool()>& holds_error);
     // For PY.ERROR. Nothing if its cell must be given a placeholder.
@@ -60,9 +68,10 @@ public:
     // After the worker was ended.
     void forget_waiting();
 
-    // Questions about cells. The first two may enter formulas again, and settle before and after.
+    // Questions about cells. The first three may enter formulas again, and settle before and after.
 
     std::vector<CellFailure> failures(Failures which);
+    std::vector<CellNote> notes();
     void examine(const std::function<void(const CallsOf&)>& work);
     // Runs no code and edits nothing.
     CellReport report(const Formula& formula, const CountUses& uses = {});

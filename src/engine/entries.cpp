@@ -38,6 +38,11 @@ void Entries::enter(PyCell& cell, const Formula& formula, Giving giving, const O
         compute_inputs(cell);
     }
     has_edited_ = are_pinned_outdated_ = true;
+    parts_.calls.note_entry();
+    const auto code = giving == Giving::nothing && cell.text.is_python_cell() ? cell.codes.back() : std::nullopt;
+    if (auto* run = code ? parts_.runs.find(cell.position(), *code) : nullptr) {
+        run->may_be_given_again = false;
+    }
     // Calc computes a formula at once if that may change its row's height.
     const SetFormula edit{.before = cell.formula, .after = formula};
     auto given = parts_.calls.as_own(own, [&] { parts_.sheets.apply(edit); });
@@ -54,6 +59,32 @@ void Entries::enter(PyCell& cell, const Formula& formula, Giving giving, const O
         parts_.calculation.force(compute_now);
     }
     pin(cell);
+}
+
+void Entries::rewrite(PyCell& cell, const std::u16string& text) {
+    const auto before = static_cast<const PyFormula&>(cell);
+    auto after = PyFormula::of({.block = before.formula.block, .text = text, .is_array = before.formula.is_array});
+    cell.text = std::move(after.text);
+    cell.codes = std::move(after.codes);
+    cell.obstacle.reset();
+    cell.forget_answers();
+    cell.task = PyCell::Task::none;
+    try {
+        enter(cell, after.formula, Giving::nothing, {}, Waiting::allowed);
+    } catch (...) {
+        static_cast<PyFormula&>(cell) = before;
+        throw;
+    }
+    parts_.index.add(cell);
+}
+
+void Entries::fail_frozen_cell(PyCell& cell) {
+    const auto* run = cell.text.is_python_cell() ? parts_.runs.find(cell.position(), *cell.codes.back()) : nullptr;
+    if (run != nullptr && !cell.obstacle) {
+        cell.answer = run->answer;
+        cell.obstacle = {.words = "its sheet is protected, and it needs other references", .is_unsteady = true};
+        compute_frozen_cells();
+    }
 }
 
 void Entries::compute_inputs(const PyCell& cell) {
@@ -246,6 +277,7 @@ void Entries::restore_pinned_cells() {
 }
 
 void Entries::end_round() {
+    parts_.calls.end_entries();
     entered_.clear();
     pinned_.clear();
     has_edited_ = are_pinned_outdated_ = false;

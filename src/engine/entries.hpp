@@ -21,6 +21,8 @@ public:
     // It shows #REF! if it has an obstacle.
     void enter(PyCell& cell, const Formula& formula, Giving giving, const ObserveCall& observe = {},
                Waiting waiting = Waiting::refused);
+    // Gives the cell another formula of the same size, and runs it.
+    void rewrite(PyCell& cell, const std::u16string& text);
     // Computes a formula that someone else has just entered, and gives it its own answers.
     void compute_entered(PyCell& cell);
     // Any edit but a SetFormula.
@@ -32,6 +34,8 @@ public:
     void look_again(PyCell& cell);
     // An array on protected cells can't be entered again, but it can be computed again along with everything else.
     void compute_frozen_cells();
+    // For a Python cell there that needs other references: it shows #REF!, since its result may be wrong.
+    void fail_frozen_cell(PyCell& cell);
 
     // Computes what our edits have left out of date, and ends them.
     void catch_up();

@@ -13,6 +13,8 @@ inline constexpr std::array<std::int32_t, 7> calc_error_codes{521, 532, 519, 524
 // What Calc shows when a range that holds an error is a plain argument.
 inline constexpr std::int32_t parameter_list_error = 504;
 
+inline constexpr std::int32_t circular_reference_error = 522;
+
 inline std::int32_t calc_code_of(codec::CellError error) {
     return calc_error_codes.at(static_cast<std::size_t>(error) - 1);
 }

@@ -1,6 +1,7 @@
 #include "engine/explainer.hpp"
 
 #include "engine/error_codes.hpp"
+#include "engine/python_cells.hpp"
 #include "engine/trace.hpp"
 
 #include <algorithm>
@@ -11,6 +12,10 @@ namespace {
 constexpr const char* error_in_argument =
     "Calc did not call Python (Err:504): a range holds an error. Pass it through PY.RANGE.";
 constexpr const char* never_called = "Calc did not call Python: an argument is an error, or the formula is in a circle";
+
+constexpr const char* misused_cell = "PY.CELL takes its code in quotes, and 1 after it for an object; the code reads cells "
+                                     "with xl. If a later version of Python for Calc wrote the formula, it needs that one.";
+constexpr const char* unbound_cell = "The Python cell has not been given its references: that needs a formula which can be edited";
 
 std::string words_for_blocked(const PyCell& cell) {
     const auto shape = cell.answer->demand.shape;
@@ -37,6 +42,9 @@ const PyCell* Explainer::blocked_cell(const Position& position, const Shown& sho
 std::optional<std::vector<AnswerPtr>> Explainer::known_calls(const PyFormula& cell, const Shown& shown,
                                                              const ObserveCall& observe) const {
     parts_.calls.file_last_answer();
+    if (auto own = observe ? nullptr : own_answer_of(parts_, cell, shown)) {
+        return std::vector{std::move(own)};
+    }
     if (const auto* known = observe ? nullptr : parts_.index.find(cell.position());
         known != nullptr && known->calls && known->formula == cell.formula && parts_.index.is_current(*known) &&
         (known->answer ? !cell.text.is_one_call || known->answer->face == face_of(shown) : shown.error == 0) &&
@@ -79,9 +87,57 @@ std::vector<AnswerPtr> Explainer::calls_of(PyCell& cell, const ObserveCall& obse
     return *cell.calls;
 }
 
-std::optional<codec::Failure> Explainer::failure_among(const std::vector<AnswerPtr>& calls, const Shown& shown) const {
+// Where no code of the cell's own has run.
+std::optional<codec::Failure> Explainer::fault_in_formula(const PyFormula& cell, const Shown& shown) const {
+    if (shown.error == 0) {
+        return std::nullopt;
+    }
+    if (std::ranges::count(cell.text.calls, &own::cell, &CallSite::function) != 0) {
+        const auto* site = cell.text.python_cell();
+        const auto stored = site != nullptr ? PythonCell::of(cell.formula.text, *site) : std::nullopt;
+        if (!stored) {
+            return codec::Failure{.message = site == nullptr ? "A formula can hold only one PY.CELL" : misused_cell};
+        }
+        if (stored->own_address.empty()) {
+            return binder_.hindrance_to(cell.position()).value_or(codec::Failure{.message = unbound_cell});
+        }
+        if (shown.error == circular_reference_error) {
+            return codec::Failure{.message = "It is in a circle (Err:522): a cell that it reads needs this one"};
+        }
+    }
+    auto fault = fault_in_references(parts_.sheets, cell);
+    return fault ? std::optional(codec::Failure{.message = std::move(*fault)}) : std::nullopt;
+}
+
+codec::Failure Explainer::as_told(const PyFormula& cell, codec::Failure failure) const {
+    if (const auto hint = binder_.hint_for(cell.position(), failure.message); !hint.empty()) {
+        failure.message += (failure.message.ends_with('?') ? " " : ". ") + hint;
+    }
+    return {.message = with_addresses(cell, failure.message), .traceback = with_addresses(cell, failure.traceback)};
+}
+
+OutcomePtr Explainer::as_told(const PyFormula& cell, const OutcomePtr& outcome) const {
+    const auto* failure = std::get_if<codec::Failure>(&outcome->result);
+    if (cell.text.python_cell() == nullptr || (failure == nullptr && (!outcome->remarks || outcome->remarks->notes.empty()))) {
+        return outcome;
+    }
+    auto told = *outcome;
+    if (failure != nullptr) {
+        told.result = as_told(cell, *failure);
+    } else {
+        auto remarks = *outcome->remarks;
+        for (auto& note : remarks.notes) {
+            note = with_addresses(cell, note);
+        }
+        told.remarks = std::make_shared<const kernel::Remarks>(std::move(remarks));
+    }
+    return std::make_shared<const kernel::Outcome>(std::move(told));
+}
+
+std::optional<codec::Failure> Explainer::failure_among(const PyFormula& cell, const std::vector<AnswerPtr>& calls,
+                                                       const Shown& shown) const {
     if (const auto failed = std::ranges::find_if(calls, &Answer::failure); failed != calls.end()) {
-        return *(*failed)->failure();
+        return as_told(cell, *(*failed)->failure());
     }
     return shown.error == parameter_list_error ? std::optional(codec::Failure{.message = error_in_argument})
                                                : std::nullopt;
@@ -114,6 +170,9 @@ std::string Explainer::message_now(const Position& position) {
     if (const auto* blocked = blocked_cell(cell.position(), shown)) {
         return words_for_blocked(*blocked);
     }
+    if (auto fault = fault_in_formula(cell, shown)) {
+        return std::move(fault->message);
+    }
     if (shown.error == 0 && !may_hide_a_failure(cell)) {
         return {};
     }
@@ -129,7 +188,7 @@ std::string Explainer::message_now(const Position& position) {
             questions_.push_back(parts_.sheets.track({.first = cell.position()}));
         }
     }
-    const auto failure = failure_among(*calls, shown);
+    const auto failure = failure_among(cell, *calls, shown);
     return failure ? failure->message : "";
 }
 
@@ -161,15 +220,38 @@ std::vector<CellFailure> Explainer::failures(Failures which) {
             failures.push_back({.address = address, .message = words_for_blocked(cell), .traceback = {}});
             continue;
         }
+        if (const auto fault = fault_in_formula(cell, shown)) {
+            failures.push_back({.address = address, .message = fault->message, .traceback = fault->traceback});
+            continue;
+        }
         // A formula that only shows another cell's message has no calls to look at.
         const auto calls = cell.runs_code() || cell.may_show_handle() ? calls_of(cell) : std::vector<AnswerPtr>();
-        if (const auto failure = failure_among(calls, shown)) {
+        if (const auto failure = failure_among(cell, calls, shown)) {
             failures.push_back({.address = address, .message = failure->message, .traceback = failure->traceback});
         } else if (which == Failures::all && shown.error != 0 && cell.runs_code() && calls.empty()) {
             failures.push_back({.address = address, .message = never_called, .traceback = {}, .is_own = false});
         }
     }
     return failures;
+}
+
+std::vector<CellNote> Explainer::notes() {
+    const bool has_any = std::ranges::any_of(parts_.answers.codes(), [](const auto& code) { return code.second.has_had_notes; });
+    const auto may_have_notes = [&](const std::optional<CodeId>& code) {
+        return code ? parts_.answers.of_code(*code).has_had_notes : has_any;
+    };
+    std::vector<CellNote> notes;
+    for (auto& [position, cell] : parts_.index.cells()) {
+        if (std::ranges::none_of(cell.codes, may_have_notes) || fault_in_formula(cell, parts_.sheets.shown(position))) {
+            continue;
+        }
+        for (const auto& call : calls_of(cell)) {
+            for (const auto& text : call->outcome->remarks ? call->outcome->remarks->notes : std::vector<std::string>()) {
+                notes.push_back({.address = parts_.sheets.name_of({.first = position}), .text = with_addresses(cell, text)});
+            }
+        }
+    }
+    return notes;
 }
 
 // By code and by what the cell shows, where that leaves no doubt.
@@ -207,13 +289,19 @@ CellReport Explainer::report(const Formula& formula, const CountUses& uses) {
     const auto* last = has_failed || trace.outermost(cell) != nullptr ? &trace.steps.back() : nullptr;
     const auto site = trace.error_cell ? trace.steps.size() : (has_failed ? trace.steps.size() : cell.codes.size()) - 1;
     CellReport report{.code = written_code(parts_.sheets, cell, cell.text.calls[site]), .error_cell = trace.error_cell};
-    AnswerPtr answer;
+    const auto stored = PythonCell::of(formula.text, cell.text.calls[site]);
+    report.code = stored ? stored->written_code() : report.code;
+    if (auto fault = fault_in_formula(cell, shown)) {
+        report.outcome = std::make_shared<const kernel::Outcome>(std::move(*fault));
+        return report;
+    }
+    auto answer = own_answer_of(parts_, cell, shown);
     const auto* known = parts_.index.find(cell.position());
     if (blocked_cell(cell.position(), shown) != nullptr) {
         answer = known->answer;
         report.obstacle = known->obstacle->words;
-    } else if (trace.error_cell) {
-        return report;
+    } else if (answer || trace.error_cell) {
+        // Nothing more can be learnt.
     } else if (known != nullptr && known->formula == formula && known->calls && !known->calls->empty() &&
                parts_.index.is_current(*known)) {
         const auto failed = std::ranges::find_if(*known->calls, &Answer::failure);
@@ -222,10 +310,10 @@ CellReport Explainer::report(const Formula& formula, const CountUses& uses) {
         const bool is_shown =
             last->stored != nullptr && can_be_shown(cell, *last->stored, shown, last == trace.outermost(cell));
         answer = is_shown ? last->stored->latest : nullptr;
-    } else if (const auto count = report.code && uses ? uses(id_of_code(*report.code)) : std::nullopt) {
-        answer = only_likely_answer(cell, id_of_code(*report.code), shown, *count);
+    } else if (const auto count = report.code && uses ? uses(id_of_code(stored ? stored->code : *report.code)) : std::nullopt) {
+        answer = only_likely_answer(cell, id_of_code(stored ? stored->code : *report.code), shown, *count);
     }
-    report.outcome = answer ? answer->outcome : nullptr;
+    report.outcome = answer ? as_told(cell, answer->outcome) : nullptr;
     return report;
 }
 

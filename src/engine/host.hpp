@@ -18,6 +18,8 @@ public:
     virtual std::optional<kernel::Outcome> run_until(platform::Deadline pause, const codec::Call& call,
                                                      const kernel::Meanwhile& meanwhile) = 0;
     virtual std::optional<kernel::Outcome> resume_until(platform::Deadline pause, const codec::Call& call) = 0;
+    // As Kernel::ask. No call may be paused.
+    virtual kernel::Outcome ask(const codec::ServiceRequest& request) = 0;
     // During `work`, running code is interrupted and no other is started.
     virtual void cancelling(const std::function<void()>& work) = 0;
     virtual void end_round() = 0;

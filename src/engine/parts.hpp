@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/calls.hpp"
+#include "engine/cell_runs.hpp"
 #include "engine/index.hpp"
 
 namespace pyforcalc::engine {
@@ -15,6 +16,7 @@ struct Parts {
     Host& host;
     Answers answers;
     Index index{sheets, answers};
+    CellRuns runs{sheets};
     Calculation calculation{sheets};
     Background background{sheets, runner, host, calculation};
     Calls calls{runner, background, calculation, answers, [this](CodeId code, bool is_first) {

@@ -26,6 +26,11 @@ Formula one_cell_form(const PyFormula& cell, const Rules& rules) {
             .is_array = stays_array};
 }
 
+// So that a sum over the rest of the spill shows the error too, and not 0. PY shrinks, as it always has.
+bool keeps_size_on_error(const PyFormula& cell) {
+    return !cell.text.calls.back().is_py();
+}
+
 Format format_for(codec::Kind kind) {
     switch (kind) {
     case codec::Kind::logical:
@@ -144,6 +149,10 @@ std::optional<Obstacle> obstacle_to(const PyCell& cell, const Formula& wanted, c
 Formula wanted_formula(const PyFormula& cell, const Demand& demand, const Rules& rules) {
     PYFORCALC_REQUIRES(cell.text.is_one_call);
     const auto& call = cell.text.calls.back();
+    const bool is_passed_on = call.function == &own::spill && demand.shape.cells() == 1 && !demand.shape.is_vector;
+    if ((demand.is_failure || is_passed_on) && keeps_size_on_error(cell)) {
+        return cell.formula;
+    }
     if (cell.may_spill() && demand.shape.cells() == 1) {
         return one_cell_form(cell, rules);
     }
@@ -161,14 +170,14 @@ Plan plan(const PyCell& cell, const Answer& answer, const Surroundings& surround
     auto wanted = wanted_formula(cell, answer.demand, surroundings.rules);
     Plan planned{.obstacle = obstacle_to(cell, wanted, answer, surroundings)};
     if (planned.obstacle) {
-        wanted = one_cell_form(cell, surroundings.rules);
+        wanted = keeps_size_on_error(cell) ? cell.formula : one_cell_form(cell, surroundings.rules);
     } else {
         // Before the formula, or a format on its first cell would spread over the others.
         plan_formats(wanted.block, answer, surroundings.formats, planned.edits);
     }
     // Only entering the formula again changes it from its result to #REF!, or back.
     const bool is_link = surroundings.rules.enters_for_formats && !planned.edits.empty() && !cell.formula.is_array &&
-                         !cell.text.typed_ranges.empty();
+                         !(cell.text.typed_ranges.empty() && cell.text.places.empty());
     if (!surroundings.is_frozen && (wanted != cell.formula || planned.obstacle != cell.obstacle || is_link)) {
         planned.edits.emplace_back(SetFormula{.before = cell.formula, .after = wanted});
         FormatChanges vacated;

@@ -16,12 +16,27 @@ struct CellFailure {
     bool is_own = true;
 };
 
+// A warning about a cell that computed.
+struct CellNote {
+    std::string address;
+    std::string text;
+};
+
+// What a Python cell has for the cells that take names from it.
+struct VariablesOfCell {
+    enum class State : std::uint8_t { unknown, ready, waiting, failed, circular };
+
+    State state = State::unknown;
+    std::u16string handle{}; // if they are ready
+};
+
 enum class Failures : std::uint8_t {
     shown, // the cell shows an error because its Python failed, could not be called, or could not spill
     all,   // also those that IFERROR and the like hide, and those that aren't the cell's own
 };
 
-// About one call of a formula: the first that failed or could not be made, else the outermost.
+// About one call of a formula: the first that failed or could not be made, else the outermost. The code, and a failure
+// or notes in the outcome, have today's addresses.
 struct CellReport {
     std::optional<std::u16string> code{};
     OutcomePtr outcome{};                  // null unless it is known to be this cell's

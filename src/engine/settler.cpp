@@ -116,16 +116,20 @@ void Settler::prune_index() {
 void Settler::look_and_run() {
     const auto changed = parts_.sheets.take_changed();
     reads_everything_ |= parts_.index.follow_edits();
-    if (parts_.sheets.calculates_automatically()) {
-        compute_changed(changed);
+    if (parts_.runs.follow_edits()) {
+        binder_.note_news();
     }
+    std::ranges::copy(parts_.sheets.calculates_automatically() ? compute_changed(changed) : changed,
+                      std::back_inserter(may_name_functions_));
     renewals_.note_reformatted(parts_.sheets.mend_formats());
     if (parts_.background.is_busy()) {
         // Calc announces no change when the results arrive.
         reads_everything_ = true;
+        may_name_functions_ = parts_.sheets.used_blocks();
         fit_finished_cells();
         return;
     }
+    look_for_incomplete_formulas(changed);
     has_undone_formats_ |= parts_.sheets.take_undone_formats();
     reads_everything_ |= follow_sheets() || has_undone_formats_;
     reads_everything_ |= parts_.runner.take_handle_news();
@@ -143,15 +147,16 @@ void Settler::look_and_run() {
         fit_finished_cells();
         return;
     }
-    reads_everything_ = is_just_loaded_ = false;
+    reads_everything_ = is_just_loaded_ = looks_at_changed_formulas_ = false;
+    parts_.runs.follow_edits();
     free_unused_handles();
     PYFORCALC_ENSURES(std::ranges::all_of(std::views::values(parts_.index.cells()),
                                           [](const PyCell& cell) { return cell.task == PyCell::Task::none; }));
 }
 
 // A spill or a picture's formula that is pasted, or brought back by Undo, makes no call if one of its arguments is an
-// error. Then all that tells of it is an area of errors that wasn't there before.
-void Settler::compute_changed(const std::vector<Block>& changed) {
+// error. Then all that tells of it is an area of errors that wasn't there before. Returns all areas of errors.
+std::vector<Block> Settler::compute_changed(const std::vector<Block>& changed) {
     std::set<Block> errors;
     for (const auto& block : changed) {
         for (const auto& area : parts_.sheets.compute(block)) {
@@ -163,14 +168,38 @@ void Settler::compute_changed(const std::vector<Block>& changed) {
                          [&](const Block& area) { return !error_areas_.contains(area); });
     reads_everything_ |=
         !new_errors.empty() && std::ranges::any_of(std::views::values(parts_.index.cells()), &PyCell::has_picture);
+    if (!new_errors.empty() && !parts_.runs.empty()) {
+        binder_.note_news();
+    }
     std::erase_if(new_errors, [](const Block& area) { return area.first == area.last(); });
     std::erase_if(error_areas_, [&](const Block& area) {
         return std::ranges::any_of(changed, [&](const Block& block) { return block.meets(area); });
     });
-    error_areas_.merge(errors);
+    error_areas_.insert(errors.begin(), errors.end());
     parts_.calls.file_last_answer();
     if (!new_errors.empty() && parts_.answers.next_serial() > 1) {
         parts_.index.read(new_errors);
+    }
+    return {errors.begin(), errors.end()};
+}
+
+void Settler::look_for_incomplete_formulas(const std::vector<Block>& changed) {
+    parts_.calls.file_last_answer();
+    const auto may_want_a_python_cell = [](const AnswerPtr& answer) {
+        const auto* failure = answer->failure();
+        return failure != nullptr && (failure->message.starts_with("NameError") ||
+                                      failure->message.find("xl") != std::string::npos);
+    };
+    if (std::ranges::any_of(parts_.answers.fresh(), may_want_a_python_cell)) {
+        binder_.note_news();
+    }
+    if (std::exchange(looks_at_changed_formulas_, false)) {
+        parts_.index.read(reads_everything_ ? parts_.sheets.used_blocks() : changed);
+    }
+    binder_.look_at_index();
+    if (function_binder_.bind(std::exchange(may_name_functions_, {}))) {
+        entries_.catch_up();
+        reads_everything_ = true;
     }
 }
 
@@ -186,7 +215,7 @@ bool Settler::follow_sheets() {
         }
         has_news |= cell.task != PyCell::Task::none;
     }
-    has_news |= renewals_.has_work();
+    has_news |= renewals_.has_work() || binder_.has_work();
     return has_news || explainer_.has_questions() || parts_.answers.has_lost_answers();
 }
 
@@ -349,6 +378,10 @@ void Settler::run_pass(std::size_t pass) {
                      return last + patience >= pass && last + patience / 2 < pass;
                  });
     parts_.index.read_codes();
+    parts_.calls.file_last_answer();
+    if (binder_.has_work() && !parts_.background.is_busy()) {
+        binder_.bind();
+    }
     parts_.index.follow_errors(!parts_.calculation.is_on_hold());
     parts_.calls.file_last_answer();
     if (parts_.background.is_busy()) {
@@ -449,7 +482,7 @@ void Settler::update_pictures() {
 }
 
 void Settler::free_unused_handles() {
-    std::set<std::u16string> shown;
+    auto shown = parts_.runs.handles();
     for (const auto& [position, cell] : parts_.index.cells()) {
         if (cell.may_show_handle() && !cell.text.is_one_call) {
             shown.insert(parts_.sheets.shown(position).text.value_or(u""));

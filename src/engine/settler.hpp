@@ -3,6 +3,7 @@
 #include "engine/attribution.hpp"
 #include "engine/explainer.hpp"
 #include "engine/fitter.hpp"
+#include "engine/function_binder.hpp"
 #include "engine/renewals.hpp"
 
 namespace pyforcalc::engine {
@@ -12,8 +13,8 @@ namespace pyforcalc::engine {
 // changes what other formulas read, so it goes on until every plan is empty.
 class Settler {
 public:
-    Settler(Parts& parts, Entries& entries, Explainer& explainer, Renewals& renewals)
-        : parts_(parts), entries_(entries), explainer_(explainer), renewals_(renewals) {}
+    Settler(Parts& parts, Entries& entries, Explainer& explainer, Renewals& renewals, Binder& binder)
+        : parts_(parts), entries_(entries), explainer_(explainer), renewals_(renewals), binder_(binder) {}
 
     // Leaves off if a call goes to the background: a placeholder is no result.
     void settle();
@@ -25,6 +26,8 @@ public:
 
     // The next step doesn't rely on Calc having announced every change.
     void read_everything_next() { reads_everything_ = true; }
+    // It reads the formulas near a change even if they gave plain values, since one may need its references.
+    void look_at_changed_formulas_next() { looks_at_changed_formulas_ = true; }
     // A file's saved results came from no call that we saw.
     void note_loaded() { reads_everything_ = is_just_loaded_ = true; }
 
@@ -32,7 +35,8 @@ private:
     void while_busy(const std::function<void()>& work);
     void prune_index();
     void look_and_run();
-    void compute_changed(const std::vector<Block>& changed);
+    std::vector<Block> compute_changed(const std::vector<Block>& changed);
+    void look_for_incomplete_formulas(const std::vector<Block>& changed);
     bool follow_sheets();
     [[nodiscard]] bool are_answers_plain_as_ever(const std::vector<Block>& changed) const;
     bool changed_cells_still_fit(const std::vector<Block>& changed);
@@ -51,6 +55,9 @@ private:
     Entries& entries_;
     Explainer& explainer_;
     Renewals& renewals_;
+    Binder& binder_;
+    FunctionBinder function_binder_{parts_, entries_};
+    std::vector<Block> may_name_functions_;
     std::set<Block> error_areas_;
     std::map<Position, Serial> order_;            // in which Calc has computed cells, as far as is known
     std::map<Position, std::size_t> last_edited_; // in which pass of this step
@@ -59,6 +66,7 @@ private:
     std::size_t fits_while_waiting_ = 0;
     bool gives_up_ = false;
     bool reads_everything_ = false;
+    bool looks_at_changed_formulas_ = false;
     bool has_undone_formats_ = false;
     bool is_just_loaded_ = false;
     bool is_busy_ = false;

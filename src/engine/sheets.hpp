@@ -39,6 +39,7 @@ struct CallText {
     std::int32_t sheet = 0;
     std::vector<std::u16string_view> arguments{}; // the code first
     bool gives_handle = false;
+    bool is_function = false; // PY.CALL
     // The handles that the formula's inner calls gave, by the text of each call.
     std::map<std::u16string_view, std::u16string_view> handles{};
     std::uint64_t most_cells = UINT64_MAX; // in an argument that is worth reading
@@ -68,6 +69,9 @@ public:
     [[nodiscard]] virtual std::vector<Formula> formulas_in(const Block& block) const = 0;
     [[nodiscard]] virtual std::optional<Formula> formula_at(const Position& position) const = 0;
     [[nodiscard]] virtual std::vector<NamedExpression> names() const = 0;
+    [[nodiscard]] virtual std::vector<std::u16string> sheet_names() const = 0;
+    // Of the database ranges.
+    [[nodiscard]] virtual std::vector<std::u16string> table_names() const = 0;
     [[nodiscard]] virtual std::string name_of(const Block& block) const = 0;
     [[nodiscard]] virtual std::unique_ptr<Tracked> track(const Block& block) const = 0;
     [[nodiscard]] virtual Shown shown(const Position& position) const = 0;

@@ -10,6 +10,10 @@ Trace Trace::of(const Sheets& sheets, const Answers& answers, const PyFormula& c
     std::vector<AnswerPtr> handles; // own the texts
     const std::u16string_view formula = cell.formula.text;
     for (const auto& site : cell.text.calls) {
+        if (!site.takes_data() && site.function != &own::call) {
+            break;
+        }
+        text.is_function = site.function == &own::call;
         text.arguments = arguments_of(formula, site);
         text.gives_handle = site.gives_handle;
         auto [call, error_cell] = sheets.rebuild(text);

@@ -1,6 +1,6 @@
 #include "formula/formula_text.hpp"
 
-#include "formula/functions.hpp"
+#include "formula/python_cell.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -143,17 +143,31 @@ private:
         outer.needs_array |= bracket.needs_array;
         outer.has_range |=
             bracket.is_inline_array || bracket.traits.may_give_range || (bracket.only_groups() && bracket.has_range);
-        if (bracket.has_name) {
+        const auto* function = own_function(bracket.function.text);
+        if (bracket.has_name && function != &own::at) {
             outer.note_name();
         }
-        const auto* function = own_function(bracket.function.text);
+        if (function == &own::spill || (function == &own::at && is_read(bracket, token))) {
+            text_.places.push_back(trimmed(bracket.inside, std::min(bracket.first_argument_end, token.begin)));
+        }
         text_.makes_handles |= function != nullptr && function->gives_handle;
         if (function == &own::range) {
             text_.typed_ranges.push_back(trimmed(bracket.inside, token.begin));
         } else if (function != nullptr && function->runs_code) {
             text_.calls.push_back(call_site(bracket, token, *function));
-            last_call_needs_array_ = bracket.needs_array || bracket.has_name_after_first_argument;
+            last_call_needs_array_ =
+                function != &own::cell && (bracket.needs_array || bracket.has_name_after_first_argument);
         }
+    }
+
+    // A Python cell doesn't read its own cell, or those from which it takes names.
+    [[nodiscard]] bool is_read(const OpenBracket& place, const Token& close) const {
+        constexpr std::size_t own_cell_argument = 3;
+        if (place.argument == 0) {
+            return own_function(open_.back().function.text) != &own::cell || open_.back().argument != own_cell_argument;
+        }
+        const auto detail = literal_of(trimmed(place.first_argument_end + 1, close.begin));
+        return detail == whole_spill || detail == whole_table;
     }
 
     [[nodiscard]] CallSite call_site(const OpenBracket& bracket, const Token& close,
@@ -164,9 +178,10 @@ private:
         const bool is_whole_argument =
             (without_spaces(before).ends_with(u'(') || without_spaces(before).ends_with(u';')) &&
             (without_spaces(after).starts_with(u')') || without_spaces(after).starts_with(u';'));
-        return {.begin = bracket.function.begin,
+        return {.function = &function,
+                .begin = bracket.function.begin,
                 .end = close.end(),
-                .code_argument = trimmed(bracket.inside, std::min(bracket.first_argument_end, close.begin)),
+                .code_argument = &function == &own::spill ? as_string(function.short_name) : trimmed(bracket.inside, std::min(bracket.first_argument_end, close.begin)),
                 .gives_handle = function.gives_handle,
                 .is_split =
                     outer.function.text == u"IF" && before.ends_with(split_start) && after.starts_with(split_end),
@@ -201,6 +216,12 @@ bool calls_python(std::u16string_view formula) {
 
 FormulaText FormulaText::parse(std::u16string_view formula) {
     return FormulaReader(formula).read();
+}
+
+const CallSite* FormulaText::python_cell() const {
+    return std::ranges::count(calls, &own::cell, &CallSite::function) == 1
+               ? &*std::ranges::find(calls, &own::cell, &CallSite::function)
+               : nullptr;
 }
 
 std::u16string with_call_split(std::u16string_view formula, const CallSite& call) {

@@ -93,6 +93,9 @@ std::u16string Handles::add_object(codec::HandleId id, std::u16string_view label
     auto& entry = add(id, text, call);
     entry.held->preview = preview.substr(0, longest_preview);
     touch(entry);
+    if (!call.keeps_result) {
+        return text;
+    }
     if (const auto key = key_of(call); last_results_.insert_or_assign(key, text).second) {
         last_results_order_.push_back(key);
     }

@@ -134,6 +134,7 @@ void Kernel::forgive_old_faults(platform::Deadline now) {
 }
 
 Outcome Kernel::run_within_limits(const Job& job) {
+    remarks_.reset();
     auto obstacle = prepare(job, script_output_);
     auto reply = obstacle ? codec::Reply{.result = std::move(*obstacle)} : job.send();
     const Seconds duration = obstacle ? Seconds{} : platform::Clock::now() - request_start_;
@@ -149,7 +150,7 @@ Outcome Kernel::run_within_limits(const Job& job) {
             failure->message += ". Python is held to " + describe_memory_limit(limits_.memory_bytes);
         }
     }
-    return {.result = std::move(reply.result), .output = std::move(reply.output), .duration = duration};
+    return {.result = std::move(reply.result), .output = std::move(reply.output), .duration = duration, .remarks = std::move(remarks_)};
 }
 
 void Kernel::use_scripts(codec::Scripts scripts) {
@@ -256,8 +257,10 @@ std::optional<codec::Failure> Kernel::restore(const HeldPtr& held) {
                                    : worker.hold(next.id, std::get<codec::HeldRange>(next.source), timeout);
         });
         if (auto* failure = std::get_if<codec::Failure>(&reply.result)) {
-            if (std::holds_alternative<codec::Call>(next.source)) {
-                failure->message = "An argument's PY.OBJECT had to run again, and failed: " + failure->message;
+            if (const auto* call = std::get_if<codec::Call>(&next.source)) {
+                failure->message.insert(0, call->keeps_result
+                                               ? "An argument's PY.OBJECT had to run again, and failed: "
+                                               : "A Python cell that this one reads had to run again, and failed: ");
             }
             if (!worker_ || worker_->timed_out()) {
                 restore_faults_.emplace(pending.back(), *failure);
@@ -270,7 +273,7 @@ std::optional<codec::Failure> Kernel::restore(const HeldPtr& held) {
 
 codec::Reply Kernel::run_prepared(const codec::Call& call, const Meanwhile& meanwhile) {
     if (!is_paused()) {
-        result_id_ = call.keeps_result ? random_handle_id() : codec::HandleId{};
+        result_id_ = call.may_leave_object() ? random_handle_id() : codec::HandleId{};
     }
     const auto id = result_id_;
     const Seconds limit(limits_.timeout_seconds);
@@ -281,13 +284,31 @@ codec::Reply Kernel::run_prepared(const codec::Call& call, const Meanwhile& mean
         std::get<codec::Failure>(reply.result).message +=
             ". The limit was shortened because earlier cells timed out or crashed in this recalculation";
     }
-    if (call.keeps_result && !std::holds_alternative<codec::Failure>(reply.result)) {
-        const auto* texts = std::get_if<codec::Grid>(&reply.result);
-        const auto preview = texts != nullptr && texts->shape().cells() > 1 ? texts->at(1).text : u"";
-        const auto text = handles_.add_object(id, codec::first_shown(reply.result).text, call, preview);
-        reply.result = codec::Grid::of_one(codec::Cell::of_text(text));
+    if (!std::holds_alternative<codec::Failure>(reply.result) && (call.may_leave_object() || !reply.remarks.empty())) {
+        note_what_is_held(call, reply);
+    } else if (!reply.remarks.empty()) {
+        const auto said = Remarks::parse(reply.remarks);
+        remarks_ = std::make_shared<const Remarks>(Remarks{.reads = said.reads, .peeks = said.peeks});
     }
     return reply;
+}
+
+void Kernel::note_what_is_held(const codec::Call& call, codec::Reply& reply) {
+    auto remarks = Remarks::parse(reply.remarks);
+    remarks.is_held &= call.may_leave_object();
+    if (call.keeps_result || (remarks.is_held && remarks.is_object)) {
+        const auto* texts = std::get_if<codec::Grid>(&reply.result);
+        const auto preview = texts != nullptr && texts->shape().cells() > 1 ? texts->at(1).text : u"";
+        remarks.handle = handles_.add_object(result_id_, codec::first_shown(reply.result).text, call, preview);
+        reply.result = codec::Grid::of_one(codec::Cell::of_text(remarks.handle));
+    } else if (remarks.is_held) {
+        remarks.handle = handles_.add_object(result_id_, {}, call);
+    } else {
+        worker_->note_not_held(result_id_);
+    }
+    if (!reply.remarks.empty()) {
+        remarks_ = std::make_shared<const Remarks>(std::move(remarks));
+    }
 }
 
 void Kernel::apply(const Settings& settings) {

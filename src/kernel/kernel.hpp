@@ -4,6 +4,7 @@
 #include "kernel/breaker.hpp"
 #include "kernel/handles.hpp"
 #include "kernel/launch.hpp"
+#include "kernel/remarks.hpp"
 #include "kernel/settings.hpp"
 #include "kernel/worker.hpp"
 
@@ -17,6 +18,7 @@ struct Outcome {
     codec::Result result;
     std::string output{}; // what the code printed
     Seconds duration{};   // of the call itself, without starting Python
+    std::shared_ptr<const Remarks> remarks{}; // null if there are none
 
     static Outcome of_failure(std::string message) { return {.result = codec::Failure{.message = std::move(message)}}; }
 };
@@ -89,6 +91,7 @@ private:
     std::optional<codec::Failure> run_scripts(std::string& output);
     std::optional<codec::Failure> restore(const HeldPtr& held);
     codec::Reply run_prepared(const codec::Call& call, const Meanwhile& meanwhile);
+    void note_what_is_held(const codec::Call& call, codec::Reply& reply);
 
     std::filesystem::path package_;
     std::shared_ptr<environment::PlacesCache> places_;
@@ -105,6 +108,7 @@ private:
     platform::Deadline request_start_;
     std::string script_output_;
     codec::HandleId result_id_;
+    std::shared_ptr<const Remarks> remarks_;
     platform::Deadline first_fault_;
     std::optional<Seconds> lost_in_call_; // set by a fault
     // Code that we run unasked gets one try, or each cell would wait for it again.

@@ -123,7 +123,7 @@ void Worker::configure(const codec::Configuration& configuration, Seconds timeou
 codec::Reply Worker::call(const codec::Call& call, codec::HandleId result_id, Seconds timeout,
                           const Meanwhile& meanwhile) {
     const auto pack = [&] { return codec::pack_call(next_call_id(), call, policy(), result_id); };
-    return call.keeps_result ? request_to_hold(result_id, std::cref(pack), timeout)
+    return call.may_leave_object() ? request_to_hold(result_id, std::cref(pack), timeout)
                              : request(std::cref(pack), timeout, meanwhile);
 }
 

@@ -65,6 +65,8 @@ public:
     void release_unless(const std::function<bool(codec::HandleId)>& is_wanted, Seconds timeout);
 
     [[nodiscard]] bool holds(codec::HandleId id) const { return held_.contains(id); }
+    // After a call that might have left something under this id, but says that it has not.
+    void note_not_held(codec::HandleId id) { held_.erase(id); }
     [[nodiscard]] bool has_run_scripts() const { return has_run_scripts_; }
     [[nodiscard]] bool is_remote() const { return is_remote_; }
     // Of the last request.

@@ -1,5 +1,6 @@
 #include "office/cell_ranges.hpp"
 
+#include "formula/lexer.hpp"
 #include "office/strings.hpp"
 
 #include <com/sun/star/container/XIndexAccess.hpp>
@@ -15,6 +16,12 @@ namespace pyforcalc::calc {
 
 OUString absolute_name_of(const Reference<XInterface>& cells) {
     return as<css::beans::XPropertySet>(cells)->getPropertyValue("AbsoluteName").get<OUString>();
+}
+
+bool spans_sheets(const Reference<XInterface>& cells) {
+    const auto name = absolute_name_of(cells);
+    const auto tokens = tokens_of(view_of(name));
+    return !tokens.empty() && tokens.back().text.find(u'.') != std::u16string_view::npos;
 }
 
 std::u16string relative_name_of(const Reference<XInterface>& cells) {

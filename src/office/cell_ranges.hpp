@@ -8,6 +8,7 @@ namespace pyforcalc::calc {
 
 // "$'a$b'.$A$1:$B$2". Only this tells of a range that spans sheets.
 OUString absolute_name_of(const Reference<XInterface>& cells);
+bool spans_sheets(const Reference<XInterface>& cells);
 // "'a$b'.A1:B2"
 std::u16string relative_name_of(const Reference<XInterface>& cells);
 

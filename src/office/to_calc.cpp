@@ -8,12 +8,12 @@ namespace pyforcalc::calc {
 namespace {
 
 // Calc reads an error from the low bits of a NaN.
-double error_number(codec::CellError error) {
-    return std::bit_cast<double>(codec::plain_nan_bits | static_cast<std::uint64_t>(engine::calc_code_of(error)));
+double error_number(std::int32_t calc_code) {
+    return std::bit_cast<double>(codec::plain_nan_bits | static_cast<std::uint64_t>(calc_code));
 }
 
 double calc_number(const codec::Cell& cell) {
-    return cell.type == codec::CellType::error ? error_number(cell.error) : cell.number;
+    return cell.type == codec::CellType::error ? error_number(engine::calc_code_of(cell.error)) : cell.number;
 }
 
 // A blank is empty text: a void in a matrix would count as 0. A logical is 1 or 0: Calc reads a UNO boolean
@@ -74,7 +74,11 @@ Any to_calc(const codec::Result& result) {
 }
 
 Any to_calc(codec::CellError error) noexcept {
-    return Any(error_number(error));
+    return error_to_calc(engine::calc_code_of(error));
+}
+
+Any error_to_calc(std::int32_t calc_code) noexcept {
+    return Any(error_number(calc_code));
 }
 
 } // namespace pyforcalc::calc

@@ -71,12 +71,11 @@ codec::Cell typed_number(double number, codec::CellType type) {
 
 codec::Cell error_cell_at(const Reference<css::table::XCellRange>& range, sal_Int32 column, sal_Int32 row,
                           Circularity circularity) {
-    constexpr std::int32_t circular_reference = 522;
     const auto cell = range->getCellByPosition(column, row);
     const auto code = cell->getError();
     // The formula's own cell reads so while it runs, and Calc would then accept whatever it gives.
-    if (code == circular_reference && circularity == Circularity::refused) {
-        throw kernel::Refusal("PY.RANGE's range holds a circular reference (Err:522), perhaps this formula itself");
+    if (code == engine::circular_reference_error && circularity == Circularity::refused) {
+        throw kernel::Refusal("A range that it reads holds a circular reference (Err:522), perhaps this formula itself");
     }
     return codec::Cell::of_error(engine::error_of_calc_code(code));
 }
@@ -132,8 +131,7 @@ codec::CalcRange read_typed_range(const Reference<XComponentContext>& context,
     }
     const auto sheet = as<css::sheet::XSheetCellRange>(range)->getSpreadsheet();
     auto area = range_area_of(range);
-    // Only the name tells: every other question is answered for the first sheet.
-    if (absolute_name_of(range) != absolute_name_of(cells_of_area(sheet, area))) {
+    if (spans_sheets(range)) {
         throw kernel::Refusal("PY.RANGE takes a range on one sheet");
     }
     area = area_to_read(sheet, area);

@@ -11,6 +11,7 @@
 #include "office/strings.hpp"
 #include "office/trust/trust.hpp"
 #include "office/typed_range.hpp"
+#include "workbook/form_call.hpp"
 #include "workbook/office.hpp"
 
 #include <com/sun/star/document/XDocumentPropertiesSupplier.hpp>
@@ -27,7 +28,8 @@ std::size_t count_handle_makers(const Document& document) {
     std::size_t count = 0;
     for (const auto& formula : document.python_formulas()) {
         const auto text = FormulaText::parse(formula.text);
-        count += text.typed_ranges.size() + std::ranges::count_if(text.calls, &CallSite::gives_handle);
+        count += text.typed_ranges.size() + std::ranges::count_if(text.calls, &CallSite::gives_handle) +
+ std::ranges::count(text.calls, &own::cell, &CallSite::function);
     }
     return count;
 }
@@ -51,11 +53,9 @@ codec::Call Session::call_from(const Any& code, const Arguments& data, bool keep
     kernel::check_cells_in(cells, office_.settings().limits);
     codec::Call call{.code = code_from(code), .null_date = null_date_of(document_), .keeps_result = keeps_result};
     for (const Any& argument : data) {
-        const auto text = lone_text_in(argument);
-        if (const auto* held = handles.find(text)) {
-            call.arguments.emplace_back(held->id);
+        if (const auto id = handle_shown_as(lone_text_in(argument))) {
+            call.arguments.emplace_back(*id);
         } else {
-            saw_stale_handle_ = saw_stale_handle_ || is_stale_handle(text);
             call.arguments.emplace_back(codec::CalcRange{.address = {}, .grid = grid_from(argument)});
         }
     }
@@ -63,6 +63,16 @@ codec::Call Session::call_from(const Any& code, const Arguments& data, bool keep
         handles.revive_result_of(call);
     }
     return call;
+}
+
+codec::Call Session::function_call_from(const Any& name, const Arguments& data) {
+    return FormCall(office_, *this, Document(document_), nullptr).of_function(name, data).value();
+}
+
+std::optional<codec::HandleId> Session::handle_shown_as(std::u16string_view text) {
+    const auto* held = kernel_.handles().find(text);
+    saw_stale_handle_ = saw_stale_handle_ || (held == nullptr && is_stale_handle(text));
+    return held != nullptr ? std::optional(held->id) : std::nullopt;
 }
 
 template <typename Run>
@@ -87,11 +97,18 @@ std::optional<kernel::Outcome> Session::with_kernel(Run run) {
 
 std::optional<kernel::Outcome> Session::run_until(platform::Deadline pause, const codec::Call& call,
                                                   const kernel::Meanwhile& meanwhile) {
+    if (auto outcome = call.form.empty() ? std::nullopt : FormCall::outcome_without_python(call)) {
+        return outcome;
+    }
     return with_kernel([&] { return kernel_.run_until(pause, call, office_.settings(), meanwhile); });
 }
 
 std::optional<kernel::Outcome> Session::resume_until(platform::Deadline pause, const codec::Call& call) {
     return with_kernel([&] { return kernel_.resume_until(pause, call, office_.settings()); });
+}
+
+kernel::Outcome Session::ask(const codec::ServiceRequest& request) {
+    return with_kernel([&] { return std::optional(kernel_.ask(request, office_.settings())); }).value();
 }
 
 void Session::cancelling(const std::function<void()>& work) {

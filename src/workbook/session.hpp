@@ -23,11 +23,13 @@ public:
     Session(Office& office, const Reference<css::beans::XPropertySet>& document);
 
     codec::Call call_from(const Any& code, const Arguments& data, bool keeps_result) override;
+    codec::Call function_call_from(const Any& name, const Arguments& data) override;
     OUString hold_range(const Reference<css::table::XCellRange>& range) override;
 
     std::optional<kernel::Outcome> run_until(platform::Deadline pause, const codec::Call& call,
                                              const kernel::Meanwhile& meanwhile) override;
     std::optional<kernel::Outcome> resume_until(platform::Deadline pause, const codec::Call& call) override;
+    kernel::Outcome ask(const codec::ServiceRequest& request) override;
     void cancelling(const std::function<void()>& work) override;
     void end_round() override { kernel_.end_round(); }
     [[nodiscard]] std::u16string initialization_script() const override;
@@ -38,6 +40,9 @@ public:
     // Null unless the whole text is a handle that we hold.
     [[nodiscard]] const kernel::Held* held_for(std::u16string_view text) const { return kernel_.handles().find(text); }
     [[nodiscard]] const kernel::Held* held_for(codec::HandleId id) const { return kernel_.handles().find(id); }
+
+    // For an argument's text. It takes note of a stale handle, whose formula then runs again.
+    std::optional<codec::HandleId> handle_shown_as(std::u16string_view text);
 
     // Whether the next call would run outside the sandbox.
     bool is_trusted();

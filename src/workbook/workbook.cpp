@@ -1,12 +1,16 @@
 #include "workbook/workbook.hpp"
 
+#include "engine/error_codes.hpp"
+#include "formula/python_cell.hpp"
 #include "office/audience.hpp"
+#include "office/cell_ranges.hpp"
 #include "office/listeners.hpp"
 #include "office/scoped.hpp"
 #include "office/strings.hpp"
 #include "office/to_calc.hpp"
 #include "office/trust/source.hpp"
 #include "platform/system.hpp"
+#include "workbook/form_call.hpp"
 #include "workbook/office.hpp"
 #include "workbook/settle_news.hpp"
 
@@ -18,14 +22,9 @@ namespace pyforcalc::calc {
 
 namespace {
 
-bool holds_error(const kernel::Held* held) {
+bool holds_error_in_range(const kernel::Held* held) {
     const auto* range = held != nullptr ? std::get_if<codec::HeldRange>(&held->source) : nullptr;
-    for (std::size_t index = 0; range != nullptr && index < range->range.grid.shape().cells(); ++index) {
-        if (range->range.grid.at(index).type == codec::CellType::error) {
-            return true;
-        }
-    }
-    return false;
+    return range != nullptr && holds_error(range->range.grid);
 }
 
 } // namespace
@@ -58,6 +57,52 @@ Any Workbook::run(const Any& code, const Arguments& data, bool keeps_result) {
         })) {
         outcome = engine_.refuse(*error);
     }
+    return value_of(outcome);
+}
+
+Any Workbook::python_cell(const Any& code, const Any& is_object, std::span<const Any> more) {
+    const auto own = more.size() > 1 && more[0] == Any(from_utf16(python_cell_version)) ? Place::in(more[1]) : std::nullopt;
+    if (!own) {
+        return incomplete_python_cell();
+    }
+    FormCall form(office_, session_, document_, &engine_);
+    auto call = form.of_cell(code, is_object.hasValue() && is_object != Any(0.0), more.subspan(2));
+    if (!call) {
+        return answer_unless_waiting(std::nullopt);
+    }
+    const auto value = value_of(engine_.answer_cell(own->block.first, *call, form.has_links()));
+    // Passed on as it is, it fails the other cells of the circle too.
+    return form.is_circular() ? error_to_calc(engine::circular_reference_error) : value;
+}
+
+// The settle step will ask Python about the code, and waits for the answer. So Python starts now, when that can go on in
+// the background.
+Any Workbook::incomplete_python_cell() {
+    engine_.note_incomplete_formula();
+    codec::Call nothing{.code = u"None", .form = u"values"};
+    const auto value = value_of(engine_.answer(nothing));
+    return last_outcome_ ? to_calc(codec::CellError::na) : value;
+}
+
+Any Workbook::function(const Any& name, const Arguments& data) {
+    if (!std::ranges::all_of(data, [](const Any& argument) { return Place::in(argument).has_value(); })) {
+        engine_.note_incomplete_formula();
+    }
+    return answer_unless_waiting(FormCall(office_, session_, document_, &engine_).of_function(name, data));
+}
+
+Any Workbook::spill(const Reference<css::table::XCellRange>& cell) {
+    return answer_unless_waiting(FormCall(office_, session_, document_, &engine_).of_spill(block_of_cells(cell).first));
+}
+
+Any Workbook::answer_unless_waiting(std::optional<codec::Call> call) {
+    if (!call) {
+        engine_.note_placeholder();
+    }
+    return value_of(call ? engine_.answer(*call) : nullptr);
+}
+
+Any Workbook::value_of(const engine::OutcomePtr& outcome) {
     last_outcome_ = outcome;
     if (!outcome) {
         return placeholder();
@@ -70,7 +115,7 @@ Any Workbook::range(const Reference<css::table::XCellRange>& reference) {
     OUString handle;
     const auto error = error_of([&] { handle = session_.hold_range(reference); });
     if (!error && !engine_.accept_range(block_of_cells(reference), view_of(handle),
-                                        [&] { return holds_error(session_.held_for(view_of(handle))); })) {
+                                        [&] { return holds_error_in_range(session_.held_for(view_of(handle))); })) {
         return placeholder();
     }
     note_call();
@@ -156,6 +201,12 @@ std::vector<CellFailure> Workbook::failures(Failures which) {
     const auto awaiting = office_.await_python();
     engine_.finish_waiting();
     return engine_.failures(which);
+}
+
+std::vector<engine::CellNote> Workbook::notes() {
+    const auto awaiting = office_.await_python();
+    engine_.finish_waiting();
+    return engine_.notes();
 }
 
 void Workbook::close() {

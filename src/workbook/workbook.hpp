@@ -31,8 +31,13 @@ public:
     Session& session() { return session_; }
     engine::Engine& engine() { return engine_; }
 
-    // The values of PY and PY.OBJECT, PY.RANGE and PY.ERROR.
+    // The value of PY and PY.OBJECT.
     Any run(const Any& code, const Arguments& data, bool keeps_result);
+    // Those of PY.CELL, PY.CALL and PY.SPILL.
+    Any python_cell(const Any& code, const Any& is_object, std::span<const Any> more);
+    Any function(const Any& name, const Arguments& data);
+    Any spill(const Reference<css::table::XCellRange>& cell);
+    // Those of PY.RANGE and PY.ERROR.
     Any range(const Reference<css::table::XCellRange>& reference);
     Any error_message(const Reference<css::table::XCellRange>& cell);
     // What the last PY gave, for PY.TEXTS and PY.NUMBERS. Null if its cell waits.
@@ -57,6 +62,7 @@ public:
     // As the engine's, once no cell waits. They leave the workbook settled, and not modified.
     void examine(const std::function<void(const engine::Engine::CallsOf&)>& work);
     std::vector<CellFailure> failures(Failures which = Failures::shown);
+    std::vector<engine::CellNote> notes();
     void close();
 
 private:
@@ -68,6 +74,9 @@ private:
     void recall_waiting_cells() override;
     void show_progress(const std::optional<engine::Progress>& progress) override;
 
+    Any value_of(const engine::OutcomePtr& outcome);
+    Any answer_unless_waiting(std::optional<codec::Call> call);
+    Any incomplete_python_cell();
     Any placeholder();
     void note_call();
     void note_event(const OUString& name);

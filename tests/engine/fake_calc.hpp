@@ -45,6 +45,8 @@ public:
     [[nodiscard]] std::vector<Formula> formulas_in(const Block& block) const override;
     [[nodiscard]] std::optional<Formula> formula_at(const Position& position) const override;
     [[nodiscard]] std::vector<NamedExpression> names() const override { return {}; }
+    [[nodiscard]] std::vector<std::u16string> sheet_names() const override { return {u"Sheet1"}; }
+    [[nodiscard]] std::vector<std::u16string> table_names() const override { return {}; }
     [[nodiscard]] std::string name_of(const Block& block) const override { return "Sheet1." + name_for(block); }
     [[nodiscard]] std::unique_ptr<Tracked> track(const Block& block) const override;
     [[nodiscard]] Shown shown(const Position& position) const override;

@@ -15,6 +15,9 @@ public:
     std::optional<kernel::Outcome> run_until(platform::Deadline pause, const codec::Call& call,
                                              const kernel::Meanwhile& meanwhile) override;
     std::optional<kernel::Outcome> resume_until(platform::Deadline pause, const codec::Call& call) override;
+    kernel::Outcome ask(const codec::ServiceRequest& /*request*/) override {
+        return kernel::Outcome::of_failure("The fake has no services");
+    }
     void cancelling(const std::function<void()>& work) override;
     void end_round() override {}
     [[nodiscard]] std::u16string initialization_script() const override { return {}; }

@@ -71,7 +71,7 @@ Formula with_errors_typed(const Document& document, Formula formula) {
     for (const auto& call : FormulaText::parse(text).calls) {
         for (const auto arguments = arguments_of(text, call); const auto argument : std::span(arguments).subspan(1)) {
             const auto reference = reader.reference_in(formula.block.first.sheet, argument);
-            if (reference && first_error_in(document, reference->block)) {
+            if (call.takes_data() && reference && first_error_in(document, reference->block)) {
                 lengths[static_cast<std::size_t>(argument.data() - text.data())] = argument.size();
             }
         }

@@ -1,6 +1,8 @@
 #include "office/sheets/uno_sheets.hpp"
 
 #include "office/cell_ranges.hpp"
+#include "formula/python_cell.hpp"
+#include "office/place_text.hpp"
 #include "office/references.hpp"
 #include "office/scoped.hpp"
 #include "office/sheets/new_rows.hpp"
@@ -12,6 +14,7 @@
 #include <com/sun/star/sheet/XCellRangeData.hpp>
 #include <com/sun/star/sheet/XNamedRange.hpp>
 #include <com/sun/star/util/XModifiable.hpp>
+#include <com/sun/star/sheet/XSpreadsheetDocument.hpp>
 
 #include <algorithm>
 
@@ -42,6 +45,13 @@ private:
     Reference<css::sheet::XCellRangeAddressable> cells_;
     OUString formula_;
 };
+
+std::vector<std::u16string> names_of_elements(const Reference<css::container::XNameAccess>& container) {
+    const auto elements = container->getElementNames();
+    std::vector<std::u16string> names;
+    std::ranges::transform(items(elements), std::back_inserter(names), to_utf16);
+    return names;
+}
 
 } // namespace
 
@@ -75,6 +85,14 @@ std::vector<engine::NamedExpression> UnoSheets::names() const {
         }
     }
     return found;
+}
+
+std::vector<std::u16string> UnoSheets::sheet_names() const {
+    return names_of_elements(as<css::sheet::XSpreadsheetDocument>(document_.model())->getSheets());
+}
+
+std::vector<std::u16string> UnoSheets::table_names() const {
+    return names_of_elements(as<css::container::XNameAccess>(document_.model()->getPropertyValue("DatabaseRanges")));
 }
 
 std::unique_ptr<engine::Tracked> UnoSheets::track(const Block& block) const {
@@ -128,6 +146,10 @@ std::optional<Any> UnoSheets::value_of(const engine::CallText& text, std::u16str
     if (const auto handle = text.handles.find(argument); handle != text.handles.end()) {
         return Any(from_utf16(handle->second));
     }
+    if (const auto address = address_in(argument); text.is_function && argument == place_argument(address)) {
+        const auto block = block_in(text.sheet, address);
+        return block ? std::optional(Any(Place{.block = *block}.text())) : std::nullopt;
+    }
     const auto typed = inside_typed(argument);
     const auto cells = arguments_.reference_in(text.sheet, typed ? without_spaces(*typed) : argument);
     // With precision as shown, Calc passes other numbers than the cells hold.
@@ -159,7 +181,9 @@ engine::RebuiltCall UnoSheets::rebuild(const engine::CallText& text) const {
         while (values.size() > 1 && !values.back().hasValue()) {
             values.pop_back();
         }
-        rebuilt.call = calls_.call_from(values.at(0), {values.begin() + 1, values.end()}, text.gives_handle);
+        const Arguments data(values.begin() + 1, values.end());
+        rebuilt.call = text.is_function ? calls_.function_call_from(values.at(0), data)
+                                        : calls_.call_from(values.at(0), data, text.gives_handle);
     });
     return rebuilt;
 }

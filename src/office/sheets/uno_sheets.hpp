@@ -14,13 +14,14 @@
 
 namespace pyforcalc::calc {
 
-// Turns what Calc passes into a call, as the add-in does. Both throw, with a message for the user.
+// Turns what Calc passes into a call, as the add-in does. Each throws, with a message for the user.
 class CallMaker {
 public:
     virtual ~CallMaker() = default;
 
     // Runs no code. Equal arguments give an equal call.
     virtual codec::Call call_from(const Any& code, const Arguments& data, bool keeps_result) = 0;
+    virtual codec::Call function_call_from(const Any& name, const Arguments& data) = 0;
     // Reads the range now, and returns its handle.
     virtual OUString hold_range(const Reference<css::table::XCellRange>& range) = 0;
 };
@@ -37,6 +38,8 @@ public:
     [[nodiscard]] std::vector<Formula> formulas_in(const Block& block) const override;
     [[nodiscard]] std::optional<Formula> formula_at(const Position& position) const override;
     [[nodiscard]] std::vector<engine::NamedExpression> names() const override;
+    [[nodiscard]] std::vector<std::u16string> sheet_names() const override;
+    [[nodiscard]] std::vector<std::u16string> table_names() const override;
     [[nodiscard]] std::string name_of(const Block& block) const override { return document_.name_of(block); }
     [[nodiscard]] std::unique_ptr<engine::Tracked> track(const Block& block) const override;
     [[nodiscard]] engine::Shown shown(const Position& position) const override;

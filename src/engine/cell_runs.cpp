@@ -1,0 +1,121 @@
+#include "engine/cell_runs.hpp"
+
+#include <algorithm>
+
+namespace pyforcalc::engine {
+namespace {
+
+// The tracker of a deleted cell stays where it was, but has no name any more.
+bool is_at(const CellRuns::Run& run, const Position& position) {
+    return run.cell->position() == position && !run.cell->name().empty();
+}
+
+bool use_the_same_names(const kernel::Remarks* left, const kernel::Remarks* right) {
+    static const kernel::Remarks none;
+    const auto& one = left != nullptr ? *left : none;
+    const auto& other = right != nullptr ? *right : none;
+    return one.groups == other.groups && one.reads == other.reads && one.peeks == other.peeks;
+}
+
+} // namespace
+
+CellRuns::Run* CellRuns::at(const Position& position) {
+    auto found = runs_.find(position);
+    if (found != runs_.end() && !is_at(found->second, position)) {
+        follow_moves();
+        found = runs_.find(position);
+    }
+    return found == runs_.end() ? nullptr : &found->second;
+}
+
+CellRuns::Run* CellRuns::find(const Position& position, CodeId code) {
+    auto* run = at(position);
+    return run != nullptr && run->answer->code == code ? run : nullptr;
+}
+
+CellRuns::Run* CellRuns::search(const Position& position, CodeId code) {
+    auto* run = find(position, code);
+    return run == nullptr && follow_moves() ? find(position, code) : run;
+}
+
+bool CellRuns::has_room() const {
+    constexpr std::size_t many = 2000;
+    return runs_.size() < many;
+}
+
+void CellRuns::note(const Position& position, const AnswerPtr& answer, bool has_links) {
+    const auto& remarks = answer->outcome->remarks;
+    newest_ = std::max(newest_, answer->serial);
+    auto* run = at(position);
+    if (run == nullptr) {
+        if (has_room() || has_links || remarks || answer->failure() != nullptr || !answer->demand.is_plain()) {
+            runs_.emplace(position, Run{sheets_.track({.first = position}), answer, remarks});
+            has_news_ = true;
+        }
+        return;
+    }
+    const bool has_other_code = run->answer->code != answer->code;
+    auto used = remarks;
+    // It may have failed for a link that only its last run asked for. Without that link it would run, and ask again.
+    if (!has_other_code && answer->failure() != nullptr && !remarks && run->remarks) {
+        used = std::make_shared<const kernel::Remarks>(
+            kernel::Remarks{.reads = run->remarks->reads, .peeks = run->remarks->peeks});
+    }
+    has_news_ |= has_other_code || !use_the_same_names(run->remarks.get(), used.get());
+    run->remarks = std::move(used);
+    run->answer = answer;
+    run->may_be_given_again = true;
+}
+
+void CellRuns::forget_unless(const std::function<bool(const Position&, CodeId)>& is_there) {
+    std::erase_if(runs_, [&](const auto& run) { return !is_there(run.first, run.second.answer->code); });
+}
+
+std::set<std::u16string> CellRuns::handles() const {
+    std::set<std::u16string> texts;
+    for (const auto& [position, run] : runs_) {
+        if (const auto& remarks = run.answer->outcome->remarks; remarks && remarks->is_held) {
+            texts.insert(remarks->handle);
+        }
+    }
+    return texts;
+}
+
+bool CellRuns::follow_moves() {
+    std::vector<Run> moved;
+    for (auto next = runs_.begin(); next != runs_.end();) {
+        if (is_at(next->second, next->first)) {
+            ++next;
+        } else {
+            moved.push_back(std::move(runs_.extract(next++).mapped()));
+        }
+    }
+    for (auto& run : moved) {
+        if (run.cell->name().empty()) {
+            continue;
+        }
+        const auto [other, is_free] = runs_.try_emplace(run.cell->position());
+        // If one was moved onto the other, only a run since then can tell which is there now.
+        if (!is_free && std::max(run.answer->serial, other->second.answer->serial) <= newest_at_last_look_) {
+            runs_.erase(other);
+        } else if (is_free || run.answer->serial > other->second.answer->serial) {
+            other->second = std::move(run);
+        }
+    }
+    has_news_ |= !moved.empty();
+    return !moved.empty();
+}
+
+bool CellRuns::follow_edits() {
+    bool has_changed = follow_moves();
+    for (auto& [position, run] : runs_) {
+        if (run.cell->is_edited()) {
+            run.cell = sheets_.track({.first = position});
+            has_changed = true;
+        }
+    }
+    newest_at_last_look_ = newest_;
+    return has_changed;
+}
+
+} // namespace pyforcalc::engine

@@ -1,0 +1,70 @@
+#include "engine/function_binder.hpp"
+
+#include "codec/egress.hpp"
+#include "codec/utf.hpp"
+#include "engine/binder.hpp"
+#include "formula/function_calls.hpp"
+
+#include <algorithm>
+
+namespace pyforcalc::engine {
+namespace {
+
+// Calc writes the name of a function that it knows in capitals, and any other in small letters.
+bool has_unknown_function(std::u16string_view formula) {
+    return std::ranges::any_of(tokens_of(formula), [](const Token& token) {
+        return token.kind == TokenKind::function &&
+               std::ranges::none_of(token.text, [](char16_t unit) { return unit >= u'A' && unit <= u'Z'; });
+    });
+}
+
+} // namespace
+
+const std::vector<std::u16string>& FunctionBinder::functions() {
+    static const std::vector<std::u16string> none;
+    if (!functions_ && !parts_.background.is_busy()) {
+        const auto reply = parts_.runner.ask({.service = u"functions"}).result;
+        if (!std::holds_alternative<codec::Failure>(reply)) {
+            const auto names = kernel::names_in(codec::utf8_of(codec::first_shown(reply).text));
+            std::ranges::transform(names, std::back_inserter(functions_.emplace()), codec::utf16_of);
+        }
+    }
+    return functions_ ? *functions_ : none;
+}
+
+bool FunctionBinder::bind(std::vector<Block> suspects) {
+    if (auto script = parts_.runner.initialization_script(); script != script_) {
+        script_ = std::move(script);
+        functions_.reset();
+        suspects = parts_.sheets.used_blocks();
+    }
+    std::map<Position, std::pair<Formula, std::u16string>> changes;
+    for (const auto& block : may_define_functions(script_) ? suspects : std::vector<Block>()) {
+        for (const auto& formula : parts_.sheets.formulas_in(block)) {
+            if (has_unknown_function(formula.text)) {
+                changes[formula.block.first] = {formula, with_functions_called(formula.text, functions())};
+            }
+        }
+    }
+    for (const auto& [position, cell] : parts_.index.cells()) {
+        if (std::ranges::count(cell.text.calls, &own::call, &CallSite::function) != 0) {
+            changes.try_emplace(position, cell.formula, cell.formula.text);
+        }
+    }
+    bool has_entered = false;
+    std::map<std::int32_t, KnownNames> known;
+    for (const auto& [position, change] : changes) {
+        if (!known.contains(position.sheet)) {
+            known[position.sheet] = known_names(parts_.sheets, position.sheet);
+        }
+        const auto& formula = change.first;
+        const auto text = with_places_passed(change.second, known[position.sheet]);
+        if (text != formula.text && !parts_.sheets.is_frozen(formula)) {
+            has_entered = true;
+            parts_.host.contain([&] { entries_.rewrite(parts_.index.add(PyFormula::of(formula)), text); });
+        }
+    }
+    return has_entered;
+}
+
+} // namespace pyforcalc::engine

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "engine/entries.hpp"
+
+namespace pyforcalc::engine {
+
+// Completes formulas that call the initialization script's functions. Calc doesn't know their names, so such a formula
+// shows #NAME? until it has PY.CALL in it.
+class FunctionBinder {
+public:
+    FunctionBinder(Parts& parts, Entries& entries) : parts_(parts), entries_(entries) {}
+
+    // Looks for names of functions in these blocks, or everywhere if the script is new, and at the calls in the index.
+    // True if it entered any formula. No cell may be waiting.
+    bool bind(std::vector<Block> suspects);
+
+private:
+    const std::vector<std::u16string>& functions();
+
+    Parts& parts_;
+    Entries& entries_;
+    std::u16string script_;
+    std::optional<std::vector<std::u16string>> functions_;
+};
+
+} // namespace pyforcalc::engine

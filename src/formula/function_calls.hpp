@@ -1,0 +1,16 @@
+#pragma once
+
+// Calls of the initialization script's functions. GROSS(A2;1) is stored as PY.CALL("gross";PY.AT(A2);1).
+
+#include "formula/xl_reference.hpp"
+
+namespace pyforcalc::formula {
+
+// The formula with PY.CALL in place of each of these functions, whatever the case of their letters.
+std::u16string with_functions_called(std::u16string_view formula, const std::vector<std::u16string>& functions);
+// With PY.AT around each of PY.CALL's arguments that is just a reference, so that Python gets types and blanks.
+std::u16string with_places_passed(std::u16string_view formula, const KnownNames& known);
+// The reverse of that.
+std::u16string without_places_passed(std::u16string_view formula);
+
+} // namespace pyforcalc::formula

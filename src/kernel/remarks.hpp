@@ -1,0 +1,59 @@
+#pragma once
+
+// What the worker says about a call besides its result, and about a Python cell's code. docs/wire-format.md has both.
+
+#include "codec/messages.hpp"
+
+#include <set>
+
+namespace pyforcalc::kernel {
+
+using Names = std::set<std::string>;
+
+// Names whose values share objects, so that a change to one may change the others.
+struct NameGroup {
+    Names names;
+    Names needs{}; // the global names that functions in those values use
+
+    bool operator==(const NameGroup&) const = default;
+};
+
+struct Remarks {
+    std::vector<std::string> notes{};
+    std::vector<NameGroup> groups{}; // that the cell wrote
+    // As in CodeNames, for what only running the cell showed.
+    Names reads{};
+    Names peeks{};
+    bool is_held = false;
+    bool is_object = false;
+    std::u16string handle{}; // of what is held
+
+    static Remarks parse(std::string_view lines);
+};
+
+// What a Python cell's code does with names, as far as its text shows.
+struct CodeNames {
+    // One string that xl is given.
+    struct Reference {
+        std::u16string source; // with its quotes
+        std::u16string value;
+        std::u16string code_after;
+    };
+
+    Names reads{};
+    Names peeks{};
+    Names binds{};
+    Names defines{};
+    Names changes{};
+    bool hides = false;
+    bool calls_xl = false;
+    std::u16string code_before{};
+    std::vector<Reference> references{};
+
+    // Nothing unless the reply has the service's form.
+    static std::optional<CodeNames> parse(const codec::Result& reply);
+};
+
+Names names_in(std::string_view spaced);
+
+} // namespace pyforcalc::kernel
