@@ -88,7 +88,7 @@ std::vector<engine::NamedExpression> UnoSheets::names() const {
 }
 
 std::vector<std::u16string> UnoSheets::sheet_names() const {
-    return names_of_elements(as<css::sheet::XSpreadsheetDocument>(document_.model())->getSheets());
+    return names_of_elements(as<css::container::XNameAccess>(as<css::sheet::XSpreadsheetDocument>(document_.model())->getSheets()));
 }
 
 std::vector<std::u16string> UnoSheets::table_names() const {
