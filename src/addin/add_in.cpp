@@ -2,9 +2,9 @@
 
 #include "office/cell_ranges.hpp"
 #include "office/component.hpp"
+#include "office/from_calc.hpp"
 #include "office/place_text.hpp"
 #include "office/strings.hpp"
-#include "office/from_calc.hpp"
 #include "office/to_calc.hpp"
 #include "workbook/office.hpp"
 #include "workbook/workbook.hpp"
@@ -58,15 +58,19 @@ public:
 
     Any SAL_CALL numbers(const Document& document) override { return part_of_last_result(document, numbers_to_calc); }
 
-    Any SAL_CALL cell(const Document& document, const Any& code, const Any& is_object, const Sequence<Any>& more) override {
-        return cell_value(document, [&](Workbook& workbook) { return workbook.python_cell(code, is_object, items(more)); });
+    Any SAL_CALL cell(const Document& document, const Any& code, const Any& is_object,
+                      const Sequence<Any>& more) override {
+        return cell_value(document,
+                          [&](Workbook& workbook) { return workbook.python_cell(code, is_object, items(more)); });
     }
 
     Any SAL_CALL call(const Document& document, const Any& name, const Any& data1, const Any& data2, const Any& data3,
                       const Any& data4, const Any& data5, const Any& data6, const Any& data7, const Any& data8,
                       const Any& data9, const Any& data10, const Any& data11, const Sequence<Any>& more) override {
         return cell_value(document, [&](Workbook& workbook) {
-            return workbook.function(name, arguments_from({&data1, &data2, &data3, &data4, &data5, &data6, &data7, &data8, &data9, &data10, &data11}, more));
+            return workbook.function(name, arguments_from({&data1, &data2, &data3, &data4, &data5, &data6, &data7,
+                                                           &data8, &data9, &data10, &data11},
+                                                          more));
         });
     }
 
@@ -78,7 +82,8 @@ public:
         Any value = to_calc(codec::CellError::ref);
         contain([&] {
             if (reference.is() && !spans_sheets(reference)) {
-                value <<= Place{.block = block_of_cells(reference), .detail = std::u16string(lone_text_in(detail))}.text();
+                value <<=
+                    Place{.block = block_of_cells(reference), .detail = std::u16string(lone_text_in(detail))}.text();
             }
         });
         return value;

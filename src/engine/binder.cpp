@@ -174,9 +174,10 @@ bool Binder::adopt_failed_formulas(std::vector<Member>& members) {
             continue;
         }
         const auto& site = cell.text.calls.back();
-        if (auto text = literal_of(site.code_argument); text && arguments_of(cell.formula.text, site).size() == 1 &&
-                                                        (!members.empty() || text->find(u"xl") != std::u16string::npos) &&
-                                                        parts_.sheets.shown(position).error != 0) {
+        if (auto text = literal_of(site.code_argument);
+            text && arguments_of(cell.formula.text, site).size() == 1 &&
+            (!members.empty() || text->find(u"xl") != std::u16string::npos) &&
+            parts_.sheets.shown(position).error != 0) {
             failed.push_back({.cell = &cell, .site = site, .stored = {.code = *text}, .names = names_of(*text)});
             if (failed.back().names == nullptr) {
                 return false;
@@ -256,7 +257,8 @@ PythonCell Binder::with_references(const Member& member) {
             continue;
         }
         auto& arguments = bound.references;
-        const auto number = static_cast<std::size_t>(std::ranges::find(arguments, reference->argument) - arguments.begin());
+        const auto number =
+            static_cast<std::size_t>(std::ranges::find(arguments, reference->argument) - arguments.begin());
         if (number == arguments.size()) {
             arguments.push_back(reference->argument);
         }
@@ -271,7 +273,8 @@ void Binder::bind_cell(const std::vector<Member>& members, std::size_t index, co
     bool has_its_links = stored.links.size() == links.names_from.size();
     for (const auto& [source, taken] : links.names_from) {
         const auto& position = members[source].cell->position();
-        const auto& link = wanted.links.emplace_back(link_address(parts_.sheets, position, cell->position()), spaced(taken));
+        const auto& link =
+            wanted.links.emplace_back(link_address(parts_.sheets, position, cell->position()), spaced(taken));
         const auto* present = has_its_links ? &stored.links[wanted.links.size() - 1] : nullptr;
         has_its_links = present != nullptr && present->names == link.names &&
                         (present->address == link.address || position_at(*cell, present->address) == position);
@@ -293,6 +296,7 @@ void Binder::bind_cell(const std::vector<Member>& members, std::size_t index, co
     if (is_bound && parts_.calculation.is_on_hold()) {
         owes_links_ = true;
     } else if (parts_.sheets.is_frozen(cell->formula)) {
+        has_unresolved_ = true;
         entries_.fail_frozen_cell(*cell);
     } else {
         // Text that was copied from another cell's formula has run in that cell's name.
@@ -329,9 +333,10 @@ std::optional<Position> Binder::plain_formula_that_sets(const std::string& name)
             break;
         }
         for (const auto& site : cell.text.is_python_cell() ? std::vector<CallSite>() : cell.text.calls) {
-            const auto code = site.code_argument.find(text) != std::u16string::npos ? literal_of(site.code_argument)
-                                                                                    : std::nullopt;
-            if (const auto* names = code ? names_of(*code) : nullptr; names != nullptr && names->defines.contains(name)) {
+            const auto code =
+                site.code_argument.find(text) != std::u16string::npos ? literal_of(site.code_argument) : std::nullopt;
+            if (const auto* names = code ? names_of(*code) : nullptr;
+                names != nullptr && names->defines.contains(name)) {
                 known->second = position;
             }
         }

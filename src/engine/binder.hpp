@@ -52,7 +52,7 @@ private:
     Entries& entries_;
     std::u16string script_; // which decides what the names in code mean
     std::map<CodeId, kernel::CodeNames> names_;
-    std::map<std::int32_t, KnownNames> known_names_; // by sheet, for one binding
+    std::map<std::int32_t, KnownNames> known_names_;               // by sheet, for one binding
     std::map<std::string, std::optional<Position>> plain_setters_; // likewise
     std::map<Position, std::map<std::string, std::string>> hints_; // by the start of the message that each goes with
     std::optional<codec::Failure> python_fault_;
@@ -60,7 +60,7 @@ private:
     bool is_due_ = false;
     bool is_just_loaded_ = false;
     bool owes_links_ = false;     // they were put off while AutoCalculate was off
-    bool has_unresolved_ = false; // some xl names what the workbook doesn't have yet
+    bool has_unresolved_ = false; // some cell can't have its references yet, so each edit is worth another try
 };
 
 // What the workbook has names for, as a formula on this sheet sees them.

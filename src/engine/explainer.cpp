@@ -13,9 +13,11 @@ constexpr const char* error_in_argument =
     "Calc did not call Python (Err:504): a range holds an error. Pass it through PY.RANGE.";
 constexpr const char* never_called = "Calc did not call Python: an argument is an error, or the formula is in a circle";
 
-constexpr const char* misused_cell = "PY.CELL takes its code in quotes, and 1 after it for an object; the code reads cells "
-                                     "with xl. If a later version of Python for Calc wrote the formula, it needs that one.";
-constexpr const char* unbound_cell = "The Python cell has not been given its references: that needs a formula which can be edited";
+constexpr const char* misused_cell =
+    "PY.CELL takes its code in quotes, and 1 after it for an object; the code reads cells "
+    "with xl. If a later version of Python for Calc wrote the formula, it needs that one.";
+constexpr const char* unbound_cell =
+    "The Python cell has not been given its references: that needs a formula which can be edited";
 
 std::string words_for_blocked(const PyCell& cell) {
     const auto shape = cell.answer->demand.shape;
@@ -118,7 +120,8 @@ codec::Failure Explainer::as_told(const PyFormula& cell, codec::Failure failure)
 
 OutcomePtr Explainer::as_told(const PyFormula& cell, const OutcomePtr& outcome) const {
     const auto* failure = std::get_if<codec::Failure>(&outcome->result);
-    if (cell.text.python_cell() == nullptr || (failure == nullptr && (!outcome->remarks || outcome->remarks->notes.empty()))) {
+    if (cell.text.python_cell() == nullptr ||
+        (failure == nullptr && (!outcome->remarks || outcome->remarks->notes.empty()))) {
         return outcome;
     }
     auto told = *outcome;
@@ -236,7 +239,8 @@ std::vector<CellFailure> Explainer::failures(Failures which) {
 }
 
 std::vector<CellNote> Explainer::notes() {
-    const bool has_any = std::ranges::any_of(parts_.answers.codes(), [](const auto& code) { return code.second.has_had_notes; });
+    const bool has_any =
+        std::ranges::any_of(parts_.answers.codes(), [](const auto& code) { return code.second.has_had_notes; });
     const auto may_have_notes = [&](const std::optional<CodeId>& code) {
         return code ? parts_.answers.of_code(*code).has_had_notes : has_any;
     };
@@ -246,8 +250,10 @@ std::vector<CellNote> Explainer::notes() {
             continue;
         }
         for (const auto& call : calls_of(cell)) {
-            for (const auto& text : call->outcome->remarks ? call->outcome->remarks->notes : std::vector<std::string>()) {
-                notes.push_back({.address = parts_.sheets.name_of({.first = position}), .text = with_addresses(cell, text)});
+            for (const auto& text :
+                 call->outcome->remarks ? call->outcome->remarks->notes : std::vector<std::string>()) {
+                notes.push_back(
+                    {.address = parts_.sheets.name_of({.first = position}), .text = with_addresses(cell, text)});
             }
         }
     }
@@ -310,7 +316,8 @@ CellReport Explainer::report(const Formula& formula, const CountUses& uses) {
         const bool is_shown =
             last->stored != nullptr && can_be_shown(cell, *last->stored, shown, last == trace.outermost(cell));
         answer = is_shown ? last->stored->latest : nullptr;
-    } else if (const auto count = report.code && uses ? uses(id_of_code(stored ? stored->code : *report.code)) : std::nullopt) {
+    } else if (const auto count =
+                   report.code && uses ? uses(id_of_code(stored ? stored->code : *report.code)) : std::nullopt) {
         answer = only_likely_answer(cell, id_of_code(stored ? stored->code : *report.code), shown, *count);
     }
     report.outcome = answer ? as_told(cell, answer->outcome) : nullptr;

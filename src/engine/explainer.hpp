@@ -8,7 +8,8 @@ namespace pyforcalc::engine {
 // Says what a cell's calls gave, and why it failed.
 class Explainer {
 public:
-    Explainer(Parts& parts, Entries& entries, const Binder& binder) : parts_(parts), entries_(entries), binder_(binder) {}
+    Explainer(Parts& parts, Entries& entries, const Binder& binder)
+        : parts_(parts), entries_(entries), binder_(binder) {}
 
     // For PY.ERROR, which is called in mid-calculation, when nothing can be entered. Where there is doubt it gives the
     // likeliest message and leaves a question. Answering that enters the cell again, which computes PY.ERROR again.
@@ -28,8 +29,8 @@ public:
 private:
     [[nodiscard]] std::optional<std::vector<AnswerPtr>> known_calls(const PyFormula& cell, const Shown& shown,
                                                                     const ObserveCall& observe = {}) const;
-    [[nodiscard]] std::optional<codec::Failure> failure_among(const PyFormula& cell, const std::vector<AnswerPtr>& calls,
-                                                              const Shown& shown) const;
+    [[nodiscard]] std::optional<codec::Failure>
+    failure_among(const PyFormula& cell, const std::vector<AnswerPtr>& calls, const Shown& shown) const;
     [[nodiscard]] std::vector<AnswerPtr> likeliest_failures(const PyFormula& cell) const;
     [[nodiscard]] std::optional<codec::Failure> fault_in_formula(const PyFormula& cell, const Shown& shown) const;
     [[nodiscard]] codec::Failure as_told(const PyFormula& cell, codec::Failure failure) const;

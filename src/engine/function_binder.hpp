@@ -4,8 +4,8 @@
 
 namespace pyforcalc::engine {
 
-// Completes formulas that call the initialization script's functions. Calc doesn't know their names, so such a formula
-// shows #NAME? until it has PY.CALL in it.
+// Completes formulas that call the initialization script's functions. Calc doesn't know their names, so such a call
+// gives #NAME? until it is written with PY.CALL.
 class FunctionBinder {
 public:
     FunctionBinder(Parts& parts, Entries& entries) : parts_(parts), entries_(entries) {}

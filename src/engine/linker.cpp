@@ -62,7 +62,8 @@ private:
     }
 
     void want(const std::string& name, bool may_be_later) {
-        if (const auto source = source_of(name, may_be_later); source && links_.names_from[*source].insert(name).second) {
+        if (const auto source = source_of(name, may_be_later);
+            source && links_.names_from[*source].insert(name).second) {
             unexplored_.emplace_back(name, *source);
         } else if (!source && may_be_later) {
             links_.undefined.insert(name);

@@ -44,8 +44,9 @@ bool Renewals::reads_reformatted_cells(const PyCell& cell) const {
         const auto block = parts_.sheets.block_in(cell.position().sheet, argument);
         return !block || meets_any(*block, reformatted_);
     };
-    return !reformatted_.empty() && (cell.name_makes_handle || std::ranges::any_of(cell.text.typed_ranges, reads_some) ||
- std::ranges::any_of(cell.text.places, reads_some));
+    return !reformatted_.empty() &&
+           (cell.name_makes_handle || std::ranges::any_of(cell.text.typed_ranges, reads_some) ||
+            std::ranges::any_of(cell.text.places, reads_some));
 }
 
 // Inputs are up to date now. An array is in order if it has been computed from them, whether early or since. Calc

@@ -119,13 +119,14 @@ void Settler::look_and_run() {
     if (parts_.runs.follow_edits()) {
         binder_.note_news();
     }
-    std::ranges::copy(parts_.sheets.calculates_automatically() ? compute_changed(changed) : changed,
-                      std::back_inserter(may_name_functions_));
+    if (parts_.sheets.calculates_automatically()) {
+        compute_changed(changed);
+    }
     renewals_.note_reformatted(parts_.sheets.mend_formats());
     if (parts_.background.is_busy()) {
         // Calc announces no change when the results arrive.
         reads_everything_ = true;
-        may_name_functions_ = parts_.sheets.used_blocks();
+        has_missed_changes_ = true;
         fit_finished_cells();
         return;
     }
@@ -155,8 +156,8 @@ void Settler::look_and_run() {
 }
 
 // A spill or a picture's formula that is pasted, or brought back by Undo, makes no call if one of its arguments is an
-// error. Then all that tells of it is an area of errors that wasn't there before. Returns all areas of errors.
-std::vector<Block> Settler::compute_changed(const std::vector<Block>& changed) {
+// error. Then all that tells of it is an area of errors that wasn't there before.
+void Settler::compute_changed(const std::vector<Block>& changed) {
     std::set<Block> errors;
     for (const auto& block : changed) {
         for (const auto& area : parts_.sheets.compute(block)) {
@@ -175,29 +176,29 @@ std::vector<Block> Settler::compute_changed(const std::vector<Block>& changed) {
     std::erase_if(error_areas_, [&](const Block& area) {
         return std::ranges::any_of(changed, [&](const Block& block) { return block.meets(area); });
     });
-    error_areas_.insert(errors.begin(), errors.end());
+    error_areas_.merge(errors);
     parts_.calls.file_last_answer();
     if (!new_errors.empty() && parts_.answers.next_serial() > 1) {
         parts_.index.read(new_errors);
     }
-    return {errors.begin(), errors.end()};
 }
 
 void Settler::look_for_incomplete_formulas(const std::vector<Block>& changed) {
     parts_.calls.file_last_answer();
     const auto may_want_a_python_cell = [](const AnswerPtr& answer) {
         const auto* failure = answer->failure();
-        return failure != nullptr && (failure->message.starts_with("NameError") ||
-                                      failure->message.find("xl") != std::string::npos);
+        return failure != nullptr &&
+               (failure->message.starts_with("NameError") || failure->message.find("xl") != std::string::npos);
     };
     if (std::ranges::any_of(parts_.answers.fresh(), may_want_a_python_cell)) {
         binder_.note_news();
     }
+    const auto blocks = std::exchange(has_missed_changes_, false) ? parts_.sheets.used_blocks() : changed;
     if (std::exchange(looks_at_changed_formulas_, false)) {
-        parts_.index.read(reads_everything_ ? parts_.sheets.used_blocks() : changed);
+        parts_.index.read(blocks);
     }
     binder_.look_at_index();
-    if (function_binder_.bind(std::exchange(may_name_functions_, {}))) {
+    if (function_binder_.bind(blocks)) {
         entries_.catch_up();
         reads_everything_ = true;
     }

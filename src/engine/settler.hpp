@@ -35,7 +35,7 @@ private:
     void while_busy(const std::function<void()>& work);
     void prune_index();
     void look_and_run();
-    std::vector<Block> compute_changed(const std::vector<Block>& changed);
+    void compute_changed(const std::vector<Block>& changed);
     void look_for_incomplete_formulas(const std::vector<Block>& changed);
     bool follow_sheets();
     [[nodiscard]] bool are_answers_plain_as_ever(const std::vector<Block>& changed) const;
@@ -57,7 +57,6 @@ private:
     Renewals& renewals_;
     Binder& binder_;
     FunctionBinder function_binder_{parts_, entries_};
-    std::vector<Block> may_name_functions_;
     std::set<Block> error_areas_;
     std::map<Position, Serial> order_;            // in which Calc has computed cells, as far as is known
     std::map<Position, std::size_t> last_edited_; // in which pass of this step
@@ -67,6 +66,7 @@ private:
     bool gives_up_ = false;
     bool reads_everything_ = false;
     bool looks_at_changed_formulas_ = false;
+    bool has_missed_changes_ = false; // while cells waited
     bool has_undone_formats_ = false;
     bool is_just_loaded_ = false;
     bool is_busy_ = false;

@@ -15,7 +15,8 @@ std::optional<std::u16string> as_one_string(std::u16string_view argument, bool i
         return std::nullopt;
     }
     const auto whole = as_string(*code);
-    const bool was_divided = is_written_by_us || whole.size() > nearly_longest_string || argument == u'(' + literal_for(*code) + u')';
+    const bool was_divided =
+        is_written_by_us || whole.size() > nearly_longest_string || argument == u'(' + literal_for(*code) + u')';
     return was_divided && whole != argument ? std::optional(whole) : std::nullopt;
 }
 

@@ -181,7 +181,9 @@ private:
         return {.function = &function,
                 .begin = bracket.function.begin,
                 .end = close.end(),
-                .code_argument = &function == &own::spill ? as_string(function.short_name) : trimmed(bracket.inside, std::min(bracket.first_argument_end, close.begin)),
+                .code_argument = &function == &own::spill
+                                     ? as_string(function.short_name)
+                                     : trimmed(bracket.inside, std::min(bracket.first_argument_end, close.begin)),
                 .gives_handle = function.gives_handle,
                 .is_split =
                     outer.function.text == u"IF" && before.ends_with(split_start) && after.starts_with(split_end),

@@ -19,7 +19,7 @@ bool calls_python(std::u16string_view formula);
 struct CallSite {
     const OwnFunction* function = nullptr;
     std::size_t begin = 0;
-    std::size_t end = 0; // just past its closing bracket
+    std::size_t end = 0;          // just past its closing bracket
     std::u16string code_argument; // for PY.SPILL, its own name in quotes
     bool gives_handle = false;
     bool is_split = false;       // inside IF(...>="";PY.TEXTS();PY.NUMBERS())
@@ -38,7 +38,7 @@ struct FormulaText {
     bool makes_handles = false;
     bool calls_us = false;                    // as `calls_python`
     std::vector<std::u16string> typed_ranges; // the argument of each PY.RANGE
-    std::vector<std::u16string> places; // the cells that PY.AT and PY.SPILL have read, with their formats
+    std::vector<std::u16string> places;       // the cells that PY.AT and PY.SPILL have read, with their formats
     std::vector<std::u16string> names;        // each use of a named range or expression, without any sheet before it
     bool is_volatile = false; // it calls NOW, RAND, OFFSET or the like, so Calc computes it after every edit
     // It is one call of literal code, on arguments that hold NOW, RAND or RANDBETWEEN and depend on no cell.

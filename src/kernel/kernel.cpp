@@ -150,7 +150,10 @@ Outcome Kernel::run_within_limits(const Job& job) {
             failure->message += ". Python is held to " + describe_memory_limit(limits_.memory_bytes);
         }
     }
-    return {.result = std::move(reply.result), .output = std::move(reply.output), .duration = duration, .remarks = std::move(remarks_)};
+    return {.result = std::move(reply.result),
+            .output = std::move(reply.output),
+            .duration = duration,
+            .remarks = std::move(remarks_)};
 }
 
 void Kernel::use_scripts(codec::Scripts scripts) {

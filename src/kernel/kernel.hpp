@@ -16,8 +16,8 @@ namespace pyforcalc::kernel {
 
 struct Outcome {
     codec::Result result;
-    std::string output{}; // what the code printed
-    Seconds duration{};   // of the call itself, without starting Python
+    std::string output{};                     // what the code printed
+    Seconds duration{};                       // of the call itself, without starting Python
     std::shared_ptr<const Remarks> remarks{}; // null if there are none
 
     static Outcome of_failure(std::string message) { return {.result = codec::Failure{.message = std::move(message)}}; }

@@ -124,7 +124,7 @@ codec::Reply Worker::call(const codec::Call& call, codec::HandleId result_id, Se
                           const Meanwhile& meanwhile) {
     const auto pack = [&] { return codec::pack_call(next_call_id(), call, policy(), result_id); };
     return call.may_leave_object() ? request_to_hold(result_id, std::cref(pack), timeout)
-                             : request(std::cref(pack), timeout, meanwhile);
+                                   : request(std::cref(pack), timeout, meanwhile);
 }
 
 codec::Reply Worker::hold(codec::HandleId id, const codec::HeldRange& range, Seconds timeout) {

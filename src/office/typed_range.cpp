@@ -75,7 +75,8 @@ codec::Cell error_cell_at(const Reference<css::table::XCellRange>& range, sal_In
     const auto code = cell->getError();
     // The formula's own cell reads so while it runs, and Calc would then accept whatever it gives.
     if (code == engine::circular_reference_error && circularity == Circularity::refused) {
-        throw kernel::Refusal("A range that it reads holds a circular reference (Err:522), perhaps this formula itself");
+        throw kernel::Refusal(
+            "A range that it reads holds a circular reference (Err:522), perhaps this formula itself");
     }
     return codec::Cell::of_error(engine::error_of_calc_code(code));
 }

@@ -138,8 +138,8 @@ void FormCall::add_link(const Place& place) {
     is_circular_ |= variables.state == State::circular;
     const auto names = codec::utf8_of(place.detail);
     const auto last = names.substr(names.rfind(' ') + 1);
-    throw kernel::Refusal("It takes " + (last.starts_with('<') ? "a seed or settings" : last) + " from " +
-                          next_mark() + (variables.state == State::unknown ? ", which has yet to run" : ", which failed"));
+    throw kernel::Refusal("It takes " + (last.starts_with('<') ? "a seed or settings" : last) + " from " + next_mark() +
+                          (variables.state == State::unknown ? ", which has yet to run" : ", which failed"));
 }
 
 Block FormCall::spill_at(const Position& position) const {

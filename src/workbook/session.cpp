@@ -29,7 +29,7 @@ std::size_t count_handle_makers(const Document& document) {
     for (const auto& formula : document.python_formulas()) {
         const auto text = FormulaText::parse(formula.text);
         count += text.typed_ranges.size() + std::ranges::count_if(text.calls, &CallSite::gives_handle) +
- std::ranges::count(text.calls, &own::cell, &CallSite::function);
+                 std::ranges::count(text.calls, &own::cell, &CallSite::function);
     }
     return count;
 }

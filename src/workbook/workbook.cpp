@@ -61,7 +61,8 @@ Any Workbook::run(const Any& code, const Arguments& data, bool keeps_result) {
 }
 
 Any Workbook::python_cell(const Any& code, const Any& is_object, std::span<const Any> more) {
-    const auto own = more.size() > 1 && more[0] == Any(from_utf16(python_cell_version)) ? Place::in(more[1]) : std::nullopt;
+    const auto own =
+        more.size() > 1 && more[0] == Any(from_utf16(python_cell_version)) ? Place::in(more[1]) : std::nullopt;
     if (!own) {
         return incomplete_python_cell();
     }
@@ -75,8 +76,8 @@ Any Workbook::python_cell(const Any& code, const Any& is_object, std::span<const
     return form.is_circular() ? error_to_calc(engine::circular_reference_error) : value;
 }
 
-// The settle step will ask Python about the code, and waits for the answer. So Python starts now, when that can go on in
-// the background.
+// The settle step will ask Python about the code, and waits for the answer. So Python starts now, when that can go on
+// in the background.
 Any Workbook::incomplete_python_cell() {
     engine_.note_incomplete_formula();
     codec::Call nothing{.code = u"None", .form = u"values"};

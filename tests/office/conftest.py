@@ -8,7 +8,7 @@ HANG_SECONDS = 240
 # Contracts guard the data path, so the other files would test the same code twice.
 DATA_PATH = {"code", "locale", "formats", "handles", "into_calc", "into_python", "limits", "package", "spill"}
 # So do the engine's, which the laws and the scenarios put to the test.
-DATA_PATH |= {"laws", "laws_together", "laws_undo", "scenarios"}
+DATA_PATH |= {"laws", "laws_together", "laws_undo", "scenarios", "variables", "xl", "functions"}
 # With "dev", a run after an edit needs no release build.
 ONLY_PACKAGE = os.environ.get("PYFORCALC_TEST_OFFICE_PACKAGE")
 

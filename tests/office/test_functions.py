@@ -66,7 +66,7 @@ def test_a_function_that_is_defined_later_and_then_renamed(notebook):
     notebook.set_script("@pyforcalc.function\ndef twice(x): return 2 * x")
     assert notebook["Other.A1"] == 8
     notebook.set_script("@pyforcalc.function\ndef double(x): return 2 * x")
-    assert "twice" in notebook.why("Other.A1")
+    assert "no function TWICE" in notebook.why("Other.A1")
 
 
 def test_a_typing_error_that_is_put_right(notebook):
@@ -90,7 +90,9 @@ def test_in_a_file_that_a_script_wrote(office, notebook, tmp_path):
     path = tmp_path / "book.fods"
     notebook.book.save_as(path)
     text = path.read_text().replace("of:=1+1", "of:=GROSS([.A1])")
-    text = text.replace("of:=2+2", "of:=PY.CELL(&quot;k = xl('A1') * 2&quot;)").replace("of:=3+3", "of:=PY(&quot;k + 1&quot;)")
+    text = text.replace("of:=2+2", "of:=PY.CELL(&quot;k = xl('A1') * 2&quot;)").replace(
+        "of:=3+3", "of:=PY(&quot;k + 1&quot;)"
+    )
     path.with_name("written.fods").write_text(text)
     written = Notebook(office.open(path.with_name("written.fods")))
     assert written.book.values("B1:D1") == [[3, 4, 5]]

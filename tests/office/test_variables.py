@@ -1,6 +1,7 @@
 """Names that Python cells share. tests/laws checks the same on random notebooks."""
 
 import os
+import random
 import signal
 
 import pytest
@@ -176,8 +177,6 @@ def test_reopening(notebook, tmp_path, suffix):
 
 
 def test_a_seed_governs_later_cells(notebook):
-    import random
-
     column(notebook, "random.seed(7)", "random.random()", "random.random()")
     draws = random.Random(7)
     expected = [draws.random(), draws.random()]

@@ -1,7 +1,8 @@
 """A Python cell's references are real ones."""
 
 import pytest
-from harness import DIV0, NA, REF, VALUE, CellError, interpreter
+import uno
+from harness import DIV0, NA, REF, VALUE, CellError, interpreter, properties
 from harness.python_cells import SALES, Notebook, cell
 from harness.spills import TO_BOTTOM, dispatch, type_in, unlock
 
@@ -47,7 +48,11 @@ def test_every_kind_of_reference_follows_new_rows_after_reopening(with_pandas, t
     on_data = ["Data!A1:E5", "Data.A1:E5", "$data.a1:Data.E5", "Data!A:E", "Data!B1:D", "Data!1:5", "fixed", "Growing"]
     codes = [UNITS.format(reference) for reference in [*on_data, "Sales[#All]", "Sales"]]
     codes += ["xl('Sales[units]')[0].sum()", "xl('Sales')[3].sum() * xl('Rate') * 2"]
-    others = ["xl(\"'My data'!A1:E5\", headers=True).units.sum()", UNITS.format("My data!A:E"), UNITS.format("v1.2!A:E")]
+    others = [
+        "xl(\"'My data'!A1:E5\", headers=True).units.sum()",
+        UNITS.format("My data!A:E"),
+        UNITS.format("v1.2!A:E"),
+    ]
     notebook["A1"] = [[cell(code)] for code in codes + others]
     read = lambda: [notebook[f"A{row + 1}"] for row in range(len(codes + others))]  # noqa: E731
     assert read() == [19] * len(codes + others), notebook.book.failures()
@@ -116,7 +121,7 @@ def test_an_open_range_can_be_filled_down_and_survives_deleted_rows(with_pandas)
     with_pandas["C1"] = cell("xl('A1:A')[0].sum()")
     assert with_pandas["C1"] == 7
     with_pandas.range("C1:C3").fillAuto(TO_BOTTOM, 1)
-    with_pandas.range("A9").Rows.removeByIndex(0, 2)
+    with_pandas.range("A9:A10").Rows.removeByIndex(0, 2)
     with_pandas["A20"] = 10
     assert [with_pandas[f"C{row}"] for row in (1, 2, 3)] == [17, 16, 14]
 
@@ -138,7 +143,7 @@ def test_copying_to_another_sheet_and_workbook(office, notebook):
 def test_text_that_is_copied_from_a_formula_runs_in_its_own_name(notebook):
     notebook["A1"] = [[1], [5]]
     notebook["B1"] = [[cell("k = xl('A1')"), cell("k * 10")]]
-    notebook["B9"] = notebook.range("B1").Formula if notebook["C1"] == 10 else ""
+    assert notebook["C1"] == 10
     notebook["B9"] = notebook.range("B1").Formula.replace("AT(A1)", "AT(A2)")
     assert [notebook[address] for address in ("B1", "C1", "B9")] == [1, 10, 5]
 
@@ -154,17 +159,10 @@ def test_sorting(notebook):
     notebook["A1"] = [[number, cell(f"n = xl('A{row + 1}') * 10")] for row, number in enumerate([3, 1, 2])]
     notebook["D9"] = cell("n")
     assert notebook["D9"] == 20
-    notebook.range("A1:B3").sort(notebook.range("A1:B3").createSortDescriptor()[:0] + sort_by_first_column())
+    first_column = uno.createUnoStruct("com.sun.star.table.TableSortField")
+    first_column.IsAscending = True
+    notebook.range("A1:B3").sort(properties(SortFields=uno.Any("[]com.sun.star.table.TableSortField", (first_column,))))
     assert [notebook[address] for address in ("B1", "B2", "B3", "D9")] == [10, 20, 30, 30]
-
-
-def sort_by_first_column():
-    import uno
-    from harness import properties
-
-    field = uno.createUnoStruct("com.sun.star.table.TableSortField")
-    field.IsAscending = True
-    return tuple(properties(SortFields=uno.Any("[]com.sun.star.table.TableSortField", (field,))))
 
 
 @pytest.mark.parametrize("suffix", [".ods", ".xlsx"])
@@ -245,8 +243,10 @@ class TestSpills:
 
     def test_py_spill_in_ordinary_formulas(self, notebook):
         notebook["A1"] = 2
-        notebook["B1"] = "=PY(\"[[chr(97 + n), n] for n in range(int(data))] or 1 / 0\";A1)"
-        notebook["E1"] = [['=VLOOKUP("c";PY.SPILL(B1);2;0)', "=ROWS(PY.SPILL(B1))", "=ROWS(PY.SPILL(A1))", "=PY.SPILL(B1)"]]
+        notebook["B1"] = '=PY("[[chr(97 + n), n] for n in range(int(data))] or 1 / 0";A1)'
+        notebook["E1"] = [
+            ['=VLOOKUP("c";PY.SPILL(B1);2;0)', "=ROWS(PY.SPILL(B1))", "=ROWS(PY.SPILL(A1))", "=PY.SPILL(B1)"]
+        ]
         assert [notebook[address] for address in ("E1", "F1", "G1", "H1")] == [NA, 2, 1, [["a", 0], ["b", 1]]]
         notebook["A1"] = 3
         assert [notebook[address] for address in ("E1", "F1")] == [2, 3]

@@ -1,7 +1,7 @@
 #include "office/sheets/uno_sheets.hpp"
 
-#include "office/cell_ranges.hpp"
 #include "formula/python_cell.hpp"
+#include "office/cell_ranges.hpp"
 #include "office/place_text.hpp"
 #include "office/references.hpp"
 #include "office/scoped.hpp"
@@ -13,8 +13,8 @@
 #include <com/sun/star/sheet/XCellRangeAddressable.hpp>
 #include <com/sun/star/sheet/XCellRangeData.hpp>
 #include <com/sun/star/sheet/XNamedRange.hpp>
-#include <com/sun/star/util/XModifiable.hpp>
 #include <com/sun/star/sheet/XSpreadsheetDocument.hpp>
+#include <com/sun/star/util/XModifiable.hpp>
 
 #include <algorithm>
 
@@ -88,7 +88,8 @@ std::vector<engine::NamedExpression> UnoSheets::names() const {
 }
 
 std::vector<std::u16string> UnoSheets::sheet_names() const {
-    return names_of_elements(as<css::container::XNameAccess>(as<css::sheet::XSpreadsheetDocument>(document_.model())->getSheets()));
+    return names_of_elements(
+        as<css::container::XNameAccess>(as<css::sheet::XSpreadsheetDocument>(document_.model())->getSheets()));
 }
 
 std::vector<std::u16string> UnoSheets::table_names() const {

@@ -80,7 +80,7 @@ class Notebook:
     def take_runs(self):
         """With COUNTING_SCRIPT: the tags that have run since the last time, in order."""
         self.book.settle()
-        self["Z99"] = '=PY("import sys; sys.__dict__.pop(\'ran\', \'\')")'
+        self["Z99"] = "=PY(\"import sys; sys.__dict__.pop('ran', '')\")"
         tags = self.range("Z99").String
         self["Z99"] = ""
         return tags
