@@ -231,8 +231,8 @@ def test_a_fitted_formula_leaves_the_readers_of_its_frame_apart(workers):
 
 
 def test_what_is_derived_from_a_frame_does_not_depend_on_its_siblings(lab):
-    lab.fill(FRAME, "one = df.x; 0", "two = df[['x', 'c']]; 0", "three = df.assign(k=a[0]); 0", "len(df)")
-    lab.set(1, "one = df.y; 0")
+    lab.fill(FRAME, "one = df.x * 2; 0", "two = df[['x', 'y']]; 0", "three = df.assign(k=a[0]); 0", "len(df)")
+    lab.set(1, "one = df.y * 2; 0")
     assert lab.ran == [1]
 
 

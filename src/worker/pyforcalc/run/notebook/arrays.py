@@ -51,13 +51,21 @@ def reduce_array(array: Any) -> tuple[Any, ...] | None:
     return _empty, layout, (pieces, array.flags.writeable), None, None, _fill_from_pieces
 
 
-def reduce_pandas(value: Any, reduce: Callable[[Any], Any]) -> Any:
-    """Leaves out caches, and the memory that frames share: a copy would lose pandas' record of that sharing."""
+def frames_have_views() -> bool:
+    """Whether a change to a frame can show in a column or slice that was taken from it, as it does before pandas 3."""
+    pandas = sys.modules.get("pandas")
+    if pandas is None or not pandas.__version__.startswith(("1.", "2.")):
+        return False
+    return getattr(pandas.options.mode, "copy_on_write", False) is not True
+
+
+def reduce_pandas(value: Any, reduce: Callable[[Any], Any], keeps_views: bool) -> Any:
+    """Leaves out caches. With copy-on-write, frames must stop sharing memory, as pandas' record of that is lost."""
     pandas = sys.modules["pandas"]
     if type(value) is pandas.Index:
         return pandas.Index, (value.copy(deep=True).values, value.dtype, False, value.name, False)
     if isinstance(value, (pandas.DataFrame, pandas.Series, pandas.Index)):
-        value = value.copy(deep=True)
+        value = value.copy(deep=not keeps_views or isinstance(value, pandas.Index))
     reduced = reduce(value)
     if isinstance(reduced, tuple) and len(reduced) > 2 and type(reduced[2]) is dict:
         state = {key: part for key, part in reduced[2].items() if key != "_cache"}

@@ -17,7 +17,7 @@ from typing import Any
 
 from pyforcalc.convert.recognize import is_a
 from pyforcalc.run.notebook import kinds
-from pyforcalc.run.notebook.arrays import Piece, piece_of, reduce_array, reduce_pandas
+from pyforcalc.run.notebook.arrays import Piece, frames_have_views, piece_of, reduce_array, reduce_pandas
 from pyforcalc.run.notebook.definitions import is_definition, needs_of, state_of
 from pyforcalc.run.program import SCRIPT_FILENAME
 
@@ -84,11 +84,11 @@ class Original(Contents):
 class Snapshot(Contents):
     """Each reader takes a copy."""
 
-    def __init__(self, values: Values, objects: dict[int, object] | None, most_bytes: float) -> None:
+    def __init__(self, values: Values, objects: dict[int, object] | None, most_bytes: float, keeps_views: bool) -> None:
         super().__init__({})
-        writer = _Writer(values, most_bytes)
+        writer = _Writer(values, most_bytes, keeps_views)
         if _PICKLED_NAN in writer.payload:
-            writer = _NanWriter(values, most_bytes)
+            writer = _NanWriter(values, most_bytes, keeps_views)
         self._payload = piece_of(writer.payload)
         self._kept = writer.kept
         self._buffers = writer.buffers
@@ -118,15 +118,22 @@ class Snapshot(Contents):
 
 
 def capture(
-    values: Values, objects: dict[int, object] | None = None, may_copy: bool = True, most_bytes: float = math.inf
+    values: Values,
+    objects: dict[int, object] | None = None,
+    may_copy: bool = True,
+    most_bytes: float = math.inf,
+    is_to_compare: bool = False,
 ) -> Contents:
-    """`objects` gets what can change in the values, by its id."""
+    """`objects` gets what can change in the values, by its id.
+
+    Reading a frame may rearrange its memory, so contents that are only there to compare leave that layout out.
+    """
     if kinds.are_constant(values.values()):
         return Contents(values)
     if may_copy:
         try:
             with _undisturbed():
-                return Snapshot(values, objects, most_bytes)
+                return Snapshot(values, objects, most_bytes, frames_have_views() and not is_to_compare)
         except MemoryError:
             raise
         except Exception:
@@ -196,7 +203,8 @@ class _Output(io.BytesIO):
 
 
 class _Writer(pickle.Pickler):
-    def __init__(self, values: Values, most_bytes: float) -> None:
+    def __init__(self, values: Values, most_bytes: float, keeps_views: bool) -> None:
+        self._keeps_views = keeps_views
         self._output = _Output(most_bytes)
         super().__init__(self._output, _PROTOCOL, buffer_callback=self._output.add_buffer)
         self.kept: list[Any] = []
@@ -225,7 +233,7 @@ class _Writer(pickle.Pickler):
             return self._share(value)
         if kinds.is_unique(value):
             raise TypeError("can't be copied")
-        reduced = _reduce_special(value)
+        reduced = _reduce_special(value, self._keeps_views)
         return self._share(value) if isinstance(reduced, str) else reduced
 
     def changeable_objects(self) -> dict[int, object]:
@@ -258,22 +266,22 @@ class _Writer(pickle.Pickler):
 class _NanWriter(_Writer):
     """`np.nan in values` goes by identity. This is slower, and so only for values that hold a NaN."""
 
-    def __init__(self, values: Values, most_bytes: float) -> None:
+    def __init__(self, values: Values, most_bytes: float, keeps_views: bool) -> None:
         self._nan_names = {id(nan): str(position) for position, nan in enumerate(_nans())}
-        super().__init__(values, most_bytes)
+        super().__init__(values, most_bytes, keeps_views)
 
     def persistent_id(self, value: object) -> str | None:
         return self._nan_names.get(id(value))
 
 
-def _reduce_special(value: Any) -> Any:
+def _reduce_special(value: Any, keeps_views: bool) -> Any:
     kind = type(value)
     if kind is MethodType:
         return MethodType, (value.__func__, value.__self__)
     if kind in _DICT_VIEWS:
         return _DICT_VIEWS[kind], tuple(gc.get_referents(value))
     if str(kind.__module__).partition(".")[0] == "pandas" or is_a(value, "pandas", "DataFrame", "Series"):
-        return reduce_pandas(value, _reduce)
+        return reduce_pandas(value, _reduce, keeps_views)
     if is_a(value, "statsmodels.base.data", "ModelData"):
         # Its own way evaluates the model's formula again, without the names that the formula uses.
         return object.__new__, (kind,), vars(value), None, None, _set_attributes

@@ -77,7 +77,7 @@ class Stage(Loan):
             contents = self._taken[group][0]
             is_written = isinstance(contents, Original) or binds.issuperset(names) or not changes.isdisjoint(names)
             if not is_written:
-                self._before[group] = capture(values_of(names, self._start))
+                self._before[group] = capture(values_of(names, self._start), is_to_compare=True)
 
     def redrawn_figure(self) -> object:
         """A figure of an earlier cell that this one drew on."""
@@ -95,10 +95,11 @@ class Stage(Loan):
         may_share = len(changeable) > 1 or not are_constant(values_of(written, self.namespace).values())
         unchanged = []
         for group, names in self._recipe.sources.items():
-            objects: dict[int, object] = {}
-            before = self._before.get(group)
-            if before and before.is_like(capture(values_of(names, self._start), objects if may_share else None)):
-                if kept := [name for name in names if name not in written]:
+            values, before = values_of(names, self._start), self._before.get(group)
+            if before and before.is_like(capture(values, is_to_compare=True)):
+                if may_share and (kept := [name for name in names if name not in written]):
+                    objects: dict[int, object] = {}
+                    capture(values, objects)
                     unchanged.append((kept, objects))
             else:
                 written.update(names)
