@@ -198,3 +198,9 @@ def test_a_plain_formula_takes_an_object_cell(notebook):
     notebook["A1"] = [[cell("[1, 2, 3]", holds_object=True), py("sum(data)", "A1"), cell("7", holds_object=True)]]
     assert notebook["A1"].startswith("list")
     assert (notebook["B1"], notebook["C1"]) == (6, 7)
+
+
+def test_an_assignment_of_what_no_cells_can_show_is_held_as_an_object(notebook):
+    column(notebook, "cube = [[[1, 2]], [[3, 4]]]", "cube[1][0][1]", "cube")
+    assert notebook["B1"].startswith("list")
+    assert (notebook["B2"], notebook["B3"]) == (4, VALUE)

@@ -74,6 +74,7 @@ class CellCode(Program):
         self.uses = Names(tree, names)
         self.uses.changes -= {*READY_MODULES, *vars(builtins)}
         last = tree.body[-1] if tree.body else None
+        self.ends_with_assignment = isinstance(last, (ast.Assign, ast.AnnAssign, ast.AugAssign))
         if isinstance(last, ast.AugAssign) and isinstance(last.target, ast.Name):
             total = ast.copy_location(ast.Name(last.target.id, ast.Load()), last.target)
             tree.body.append(ast.copy_location(ast.Expr(total), last))

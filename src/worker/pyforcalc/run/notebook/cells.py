@@ -15,6 +15,7 @@ from typing import Any, TypeVar
 from pyforcalc.convert.pictures import drawn_figure
 from pyforcalc.convert.recognize import is_a
 from pyforcalc.errors import Refusal
+from pyforcalc.notes import note
 from pyforcalc.run import script
 from pyforcalc.run.notebook import kinds
 from pyforcalc.run.notebook.cell_code import MARK, CellCode
@@ -138,7 +139,8 @@ class Notebook:
         """`links` has the handle that each name comes from."""
         code.check_xl(links)
         self.release(handle)
-        recipe = Recipe(lambda namespace: code.run_with(namespace, arguments), new_entropy())
+        # A handle is random, and stays the same when a new worker has to make the cell's variables again.
+        recipe = Recipe(lambda namespace: code.run_with(namespace, arguments), entropy=handle)
         needs = self._gather(recipe, code, arguments, links)
         # An interrupt may come while a cell that was run again is clearing up.
         self._loan.keep_namespace()
@@ -150,15 +152,21 @@ class Notebook:
         review_cell(code.source, arguments.items, value, is_shown=not is_object)
         groups = stage.written_groups(code.uses.binds | code.uses.changes)
         held = {name: group for group in groups for name in group.names}
-        shown: Shown | Grid
-        if is_object and not _shows_as_itself(value):
+        shown: Shown | Grid | None = None
+        if not is_object or _shows_as_itself(value):
+            _drop_iterators_in(value, groups)
+            try:
+                shown = convert(value if is_object and value is not None else _figure_or(value, stage))
+            except Refusal as refusal:
+                # The cell is there for its variable, and the cells that read that must not fail with it.
+                if not code.ends_with_assignment:
+                    raise
+                note(f"{refusal}, so the cell holds it as an object")
+        if shown is None:
             held[OBJECT] = _hold_object(value, stage, recipe, groups)
             label = label_of(value)
             shown = grid_from_cells(2, 1, 2, [label, preview_of(value) or label])
             self._remarks.append("object")
-        else:
-            _drop_iterators_in(value, groups)
-            shown = convert(value if is_object and value is not None else _figure_or(value, stage))
         self._hold(handle, held, recipe)
         self._remarks += [f"group\t{' '.join(each.names)}\t{' '.join(sorted(each.needs))}" for each in groups]
         return shown
