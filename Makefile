@@ -1,4 +1,4 @@
-# `make help` lists the targets; docs/development.md explains the build.
+# `make help` lists the targets; docs/internals/development.md explains the build.
 # Rules use relative paths only, so that the checkout's own path may hold a space.
 
 BUILD ?= build

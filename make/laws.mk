@@ -1,4 +1,4 @@
-# The long run of tests/laws; `make test-laws` is the short one. docs/verification.md describes both.
+# The long run of tests/laws; `make test-laws` is the short one. docs/internals/verification.md describes both.
 
 STEPS ?= 20000
 SEED ?= 1

@@ -1,4 +1,4 @@
-# Shows that verification can fail; see docs/verification.md.
+# Shows that verification can fail; see docs/internals/verification.md.
 
 .PHONY: mutants
 mutants: ## Plant faults in a copy, one at a time, and require that each is caught; not part of `make test`

@@ -1,4 +1,4 @@
-# `make verify`; docs/verification.md explains it. Each part verify-NAME leaves NAME.json in the results folder.
+# `make verify`; see docs/internals/verification.md. Each part verify-NAME leaves NAME.json in the results folder.
 
 BUDGET ?= smoke
 EXAMPLES_smoke := 100

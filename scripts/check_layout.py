@@ -1,4 +1,4 @@
-"""Holds src/ to its layers, which docs/architecture.md describes. Run it in the checkout's top folder."""
+"""Holds src/ to its layers, which docs/internals/architecture.md describes. Run it in the checkout's top folder."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
-PAGE = Path("docs/architecture.md")
+PAGE = Path("docs/internals/architecture.md")
 LIBRARY_HEADERS = re.compile(r"(expat|sha2|xxhash)\.h|(osl|rtl|sal)/.*")
 UNO_HEADERS = re.compile(r"(com/sun|org/pyforcalc|cppu|cppuhelper|osl|rtl|sal|salhelper|typelib|uno)/.*")
 

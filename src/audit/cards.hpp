@@ -1,6 +1,6 @@
 #pragma once
 
-// Failure cards: one for each distinct failure of a cell or an anchor. docs/check.md lists their fields.
+// Failure cards: one for each distinct failure of a cell or an anchor. docs/reference/check.md lists their fields.
 
 #include "audit/canonical_json.hpp"
 

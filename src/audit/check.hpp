@@ -22,8 +22,8 @@ struct CheckedWorkbook {
     std::optional<History> history{}; // a workbook that was never saved has none
 };
 
-// Scans the code, runs the anchors, updates the cards, and gives the report that docs/check.md describes. Throws
-// std::runtime_error if nothing can be checked.
+// Scans the code, runs the anchors, updates the cards, and gives the report that docs/reference/check.md describes.
+// Throws std::runtime_error if nothing can be checked.
 Json check(const CheckedWorkbook& workbook, const AskPython& ask);
 
 } // namespace pyforcalc::audit

@@ -7,7 +7,7 @@
 
 namespace pyforcalc::audit {
 
-// What earlier checks of one workbook found: a file in the user's profile, whose format docs/audit.md gives.
+// What earlier checks of one workbook found: a file in the user's profile, whose format docs/reference/audit.md gives.
 class History {
 public:
     // `workbook` is a real path.

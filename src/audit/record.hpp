@@ -1,6 +1,6 @@
 #pragma once
 
-// What a workbook's Python cells gave, as files. docs/audit.md has the format.
+// What a workbook's Python cells gave, as files. docs/reference/audit.md has the format.
 
 #include "audit/canonical_json.hpp"
 #include "codec/cell_name.hpp"

@@ -26,7 +26,8 @@ struct Call {
     MultiData arguments{};
     std::int32_t null_date = usual_null_date;
     bool keeps_result = false; // in the worker, for a handle
-    // For a Python cell or a function: which it is, and what each argument stands for. See docs/wire-format.md.
+    // For a Python cell or a function: which it is, and what each argument stands for. See
+    // docs/internals/wire-format.md.
     std::u16string form{};
 
     [[nodiscard]] bool may_leave_object() const {
@@ -43,12 +44,12 @@ struct HeldRange {
 struct Scripts {
     std::u16string initialization;
     bool shared_namespace = false;
-    std::u16string options{}; // see docs/wire-format.md
+    std::u16string options{}; // see docs/internals/wire-format.md
 
     bool operator==(const Scripts&) const = default;
 };
 
-// What is asked of Python besides running a cell. docs/wire-format.md lists the services.
+// What is asked of Python besides running a cell. docs/internals/wire-format.md lists the services.
 struct ServiceRequest {
     std::u16string service;
     std::u16string text{};

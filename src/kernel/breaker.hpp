@@ -10,7 +10,7 @@
 namespace pyforcalc::kernel {
 
 // Bounds the time that one recalculation loses to faults: calls that time out or take the worker with them.
-// docs/faults.md has the rules. It reads no clock.
+// docs/reference/faults.md has the rules. It reads no clock.
 class Breaker {
 public:
     using Code = std::size_t; // a hash of the text

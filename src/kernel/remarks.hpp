@@ -1,6 +1,6 @@
 #pragma once
 
-// What the worker says about a call besides its result, and about a Python cell's code. docs/wire-format.md has both.
+// What the worker says about a call besides its result, and about a Python cell's code (docs/internals/wire-format.md).
 
 #include "codec/messages.hpp"
 

@@ -27,8 +27,8 @@ MissingValues read_missing_values(const Reference<css::beans::XPropertySet>& doc
 // nothing, if a later version is stored.
 void write_missing_values(const Reference<css::beans::XPropertySet>& document, MissingValues choice);
 
-// The lines under "Options" in docs/wire-format.md, for a worker that will run `script`. Empty if there is nothing to
-// say. The worker imports modules from the folder, so that must be empty unless the workbook is trusted.
+// The lines under "Options" in docs/internals/wire-format.md, for a worker that will run `script`. Empty if there is
+// nothing to say. The worker imports modules from the folder, so that must be empty unless the workbook is trusted.
 std::u16string worker_options(const Reference<css::beans::XPropertySet>& document, std::u16string_view script,
                               const std::filesystem::path& folder_if_trusted);
 

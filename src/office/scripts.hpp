@@ -1,6 +1,6 @@
 #pragma once
 
-// What a workbook stores besides its formulas, in its user-defined properties. docs/scripts.md gives the format.
+// What a workbook stores besides its formulas, in its user-defined properties. See docs/reference/scripts.md.
 
 #include "codec/messages.hpp"
 #include "office/uno.hpp"

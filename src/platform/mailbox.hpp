@@ -9,7 +9,7 @@
 
 namespace pyforcalc::platform {
 
-// Shared memory for a small request and its reply, which spares both sides a sleep (docs/wire-format.md).
+// Shared memory for a small request and its reply, which spares both sides a sleep (docs/internals/wire-format.md).
 // The worker can write to all of it at any time, so nothing read here is more than a claim.
 class Mailbox {
 public:

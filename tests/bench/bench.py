@@ -1,4 +1,4 @@
-"""Measures the release package in a headless Calc. `make bench` runs it; docs/performance.md has the method."""
+"""Measures the release package in a headless Calc. `make bench` runs it; see docs/reference/performance.md."""
 
 import argparse
 import contextlib

@@ -1,4 +1,4 @@
-"""What docs/wire-format.md says that a reader finds. It uses neither codec, so a fault that both share still shows."""
+"""What docs/internals/wire-format.md says that a reader finds. It uses neither codec, so a shared fault shows."""
 
 import math
 import struct

@@ -1,4 +1,4 @@
-"""Checks the laws on random workbooks in a real office. docs/verification.md describes it."""
+"""Checks the laws on random workbooks in a real office. docs/internals/verification.md describes it."""
 
 import argparse
 import contextlib

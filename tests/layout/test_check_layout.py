@@ -9,7 +9,7 @@ import pytest
 SCRIPT = Path(__file__).parents[2] / "scripts" / "check_layout.py"
 WORKER = "src/worker/pyforcalc/"
 SOUND = {
-    "docs/architecture.md": (
+    "docs/internals/architecture.md": (
         "| `src/platform` | No UNO. |\n| `src/ui` | Shared |\n| `src/ui/one`, `src/ui/two` | Features |\n"
         "| `src/cli` | No UNO. |\n"
     ),

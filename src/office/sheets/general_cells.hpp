@@ -2,7 +2,7 @@
 
 // Calc gives each General cell of an array a format like the first cell's, and an amount would show as a date. It does
 // so as it loads an .ods file, and at the next calculation after the first cell is formatted. So we list those cells
-// beforehand. docs/spill.md has the file's format.
+// beforehand. docs/reference/spill.md has the file's format.
 
 #include "office/document.hpp"
 

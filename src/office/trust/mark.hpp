@@ -3,7 +3,7 @@
 #include "office/uno.hpp"
 
 // The document property that says an assistant may have written code here. It can only take trust away, so any value
-// counts, a later version's too. docs/trust.md gives the format.
+// counts, a later version's too. docs/reference/trust.md gives the format.
 namespace pyforcalc::calc {
 
 bool has_assistant_mark(const Reference<XInterface>& document);

@@ -1,1 +1,1 @@
-"""The bytes between the office and the worker (docs/wire-format.md). It is the twin of the C++ in src/codec."""
+"""The bytes between the office and the worker (docs/internals/wire-format.md). Its twin is the C++ in src/codec."""

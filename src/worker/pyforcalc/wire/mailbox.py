@@ -1,4 +1,4 @@
-"""The shared-memory shortcut for a run of small calls (docs/wire-format.md). The stream always works too."""
+"""The shared-memory shortcut for a run of small calls (docs/internals/wire-format.md). The stream always works too."""
 
 from __future__ import annotations
 

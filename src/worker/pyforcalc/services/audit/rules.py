@@ -1,4 +1,4 @@
-"""The scanner's rules. docs/anchors.md says what each one leaves alone, and why."""
+"""The scanner's rules. docs/reference/anchors.md says what each one leaves alone, and why."""
 
 from __future__ import annotations
 
