@@ -2,6 +2,7 @@
 
 #include "codec/cell_name.hpp"
 #include "codec/utf.hpp"
+#include "engine/override.hpp"
 #include "formula/argument_text.hpp"
 
 #include <algorithm>
@@ -305,6 +306,34 @@ void Binder::bind_cell(const std::vector<Member>& members, std::size_t index, co
         }
         entries_.rewrite(*cell, wanted.in_place_of(cell->formula.text, site));
     }
+}
+
+BoundDraft Binder::draft(const Position& position, const kernel::CodeNames& names, const kernel::Remarks* last_run) {
+    known_names_.clear();
+    PyCell own(PyFormula::of({.block = {.first = position}, .text = {}}));
+    const Override unresolved(has_unresolved_, has_unresolved_);
+    const Override<std::optional<codec::Failure>> fault(python_fault_, std::nullopt);
+    BoundDraft draft{.cell = with_references({.cell = &own, .site = {}, .stored = {}, .names = &names})};
+    std::map<Position, LinkedCode> cells{{position, {.names = &names, .last_run = last_run}}};
+    for (const auto& cell : python_formulas(parts_.sheets, parts_.sheets.used_blocks())) {
+        const auto* site =
+            cell.text.is_python_cell() && cell.position() != position ? cell.text.python_cell() : nullptr;
+        const auto stored = site != nullptr ? PythonCell::of(cell.formula.text, *site) : std::nullopt;
+        if (const auto* known = stored ? names_of(stored->code) : nullptr) {
+            const auto* run = parts_.runs.search(cell.position(), id_of_code(stored->code));
+            cells[cell.position()] = {.names = known, .last_run = run != nullptr ? run->remarks.get() : nullptr};
+        } else if (stored) {
+            throw std::runtime_error(python_fault_ ? python_fault_->message : "Python is still calculating; try again");
+        }
+    }
+    const std::vector<Position> positions(std::views::keys(cells).begin(), std::views::keys(cells).end());
+    const std::vector<LinkedCode> codes(std::views::values(cells).begin(), std::views::values(cells).end());
+    const auto links = link_cells(codes).at(std::ranges::find(positions, position) - positions.begin());
+    for (const auto& [source, taken] : links.names_from) {
+        draft.cell.links.emplace_back(link_address(parts_.sheets, positions[source], position), spaced(taken));
+        draft.sources.push_back(positions[source]);
+    }
+    return draft;
 }
 
 void Binder::note_hints(const std::vector<Member>& members, std::size_t index, const Links& links) {

@@ -2,6 +2,7 @@
 
 #include "engine/entries.hpp"
 #include "engine/linker.hpp"
+#include "engine/reports.hpp"
 #include "formula/python_cell.hpp"
 #include "formula/xl_reference.hpp"
 
@@ -21,6 +22,9 @@ public:
     [[nodiscard]] bool has_work() const;
     // The index must hold every Python cell. It asks Python, and so leaves off once a cell waits.
     void bind();
+
+    // As Engine::draft.
+    BoundDraft draft(const Position& position, const kernel::CodeNames& names, const kernel::Remarks* last_run);
 
     // What to add to a Python cell's failure, which only a look at all cells could tell.
     [[nodiscard]] std::string hint_for(const Position& position, std::string_view message) const;

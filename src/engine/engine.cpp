@@ -179,6 +179,17 @@ CellReport Engine::report(const Formula& formula, const CountUses& uses) {
     return steps_->explainer.report(formula, uses);
 }
 
+bool Engine::has_had_notes(std::optional<CodeId> code) const {
+    steps_->calls.file_last_answer();
+    return code
+               ? steps_->answers.of_code(*code).has_had_notes
+               : std::ranges::any_of(steps_->answers.codes(), [](const auto& any) { return any.second.has_had_notes; });
+}
+
+BoundDraft Engine::draft(const Position& position, const kernel::CodeNames& names, const kernel::Remarks* last_run) {
+    return steps_->binder.draft(position, names, last_run);
+}
+
 std::vector<AnswerPtr> Engine::failures_since(Serial& serial) {
     steps_->calls.file_last_answer();
     std::vector<AnswerPtr> failures;

@@ -75,6 +75,10 @@ public:
     void examine(const std::function<void(const CallsOf&)>& work);
     // Runs no code and edits nothing.
     CellReport report(const Formula& formula, const CountUses& uses = {});
+    // Whether any call of this code has left a note; of any code, if none is given.
+    [[nodiscard]] bool has_had_notes(std::optional<CodeId> code) const;
+    // For code with these names in place of whatever is at the position. It edits nothing. Throws, for the user.
+    BoundDraft draft(const Position& position, const kernel::CodeNames& names, const kernel::Remarks* last_run);
     // For each code that has failed since, its latest failure. It sets `serial` for the next time.
     std::vector<AnswerPtr> failures_since(Serial& serial);
     // Enters a formula that is one call again, to learn what it gives. Its code runs only if that isn't known.

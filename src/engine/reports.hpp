@@ -3,6 +3,7 @@
 // What the engine tells people about cells.
 
 #include "engine/edit.hpp"
+#include "formula/python_cell.hpp"
 
 #include <functional>
 
@@ -28,6 +29,12 @@ struct VariablesOfCell {
 
     State state = State::unknown;
     std::u16string handle{}; // if they are ready
+};
+
+// Code that is in no cell yet, with the references and links that it would get.
+struct BoundDraft {
+    PythonCell cell;
+    std::vector<Position> sources{}; // one for each link
 };
 
 enum class Failures : std::uint8_t {

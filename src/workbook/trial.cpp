@@ -1,6 +1,7 @@
 #include "workbook/trial.hpp"
 
 #include "codec/egress.hpp"
+#include "codec/utf.hpp"
 #include "kernel/handle_text.hpp"
 #include "office/from_calc.hpp"
 #include "office/options.hpp"
@@ -9,20 +10,47 @@
 #include "office/trust/source.hpp"
 #include "office/trust/trust.hpp"
 #include "office/typed_range.hpp"
+#include "workbook/form_call.hpp"
 #include "workbook/office.hpp"
 #include "workbook/workbook.hpp"
 
+#include <com/sun/star/container/XNameAccess.hpp>
 #include <com/sun/star/frame/XModel.hpp>
+#include <com/sun/star/sheet/XDatabaseRange.hpp>
 
 #include <algorithm>
 
 namespace pyforcalc::calc {
+namespace {
+
+// What Calc would pass for one of a Python cell's references.
+Any value_of_reference(Workbook& workbook, const Position& own, std::u16string_view argument,
+                       const Trial::Evaluate& evaluate) {
+    const auto address = address_in(argument);
+    if (argument == place_argument(address, whole_table)) {
+        const auto tables = workbook.document().model()->getPropertyValue("DatabaseRanges");
+        const auto table = as<css::container::XNameAccess>(tables)->getByName(from_utf16(address));
+        const auto block = block_of(as<css::sheet::XDatabaseRange>(table)->getDataArea());
+        return Any(Place{.block = block, .detail = std::u16string(whole_table)}.text());
+    }
+    if (const auto block = workbook.sheets().block_in(own.sheet, address)) {
+        const auto detail = argument == place_argument(address, whole_spill) ? whole_spill : u"";
+        return Any(Place{.block = *block, .detail = std::u16string(detail)}.text());
+    }
+    if (!evaluate) {
+        throw kernel::Refusal("Only a cell can read " + codec::utf8_of(address) + ", which Calc has to work out");
+    }
+    return evaluate(argument);
+}
+
+} // namespace
 
 // The cache is copied, because the office goes on using its own meanwhile.
 Trial::Trial(Office& office, Workbook& workbook, TrialRequest request)
     : settings_(office.settings()),
       kernel_(office.package(), std::make_shared<environment::PlacesCache>(*office.python_places())),
-      call_{.code = std::move(request.code), .null_date = null_date_of(workbook.document().model())} {
+      call_{.code = std::move(request.code), .null_date = null_date_of(workbook.document().model())},
+      cell_(request.cell) {
     auto& policy = Trust::get(office.context()).policy();
     policy.refresh();
     if (policy.are_macros_disabled()) {
@@ -61,18 +89,103 @@ Trial::Trial(Office& office, Workbook& workbook, TrialRequest request)
     }
 }
 
+void Trial::read_code(kernel::IsCancelled is_cancelled) {
+    names_reply_ = ask({.service = u"names", .text = call_.code}, std::move(is_cancelled));
+}
+
+bool Trial::bind(Office& office, Workbook& workbook, const Evaluate& evaluate) {
+    if (!names_reply_) {
+        read_code([] { return false; });
+    }
+    const auto names = kernel::CodeNames::parse(names_reply_.value().result);
+    if (!names) {
+        return false;
+    }
+    const auto [position, is_object] = cell_.value();
+    auto draft = workbook.engine().draft(position, *names, last_remarks_.get());
+    const auto is_same = [](const auto& one, const auto& other) {
+        return one.address == other.address && one.names == other.names;
+    };
+    if (bound_ && std::ranges::equal(bound_->links, draft.cell.links, is_same)) {
+        return false;
+    }
+    bound_ = draft.cell;
+    std::vector<Any> references;
+    for (const auto& reference : draft.cell.references) {
+        const auto place =
+            Place::in(references.emplace_back(value_of_reference(workbook, position, reference, evaluate)));
+        if (place && place->block.contains(position)) {
+            throw kernel::Refusal("The code reads " + workbook.document().name_of(place->block) +
+                                  ", which holds its own cell: that is a circle");
+        }
+    }
+    call_ = FormCall(office, workbook.session(), workbook.document(), nullptr)
+                .of_cell(Any(from_utf16(draft.cell.code)), is_object, references)
+                .value();
+    if (FormCall::outcome_without_python(call_)) {
+        return true;
+    }
+    for (auto& argument : call_.arguments) {
+        if (auto* id = std::get_if<codec::HandleId>(&argument)) {
+            *id = copy_handle(*workbook.session().held_for(*id));
+        }
+    }
+    for (std::size_t index = 0; index < draft.sources.size(); ++index) {
+        add_link(workbook, draft.sources[index], draft.cell.links[index].names);
+    }
+    return true;
+}
+
+void Trial::add_link(Workbook& workbook, const Position& source, const std::u16string& names) {
+    using State = engine::VariablesOfCell::State;
+    const auto [state, handle] = workbook.engine().variables_at(source);
+    const auto* held = workbook.session().held_for(handle);
+    if (held == nullptr) {
+        const auto last = codec::utf8_of(names.substr(names.rfind(u' ') + 1));
+        throw kernel::Refusal("The code takes " + (last.starts_with('<') ? "a seed or settings" : last) + " from " +
+                              workbook.document().name_of({.first = source}) +
+                              (state == State::waiting   ? ", which is still being calculated"
+                               : state == State::unknown ? ", which has yet to run"
+                                                         : ", which failed"));
+    }
+    call_.form += u"\nlink\t" + names;
+    call_.arguments.emplace_back(copy_handle(*held));
+}
+
 TrialOutcome Trial::run(kernel::IsCancelled is_cancelled) {
     kernel_.cancel_when(std::move(is_cancelled));
-    auto opening = ask_gallery(u"open");
-    TrialOutcome outcome{.result = std::move(opening.result), .output = std::move(opening.output)};
+    auto opening = cell_ && !bound_ ? std::optional(names_reply_.value()) : FormCall::outcome_without_python(call_);
+    if (!opening) {
+        opening = ask_gallery(u"open");
+        opening->output.insert(0, names_reply_ ? std::exchange(names_reply_->output, {}) : "");
+    }
+    TrialOutcome outcome{.result = std::move(opening->result), .output = std::move(opening->output)};
     if (!std::holds_alternative<codec::Failure>(outcome.result)) {
         auto answer = kernel_.run(call_, settings_);
         outcome.result = std::move(answer.result);
         outcome.output += answer.output;
+        if (last_remarks_ = answer.remarks; last_remarks_) {
+            outcome.notes = last_remarks_->notes;
+            const auto* held = last_remarks_->is_object ? kernel_.handles().find(last_remarks_->handle) : nullptr;
+            outcome.object_preview = held != nullptr ? held->preview : u"";
+        }
         fetch_figures(outcome);
     }
     kernel_.stop();
+    copies_.clear();
+    show_addresses(outcome);
     return outcome;
+}
+
+void Trial::show_addresses(TrialOutcome& outcome) const {
+    const auto show = [&](std::string& text) {
+        text = bound_ ? codec::utf8_of(bound_->with_addresses(codec::utf16_of(text))) : text;
+    };
+    std::ranges::for_each(outcome.notes, show);
+    if (auto* failure = std::get_if<codec::Failure>(&outcome.result)) {
+        show(failure->message);
+        show(failure->traceback);
+    }
 }
 
 kernel::Outcome Trial::ask(const codec::ServiceRequest& request, kernel::IsCancelled is_cancelled) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "formula/python_cell.hpp"
 #include "kernel/kernel.hpp"
 #include "office/document.hpp"
 
@@ -17,16 +18,25 @@ struct TrialOutcome {
     std::vector<std::string> figures{}; // PNG files: those drawn besides a result that is a picture
     std::size_t figures_left_out = 0;
     std::string figure_fault{}; // why one of those could not be drawn
+    std::vector<std::string> notes{};
+    std::u16string object_preview{}; // the start of an object cell's object
 };
 
 // A typed range, or a plain argument as Calc would pass it.
 using TrialArgument = std::variant<Block, Any>;
+
+// Where code runs as a Python cell, in place of whatever is there.
+struct TrialCell {
+    Position position;
+    bool is_object = false;
+};
 
 struct TrialRequest {
     std::u16string code;
     std::vector<TrialArgument> arguments{};
     bool is_trusted = false;
     std::optional<std::u16string> initialization{}; // in place of the workbook's script
+    std::optional<TrialCell> cell{};                // then there are no arguments, and Trial::bind must come first
 };
 
 // Runs code and changes nothing in the workbook. It has a new worker of its own, because even a fresh
@@ -39,17 +49,28 @@ public:
     // handle stands for the handle's value. Trusted code runs outside the sandbox. Throws, with a message for the user.
     Trial(Office& office, Workbook& workbook, TrialRequest request);
 
-    // On any thread, once.
+    // For a Python cell, on any thread: starts Python and has it parse the code, which spares bind() that wait.
+    void read_code(kernel::IsCancelled is_cancelled);
+    // Gives the value of a formula's argument that only Calc can work out, such as a name for an expression.
+    using Evaluate = std::function<Any(std::u16string_view argument)>;
+    // For a Python cell, under the office's lock: reads the cells that xl names, and takes the variables that a cell
+    // there would get. Running the code may show that it needs more, such as a seed: after run(), this is true if it
+    // should run again. Throws, with a message for the user.
+    bool bind(Office& office, Workbook& workbook, const Evaluate& evaluate = {});
+
+    // On any thread: once, or once after each bind(). Its texts hold addresses, not marks.
     TrialOutcome run(kernel::IsCancelled is_cancelled);
     // In place of run(), and as often as wanted: asks one of the worker's services, and the worker stays.
     kernel::Outcome ask(const codec::ServiceRequest& request, kernel::IsCancelled is_cancelled);
 
     [[nodiscard]] std::int32_t null_date() const { return call_.null_date; }
-    // An object can't leave the workbook's worker, so the code that made it runs again.
+    // An object can't leave the workbook's worker, so the code that made it, or a variable, runs again.
     [[nodiscard]] bool remakes_objects() const { return remakes_objects_; }
 
 private:
     codec::HandleId copy_handle(const kernel::Held& wanted);
+    void add_link(Workbook& workbook, const Position& source, const std::u16string& names);
+    void show_addresses(TrialOutcome& outcome) const;
     kernel::Outcome ask_gallery(std::u16string request);
     void fetch_figures(TrialOutcome& outcome);
 
@@ -58,6 +79,10 @@ private:
     codec::Call call_;
     std::map<codec::HandleId, codec::HandleId> copies_; // by the workbook's id
     bool remakes_objects_ = false;
+    std::optional<TrialCell> cell_;
+    std::optional<kernel::Outcome> names_reply_;
+    std::optional<PythonCell> bound_;
+    std::shared_ptr<const kernel::Remarks> last_remarks_;
 };
 
 } // namespace pyforcalc::calc
