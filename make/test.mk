@@ -54,7 +54,7 @@ test-engine: $(BUILD)/dev/engine-tests ## Run the tests of src/formula and src/e
 $(UNIT_TEST_RUNS): test-cpp-%: $(BUILD)/%/unit-tests $(DEV_OXT) $(BARE_PYTHON)
 	RC_PARAMS="$${RC_PARAMS:-seed=1}" $< --gtest_brief=1 $(GTEST_FLAGS)
 
-$(filter-out test-worker test-layout,$(SUITES)): $(TESTED)
+$(filter-out test-worker test-layout test-docs,$(SUITES)): $(TESTED)
 $(SUITES): test-%: $(TEST_PYTHONS)
 	$(PYTHON) -m pytest tests/$* -o cache_dir=$(BUILD)/pytest/$* $(PYTEST_FLAGS)
 

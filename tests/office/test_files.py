@@ -1,9 +1,7 @@
 """Formulas survive saving and reopening."""
 
-import shutil
-
 import pytest
-from harness import CHECKOUT, VALUE, CellError, interpreter, py
+from harness import VALUE, py
 
 
 @pytest.mark.parametrize("suffix", [".ods", ".fods", ".xlsx"])
@@ -28,12 +26,3 @@ def test_the_stored_names_never_change(book, tmp_path):
     stored = (tmp_path / "book.fods").read_text(encoding="utf-8")
     assert "ORG.PYFORCALC.ADDIN.PY(" in stored
     assert "ORG.PYFORCALC.ADDIN.PYTHON(" in stored
-
-
-def test_the_example_computes_on_the_standard_library_alone(office, tmp_path):
-    office.set("Python/Interpreter", interpreter("bare"))
-    book = office.open(shutil.copy(CHECKOUT / "examples/basics.fods", tmp_path))
-    book.recalculate()
-    assert not [value for row in book.values("A1:C20") for value in row if isinstance(value, CellError)]
-    assert book.values("B9:B10") == [[11], ["south"]]
-    assert book.values("A13:B15") == [["south", 510], ["north", 392.5], ["west", 210]]

@@ -183,23 +183,17 @@ def test_fingerprint_follows_behaviour_alone_in_every_python(pool):
     assert function("bare", anchor + plain)["code"] == plain
 
 
-def test_examples_have_no_findings(pool):
+def test_the_example_that_needs_a_cluster_has_no_findings(pool):
+    """tests/cli gives the other examples a whole check."""
     table = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
-    paths = list((Path(__file__).parents[2] / "examples").glob("*.fods"))
-    assert paths
-    for path in paths:
-        assert "PyForCalc.Scripts" not in path.read_text(), "scan the script too"
-        root = ElementTree.fromstring(re.sub(r"<text:s\b.*?>", " ", path.read_text()))
-        codes = []
-        for sheet in root.iter(f"{table}table"):
-            formulas = " ".join(cell.get(f"{table}formula", "") for cell in sheet.iter(f"{table}table-cell"))
-            codes += re.findall(r'ADDIN\.(?:PY|OBJECT)\("([^"]*)"', formulas)
-            for name, first, last in re.findall(r"(?:PY|OBJECT)\(\[\$?(\w*)\.A(\d+)(?::\.A(\d+))?\]", formulas):
-                holder = root.find(f".//{table}table[@{table}name='{name}']") if name else sheet
-                rows = list(holder.iter(f"{table}table-row"))[int(first) - 1 : int(last or first)]
-                codes.append("\n".join("".join(row[0].itertext()) for row in rows))
-        assert len(codes) == len(re.findall(r"ADDIN\.(PY|OBJECT)\(", path.read_text()))
-        assert scan(pool("bare", 1), "", *codes) == {"findings": [], "unread": [], "functions": []}, path.name
+    text = (Path(__file__).parents[2] / "examples" / "dask.fods").read_text()
+    rows = list(ElementTree.fromstring(text).iter(f"{table}table-row"))
+    codes = [
+        "\n".join("".join(row[0].itertext()) for row in rows[int(first) - 1 : int(last or first)])
+        for first, last in re.findall(r"(?:PY|OBJECT)\(\[\.A(\d+)(?::\.A(\d+))?\]", text)
+    ]
+    assert len(codes) == text.count("table:formula") > 0
+    assert scan(pool("bare", 1), "", *codes) == {"findings": [], "unread": [], "functions": []}
 
 
 def test_anchors_do_nothing_in_recalculation(fresh):
