@@ -108,22 +108,20 @@ bool Binder::bind_once() {
     if (!members || !adopt_failed_formulas(*members)) {
         return false;
     }
-    const bool is_on_hold = parts_.calculation.is_on_hold();
-    if (is_on_hold || !run_unknown_cells(*members)) {
-        hints_.clear();
-        overfull_.clear();
-        has_unresolved_ = owes_links_ = false;
-        const auto links = links_of(*members);
-        for (std::size_t index = 0; index < links.size(); ++index) {
-            note_hints(*members, index, links[index]);
-        }
-        for (std::size_t index = 0; index < links.size(); ++index) {
-            parts_.host.contain([&] { bind_cell(*members, index, links[index]); });
-        }
-    } else {
-        is_due_ = true;
+    // What these cells do with names must be known before any link is changed.
+    if (!parts_.calculation.is_on_hold() && run_unknown_cells(*members)) {
         entries_.catch_up();
         return !parts_.background.is_busy();
+    }
+    hints_.clear();
+    overfull_.clear();
+    has_unresolved_ = owes_links_ = false;
+    const auto links = links_of(*members);
+    for (std::size_t index = 0; index < links.size(); ++index) {
+        note_hints(*members, index, links[index]);
+    }
+    for (std::size_t index = 0; index < links.size(); ++index) {
+        parts_.host.contain([&] { bind_cell(*members, index, links[index]); });
     }
     entries_.catch_up();
     return parts_.runs.has_news() && !parts_.background.is_busy();

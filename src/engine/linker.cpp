@@ -6,6 +6,8 @@
 namespace pyforcalc::engine {
 namespace {
 
+constexpr const char* random_state = "<random>";
+
 using CellOfName = std::map<std::string, std::size_t>;
 
 const kernel::NameGroup* group_with(const LinkedCode& cell, const std::string& name) {
@@ -35,11 +37,13 @@ public:
 
     Links links() && {
         const auto& cell = cells_[own_];
-        want_all(cell.names->reads, true);
-        want_all(cell.names->peeks, false);
+        want_all(cell.names->reads);
+        want_all(cell.names->peeks);
         if (cell.last_run != nullptr) {
-            want_all(cell.last_run->reads, true);
-            want_all(cell.last_run->peeks, false);
+            want_all(cell.last_run->peeks);
+        }
+        if (reads(random_state)) {
+            want(random_state);
         }
         if (cell.names->hides) {
             want_every_name();
@@ -53,32 +57,37 @@ public:
     }
 
 private:
-    [[nodiscard]] std::optional<std::size_t> source_of(const std::string& name, bool may_be_later) const {
+    // Only such a name can come from a later cell.
+    [[nodiscard]] bool reads(const std::string& name) const {
+        const auto& cell = cells_[own_];
+        return cell.names->reads.contains(name) || (cell.last_run != nullptr && cell.last_run->reads.contains(name));
+    }
+
+    [[nodiscard]] std::optional<std::size_t> source_of(const std::string& name) const {
         if (const auto earlier = last_writers_.find(name); earlier != last_writers_.end()) {
             return earlier->second;
         }
-        const auto later = may_be_later ? last_definers_.find(name) : last_definers_.end();
+        const auto later = reads(name) ? last_definers_.find(name) : last_definers_.end();
         return later != last_definers_.end() && later->second > own_ ? std::optional(later->second) : std::nullopt;
     }
 
-    void want(const std::string& name, bool may_be_later) {
-        if (const auto source = source_of(name, may_be_later);
-            source && links_.names_from[*source].insert(name).second) {
+    void want(const std::string& name) {
+        if (const auto source = source_of(name); source && links_.names_from[*source].insert(name).second) {
             unexplored_.emplace_back(name, *source);
-        } else if (!source && may_be_later) {
+        } else if (!source && reads(name) && name != random_state) {
             links_.undefined.insert(name);
         }
     }
 
-    void want_all(const kernel::Names& names, bool may_be_later) {
+    void want_all(const kernel::Names& names) {
         for (const auto& name : names) {
-            name == "*" ? want_every_name() : want(name, may_be_later);
+            name == "*" ? want_every_name() : want(name);
         }
     }
 
     void want_every_name() {
         for (const auto& name : std::views::keys(last_writers_)) {
-            want(name, false);
+            want(name);
         }
     }
 
@@ -88,11 +97,11 @@ private:
             return;
         }
         for (const auto& other : group->names) {
-            if (source_of(other, source > own_) == source) {
-                want(other, true);
+            if (source_of(other) == source) {
+                want(other);
             }
         }
-        want_all(group->needs, false);
+        want_all(group->needs);
     }
 
     std::span<const LinkedCode> cells_;
