@@ -126,7 +126,11 @@ private:
             failures.push_back(
                 {{"address", failure.address}, {"message", failure.message}, {"traceback", failure.traceback}});
         }
-        return {{"failures", failures}};
+        auto notes = Json::array();
+        for (const auto& note : distinct_notes_in(*workbook)) {
+            notes.push_back({{"address", note.address}, {"text", note.text}});
+        }
+        return {{"failures", failures}, {"notes", notes}};
     }
 
     std::shared_ptr<Office> office_;

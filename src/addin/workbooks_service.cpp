@@ -89,26 +89,45 @@ public:
         });
     }
 
+    Sequence<org::pyforcalc::CellNote> SAL_CALL getNotes(const Reference<XInterface>& document) override {
+        std::vector<org::pyforcalc::CellNote> notes;
+        with_workbook(document, [&](Workbook& workbook) {
+            for (const auto& note : workbook.notes()) {
+                notes.emplace_back(from_utf8(note.address), from_utf8(note.text));
+            }
+        });
+        return {notes.data(), static_cast<sal_Int32>(notes.size())};
+    }
+
 protected:
-    // Each CellFailure becomes an object with the same three properties.
+    // Each of our structs becomes an object with the same properties.
     Any in_office_types(const Any& result) {
-        Sequence<org::pyforcalc::CellFailure> failures;
-        if (!(result >>= failures)) {
+        std::vector<Any> objects;
+        if (Sequence<org::pyforcalc::CellFailure> failures; result >>= failures) {
+            for (const auto& failure : items(failures)) {
+                objects.push_back(object_with(
+                    {{"Address", failure.Address}, {"Message", failure.Message}, {"Traceback", failure.Traceback}}));
+            }
+        } else if (Sequence<org::pyforcalc::CellNote> notes; result >>= notes) {
+            for (const auto& note : items(notes)) {
+                objects.push_back(object_with({{"Address", note.Address}, {"Text", note.Text}}));
+            }
+        } else {
             return result;
         }
-        Sequence<Any> objects(failures.getLength());
-        std::ranges::transform(items(failures), objects.getArray(), [&](const org::pyforcalc::CellFailure& failure) {
-            const auto object =
-                create<css::beans::XPropertyContainer>(office_->context(), "com.sun.star.beans.PropertyBag");
-            object->addProperty("Address", css::beans::PropertyAttribute::READONLY, Any(failure.Address));
-            object->addProperty("Message", css::beans::PropertyAttribute::READONLY, Any(failure.Message));
-            object->addProperty("Traceback", css::beans::PropertyAttribute::READONLY, Any(failure.Traceback));
-            return Any(object);
-        });
-        return Any(objects);
+        return Any(Sequence<Any>(objects.data(), static_cast<sal_Int32>(objects.size())));
     }
 
 private:
+    Any object_with(const std::vector<std::pair<const char*, OUString>>& properties) {
+        const auto object =
+            create<css::beans::XPropertyContainer>(office_->context(), "com.sun.star.beans.PropertyBag");
+        for (const auto& [name, text] : properties) {
+            object->addProperty(from_utf8(name), css::beans::PropertyAttribute::READONLY, Any(text));
+        }
+        return Any(object);
+    }
+
     Scripts scripts_of(const Reference<XInterface>& document) {
         Scripts scripts;
         with_workbook(document, [&](Workbook& workbook) { scripts = read_scripts(workbook.document().model()); });

@@ -46,7 +46,7 @@ private:
             }
             for (const auto& code : cell.codes) {
                 if (known.insert(code).second) {
-                    codes.push_back({{"where", cell.address}, {"code", code}});
+                    codes.push_back({{"where", cell.address}, {"code", code}, {"is_python_cell", cell.is_python_cell}});
                 }
             }
             if (codes.size() >= codes_in_a_scan || &cell == &workbook_.cells.back()) {
@@ -116,6 +116,10 @@ private:
     }
 
     void observe_cells() {
+        for (const auto& [address, text] : workbook_.cell_notes) {
+            findings_.push_back(
+                {{"rule", "cell-note"}, {"severity", "note"}, {"where", address}, {"line", 0}, {"message", text}});
+        }
         for (const auto& cell : workbook_.cells) {
             if (cell.failure) {
                 seen_.failures.push_back({.trigger = "cell",

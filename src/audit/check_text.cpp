@@ -73,9 +73,9 @@ std::string check_text(const Json& report) {
         }
     };
     add_list("Findings", "findings", [](const Json& finding) {
-        return "  " + text_at(finding, "where") + ", line " + finding.at("line").dump() + ": " +
-               text_at(finding, "severity") + ": " + text_at(finding, "message") + " [" + text_at(finding, "rule") +
-               "]\n";
+        const auto line = finding.at("line") == 0 ? "" : ", line " + finding.at("line").dump();
+        return "  " + text_at(finding, "where") + line + ": " + text_at(finding, "severity") + ": " +
+               text_at(finding, "message") + " [" + text_at(finding, "rule") + "]\n";
     });
     add_list("Functions", "functions", function_text);
     add_list("Open failure cards", "cards", card_text);

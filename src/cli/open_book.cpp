@@ -36,7 +36,7 @@ OpenBook::OpenBook(const BookArguments& arguments, Console& console, const platf
 
 Json OpenBook::recalculate() {
     console_.progress("Calculating");
-    return ask({{"do", "recalculate"}}).at("failures");
+    return ask({{"do", "recalculate"}});
 }
 
 Json OpenBook::ask(const Json& request) {
@@ -51,11 +51,16 @@ Json OpenBook::ask_about_file(const Json& request, const std::string& failure) {
     }
 }
 
-void print_failures(Console& console, const Json& failures) {
+std::size_t print_failures_and_notes(Console& console, const Json& calculation) {
+    const auto& failures = calculation.at("failures");
     for (const auto& failure : failures) {
         console.print(failure.at("address").get<std::string>() + ": " + failure.at("message").get<std::string>() +
                       "\n" + indented(failure.at("traceback").get<std::string>(), 4));
     }
+    for (const auto& note : calculation.at("notes")) {
+        console.print(note.at("address").get<std::string>() + ": note: " + note.at("text").get<std::string>() + "\n");
+    }
+    return failures.size();
 }
 
 } // namespace pyforcalc::cli

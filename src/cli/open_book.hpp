@@ -18,7 +18,7 @@ public:
              const platform::ScratchFolder* output_folder = nullptr);
 
     [[nodiscard]] const std::vector<std::string>& sheets() const { return sheets_; }
-    // Computes every formula again, and gives the cells that failed.
+    // Computes every formula again, and gives {failures, notes}.
     Json recalculate();
     Json ask(const Json& request);
     // The same, but a refusal is BadInput, and starts with `failure`.
@@ -30,6 +30,7 @@ private:
     std::vector<std::string> sheets_;
 };
 
-void print_failures(Console& console, const Json& failures);
+// Takes what `recalculate` gave, and returns how many cells failed.
+std::size_t print_failures_and_notes(Console& console, const Json& calculation);
 
 } // namespace pyforcalc::cli

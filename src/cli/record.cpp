@@ -66,12 +66,11 @@ FreshRecord record_afresh(const BookArguments& arguments, const platform::StopSi
     const Json workbook{{"name", file.filename().string()}, {"sha256", environment::FileVersion::of(file).digest}};
     Console console;
     OpenBook book(arguments, console, signals);
-    const auto failures = book.recalculate();
-    print_failures(console, failures);
+    const auto failures = print_failures_and_notes(console, book.recalculate());
     console.progress("Recording");
     auto snapshot = book.ask({{"do", "snapshot"}});
     snapshot["workbook"] = workbook;
-    return {.files = audit::files_of(snapshot), .cells = snapshot.at("cells").size(), .failures = failures.size()};
+    return {.files = audit::files_of(snapshot), .cells = snapshot.at("cells").size(), .failures = failures};
 }
 
 Status record(const BookArguments& arguments, const fs::path& folder, const platform::StopSignals& signals) {

@@ -33,8 +33,7 @@ Status run(const RunArguments& arguments, const platform::StopSignals& signals) 
     const auto& sheets = book.sheets();
     const std::size_t sheet = arguments.sheet ? position_of_sheet(sheets, *arguments.sheet) : 0;
 
-    const auto failures = book.recalculate();
-    print_failures(console, failures);
+    const auto failures = print_failures_and_notes(console, book.recalculate());
 
     console.progress("Saving");
     auto save = output.is_csv()
@@ -52,10 +51,10 @@ Status run(const RunArguments& arguments, const platform::StopSignals& signals) 
         console.say(arguments.output.string() +
                     " seems to be open in LibreOffice. Use File > Reload to see the result.");
     }
-    if (failures.empty()) {
+    if (failures == 0) {
         return Status::success;
     }
-    console.say(audit::counted(failures.size(), "cell") + " failed; " + arguments.output.string() +
+    console.say(audit::counted(failures, "cell") + " failed; " + arguments.output.string() +
                 " was written all the same.");
     return Status::found_problems;
 }

@@ -1,5 +1,6 @@
 #include "edit/formula_parser.hpp"
 
+#include "formula/functions.hpp"
 #include "formula/spelling.hpp"
 #include "office/strings.hpp"
 
@@ -164,7 +165,10 @@ ParsedFormula FormulaParser::parse(std::u16string_view formula, const Position& 
         if (role == Role::value && !token.Data.hasValue()) {
             throw std::invalid_argument("it holds a value that can't be written");
         }
-        parsed.runs_python |= role == Role::add_in && name_in(token).startsWith("org.pyforcalc.");
+        if (role == Role::add_in && name_in(token).startsWith("org.pyforcalc.")) {
+            parsed.calls_us = true;
+            parsed.runs_python |= own_function(view_of(name_in(token))) != &own::spill;
+        }
         order.add(role);
     }
     order.finish();

@@ -12,6 +12,7 @@ namespace pyforcalc::calc {
 struct ParsedFormula {
     Sequence<css::sheet::FormulaToken> tokens;
     bool runs_python = false;
+    bool calls_us = false; // PY.SPILL does, and runs no code
 };
 
 // Whether a formula may use Calc's own ways to other files, the network, macros and other extensions.

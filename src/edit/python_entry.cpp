@@ -31,6 +31,13 @@ BlockEntry python_entry(const Document& document, const Position& position, std:
     return formula_entry(document, position, python_formula(document, code, ranges), Reach::workbook);
 }
 
+BlockEntry python_cell_entry(const Document& document, const Position& position, std::u16string_view code,
+                             bool is_object) {
+    const auto formula =
+        u'=' + std::u16string(own::cell.api_name) + u'(' + as_string(code) + (is_object ? u";1)" : u")");
+    return formula_entry(document, position, formula, Reach::workbook);
+}
+
 BlockEntry formula_entry(const Document& document, const Position& position, std::u16string_view formula, Reach reach) {
     BlockEntry entry{.block = {.first = position}};
     if (const auto present = document.formula_at(position); present && present->block.first == position) {

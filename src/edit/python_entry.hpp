@@ -10,6 +10,10 @@ namespace pyforcalc::calc {
 BlockEntry python_entry(const Document& document, const Position& position, std::u16string_view code,
                         const std::vector<Block>& ranges);
 
+// The same for a Python cell, as it is typed. Settling completes it.
+BlockEntry python_cell_entry(const Document& document, const Position& position, std::u16string_view code,
+                             bool is_object);
+
 // The same for any formula in the API's syntax.
 BlockEntry formula_entry(const Document& document, const Position& position, std::u16string_view formula, Reach reach);
 

@@ -159,8 +159,12 @@ std::vector<CellFailure> Engine::failures(Failures which) {
 }
 
 std::vector<CellNote> Engine::notes() {
+    settle();
+    steps_->calls.file_last_answer();
     std::vector<CellNote> notes;
-    examine([&](const CallsOf&) { notes = steps_->explainer.notes(); });
+    if (std::ranges::any_of(steps_->answers.codes(), [](const auto& code) { return code.second.has_had_notes; })) {
+        examine([&](const CallsOf&) { notes = steps_->explainer.notes(); });
+    }
     return notes;
 }
 

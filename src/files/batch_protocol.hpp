@@ -7,7 +7,8 @@
 //
 //   {"do": "security"}                       -> {"macros_disabled"}
 //   {"do": "open", "url", "trust"}           -> {"sheets": [NAME]}     `trust` is optional
-//   {"do": "recalculate"}                    -> {"failures": [{"address", "message", "traceback"}]}
+//   {"do": "recalculate"}                    -> {"failures": [{"address", "message", "traceback"}],
+//                                                "notes": [{"address", "text"}]}
 //   {"do": "snapshot"}                       -> {"limits", "versions", "script", "cells"}     for a record
 //   {"do": "check"}                          -> the report of `pyforcalc check --json`
 //   {"do": "save", "url", "filter", "base"}  -> {}     links are made relative to the URL `base`

@@ -28,15 +28,26 @@ std::optional<audit::History> history_of(const Office& office, const Document& d
                           std::filesystem::weakly_canonical(*file));
 }
 
+void add_code(const engine::PyFormula& cell, const std::u16string& code, audit::CheckedCell& checked) {
+    if (const auto shown = shown_code(cell, code)) {
+        if (auto text = to_utf8(from_utf16(*shown)); std::ranges::count(checked.codes, text) == 0) {
+            checked.codes.push_back(std::move(text));
+        }
+    }
+}
+
+bool only_reads_spills(const engine::PyFormula& cell) {
+    return !cell.name_runs_code &&
+           std::ranges::all_of(cell.text.calls, [](const CallSite& call) { return call.function == &own::spill; });
+}
+
 // Only Calc can work out code that a formula builds, or that a name leads to.
 void learn_built_code(const engine::Engine::CallsOf& calls_of, const engine::PyFormula& cell,
                       audit::CheckedCell& checked) {
     std::size_t calls = 0;
     calls_of(cell.position(), [&](const codec::Call& call) {
         ++calls;
-        if (auto code = to_utf8(from_utf16(call.code)); std::ranges::count(checked.codes, code) == 0) {
-            checked.codes.push_back(std::move(code));
-        }
+        add_code(cell, call.code, checked);
     });
     checked.has_unknown_code = calls < cell.text.calls.size() + (cell.name_runs_code ? 1 : 0);
 }
@@ -51,16 +62,23 @@ std::vector<audit::CheckedCell> checked_cells(Workbook& workbook) {
     std::vector<audit::CheckedCell> cells;
     std::map<std::size_t, engine::PyFormula> with_built_code;
     for (auto& cell : cells_that_run_code(workbook)) {
-        audit::CheckedCell checked{.address = document.name_of({.first = cell.position()})};
+        if (only_reads_spills(cell)) {
+            continue;
+        }
+        audit::CheckedCell checked{.address = document.name_of({.first = cell.position()}),
+                                   .is_python_cell = cell.text.python_cell() != nullptr};
         if (const auto failure = failures.extract(checked.address)) {
             (failure.mapped().is_own ? checked.failure : checked.why_not_run) = failure.mapped().message;
         }
+        bool has_built_code = cell.name_runs_code;
         for (const auto& call : cell.text.calls) {
             if (const auto code = engine::written_code(workbook.sheets(), cell, call)) {
-                checked.codes.push_back(to_utf8(from_utf16(*code)));
+                add_code(cell, *code, checked);
+            } else {
+                has_built_code = true;
             }
         }
-        if (checked.codes.size() < cell.text.calls.size() || cell.name_runs_code) {
+        if (has_built_code) {
             with_built_code.emplace(cells.size(), std::move(cell));
         }
         cells.push_back(std::move(checked));
@@ -73,7 +91,9 @@ std::vector<audit::CheckedCell> checked_cells(Workbook& workbook) {
         });
     }
     for (const auto& [address, failure] : failures) {
-        cells.push_back({.address = address, .failure = failure.message});
+        if (failure.is_own) {
+            cells.push_back({.address = address, .failure = failure.message});
+        }
     }
     for (const auto& unloadable : find_unloadable_python(document, engine::Failures::all)) {
         const auto found = std::ranges::find(cells, unloadable.address, &audit::CheckedCell::address);
@@ -88,6 +108,9 @@ std::vector<audit::CheckedCell> checked_cells(Workbook& workbook) {
 std::function<audit::Json()> begin_check(Office& office, Workbook& workbook, kernel::IsCancelled is_cancelled) {
     audit::CheckedWorkbook checked{.cells = checked_cells(workbook),
                                    .history = history_of(office, workbook.document())};
+    for (const auto& note : distinct_notes_in(workbook)) {
+        checked.cell_notes.emplace_back(note.address, to_utf8(from_utf8(note.text)));
+    }
     checked.script_fault = error_of([&] {
                                checked.script =
                                    to_utf8(from_utf16(read_scripts(workbook.document().model()).initialization));

@@ -14,6 +14,9 @@ class Workbook;
 // Those that the workbook knows of, and the formulas that Calc couldn't load.
 std::vector<engine::CellFailure> all_failures_in(Workbook& workbook, engine::Failures which);
 
+// Each text once, for the first cell that has it. It then says how many more do.
+std::vector<engine::CellNote> distinct_notes_in(Workbook& workbook);
+
 // {limits, versions, script, cells}, as a record holds them.
 audit::Json snapshot_of(Office& office, Workbook& workbook);
 

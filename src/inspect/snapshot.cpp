@@ -54,11 +54,18 @@ audit::Json recorded_result(Office& office, const Document& document, const Bloc
 // The outermost call is the last.
 void add_code_and_inputs(audit::Json& entry, const Workbook& workbook, const engine::Engine::CallsOf& calls_of,
                          const engine::PyFormula& cell, InputHasher& hasher) {
-    const auto& calls = cell.text.calls;
-    auto code = calls.empty() ? std::nullopt : engine::written_code(workbook.sheets(), cell, calls.back());
+    std::optional<std::u16string> code;
+    for (const auto& call : cell.text.calls) {
+        if (call.function != &own::spill) {
+            code = engine::written_code(workbook.sheets(), cell, call);
+            code = code ? shown_code(cell, *code) : std::nullopt;
+        }
+    }
     auto inputs = audit::Json::array();
     calls_of(cell.position(), [&](const codec::Call& call) {
-        code = call.code;
+        if (auto shown = shown_code(cell, call.code)) {
+            code = std::move(shown);
+        }
         inputs.push_back(hasher.hashes_of(call));
     });
     entry["code"] = code ? recorded_text(*code) : audit::Json();

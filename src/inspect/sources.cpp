@@ -1,10 +1,14 @@
 #include "inspect/sources.hpp"
 
+#include "audit/words.hpp"
 #include "codec/egress.hpp"
+#include "formula/python_cell.hpp"
 #include "inspect/inspect.hpp"
 #include "inspect/unloadable.hpp"
 #include "office/strings.hpp"
 #include "workbook/trial.hpp"
+
+#include <set>
 
 #include <nlohmann/json.hpp>
 
@@ -13,7 +17,41 @@ namespace pyforcalc::calc {
 std::vector<CellFailure> all_failures_in(Workbook& workbook, Failures which) {
     auto failures = workbook.failures(which);
     add_unloadable_python(workbook.document(), failures);
+    add_uncalled_functions(workbook, failures);
     return failures;
+}
+
+std::vector<engine::CellNote> distinct_notes_in(Workbook& workbook) {
+    std::vector<engine::CellNote> notes;
+    std::map<std::string, std::set<std::string>> cells_by_text;
+    for (const auto& note : workbook.notes()) {
+        auto& cells = cells_by_text[note.text];
+        if (cells.empty()) {
+            notes.push_back(note);
+        }
+        cells.insert(note.address);
+    }
+    for (auto& note : notes) {
+        if (const auto more = cells_by_text.at(note.text).size() - 1; more > 0) {
+            note.text += " (also in " + audit::counted(more, "more cell") + ")";
+        }
+    }
+    return notes;
+}
+
+std::optional<std::u16string> shown_code(const engine::PyFormula& cell, std::u16string code) {
+    for (const auto& call : cell.text.calls) {
+        if (call.function == &own::spill && code == own::spill.short_name) {
+            return std::nullopt;
+        }
+        if (call.function == &own::call && literal_of(call.code_argument) == code) {
+            return code + u"(...)";
+        }
+        if (const auto stored = PythonCell::of(cell.formula.text, call); stored && stored->code == code) {
+            return stored->written_code();
+        }
+    }
+    return code;
 }
 
 audit::AskPython start_auditor(Office& office, Workbook& workbook, kernel::IsCancelled is_cancelled) {

@@ -13,4 +13,8 @@ audit::AskPython start_auditor(Office& office, Workbook& workbook, kernel::IsCan
 // Also those that do so through a named expression.
 std::vector<engine::PyFormula> cells_that_run_code(const Workbook& workbook);
 
+// The code of one of the formula's calls, as people know it: with addresses for the marks, and a call of a function as
+// gross(...). Nothing for PY.SPILL.
+std::optional<std::u16string> shown_code(const engine::PyFormula& cell, std::u16string code);
+
 } // namespace pyforcalc::calc

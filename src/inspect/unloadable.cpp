@@ -1,8 +1,11 @@
 #include "inspect/unloadable.hpp"
 
+#include "codec/utf.hpp"
+#include "edit/script_functions.hpp"
 #include "formula/foreign_names.hpp"
 #include "formula/formula_text.hpp"
 #include "office/strings.hpp"
+#include "workbook/workbook.hpp"
 
 #include <com/sun/star/container/XEnumeration.hpp>
 #include <com/sun/star/container/XEnumerationAccess.hpp>
@@ -50,7 +53,48 @@ std::string why_unloadable(std::u16string_view formula, std::int32_t error) {
     return has_unclosed_string(formula) ? "a string in the formula has no closing quote" : "";
 }
 
+// Calc writes a name that it doesn't know in small letters. A script that fails can't say which functions it has.
+bool names_script_function(const Token& token, const ScriptFunctions& functions, std::u16string_view script) {
+    const auto is_it = [&](std::u16string_view name) { return is_same_name(name, token.text); };
+    if (token.kind != TokenKind::function ||
+        std::ranges::any_of(token.text, [](char16_t unit) { return unit >= u'A' && unit <= u'Z'; })) {
+        return false;
+    }
+    return functions.fault.empty() ? std::ranges::any_of(functions.names, is_it)
+                                   : from_utf16(script).toAsciiLowerCase().indexOf(from_utf16(token.text)) >= 0;
+}
+
 } // namespace
+
+void add_uncalled_functions(Workbook& workbook, std::vector<engine::CellFailure>& failures) {
+    const auto functions = ScriptFunctions::of(workbook.session());
+    if (functions.names.empty() && functions.fault.empty()) {
+        return;
+    }
+    const auto script = workbook.session().initialization_script();
+    const auto cause = functions.fault.empty() ? "it is in an array formula on a protected sheet" : functions.fault;
+    std::set<std::string> listed;
+    for (const auto& failure : failures) {
+        listed.insert(failure.address);
+    }
+    for (const auto& block : workbook.sheets().used_blocks()) {
+        for (const auto& formula : workbook.sheets().formulas_in(block)) {
+            const auto tokens = tokens_of(formula.text);
+            const auto name = std::ranges::find_if(
+                tokens, [&](const Token& token) { return names_script_function(token, functions, script); });
+            if (name == tokens.end()) {
+                continue;
+            }
+            const auto address = workbook.document().name_of({.first = formula.block.first});
+            if (listed.insert(address).second) {
+                failures.push_back(
+                    {.address = address,
+                     .message = "the function " + codec::utf8_of(name->text) + " can't be called: " + cause,
+                     .traceback = {}});
+            }
+        }
+    }
+}
 
 std::vector<engine::CellFailure> find_unloadable_python(const Document& document, engine::Failures which) {
     namespace result = css::sheet::FormulaResult;

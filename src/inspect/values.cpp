@@ -70,6 +70,10 @@ audit::Json InputHasher::known_hashes_of(const codec::Call& call) const {
         hashes.push_back(range != nullptr ? audit::sha256_of(recorded_rows(range->grid, call.null_date))
                                           : handles_.at(std::get<codec::HandleId>(argument)));
     }
+    // Which names a Python cell takes, or whether a table has a header, decides what the same cells mean.
+    if (!call.form.empty()) {
+        hashes.push_back(audit::sha256_of(recorded_text(call.form)));
+    }
     return hashes;
 }
 

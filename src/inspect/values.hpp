@@ -20,7 +20,7 @@ class InputHasher {
 public:
     explicit InputHasher(const Session& session) : session_(session) {}
 
-    // A SHA-256 for each argument.
+    // A SHA-256 for each argument, and one for the form of a call that has one.
     audit::Json hashes_of(const codec::Call& call);
 
 private:

@@ -49,6 +49,11 @@ def py(code, *arguments, style=None):
     return formula(f"ORG.PYFORCALC.ADDIN.PY({';'.join([quoted, *arguments])})", style)
 
 
+def python_cell(code, holds_object=False):
+    """As it is typed."""
+    return formula('PY.CELL("' + code.replace('"', '""') + ('";1)' if holds_object else '")'))
+
+
 def cell(value):
     if value is None:
         return "<table:table-cell/>"

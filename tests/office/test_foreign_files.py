@@ -8,6 +8,7 @@ import openpyxl
 import pytest
 from harness import BUILD, NAME, NUM, REF, CellError, interpreter, properties, py
 from harness.paths import OFFICE_PROGRAMS
+from harness.python_cells import Notebook
 
 LIBREPY = "ORG.EXTENSION.WRITERAGENT.PYTHONFUNCTION."
 NAMESPACES = " ".join(
@@ -290,3 +291,35 @@ def test_code_that_xls_has_cut_does_not_run(office, book, tmp_path):
     book.enter("A1", py("1" + " " * 300 + "+ 1"))
     book.enter("A2", py("1 + 1"))
     assert through_xls(office, book, tmp_path).values("A1:A2") == [[CellError("Err:531")], [2]]
+
+
+def fill_with_python_cells(book):
+    notebook = Notebook(book)
+    notebook.set_script("@pyforcalc.function\ndef gross(net):\n    return net * 1.5")
+    notebook["A1"] = [[2], [4]]
+    notebook["B1"] = "=PY.CELL(\"n = len(xl('A:A')) + len(xl('A2:A'))\")"
+    notebook["B2"] = "=GROSS(A1)"
+    notebook["B3"] = "=SUM(PY.SPILL(C1))"
+    notebook["B4"] = "=PY.CELL(\"sum(xl('B5')) + len(xl('C1#'))\")"
+    notebook["B5"] = '=PY.CELL("[n, n]";1)'
+    notebook["C1"] = '=PY.CELL("list(range(n))")'
+    assert settled(book).values("B1:B4") == [[3], [3], [3], [9]]
+
+
+def assert_python_cells_follow_edits(book):
+    assert settled(book).values("B1:B4") == [[3], [3], [3], [9]]
+    assert_untouched(book)
+    book.fill("A1", [[10], [4], [1]])
+    assert settled(book).values("B1:B4") == [[5], [15], [10], [15]]
+
+
+@pytest.mark.parametrize(("first", "second"), [(".ods", ".ods"), (".ods", ".xlsx"), (".xlsx", ".xlsx")])
+def test_python_cells_saved_without_the_extension(office, book, without_extension, tmp_path, first, second):
+    fill_with_python_cells(book)
+    book.save_as(tmp_path / f"book{first}")
+    assert_python_cells_follow_edits(office.open(without_extension(tmp_path / f"book{first}", second)))
+
+
+def test_python_cells_in_an_xls_file(office, book, tmp_path):
+    fill_with_python_cells(book)
+    assert_python_cells_follow_edits(through_xls(office, book, tmp_path))

@@ -123,7 +123,15 @@ ToolRest ToolRun::begin_on_main_thread() {
                            .workbook = *workbook,
                            .arguments = arguments,
                            .is_trusted = request_.at("trust").get<bool>(),
-                           .is_cancelled = [this] { return is_cancelled_.load(); }});
+                           .is_cancelled = [this] { return is_cancelled_.load(); },
+                           .on_main_thread =
+                               [office](const std::function<void()>& work) {
+                                   const std::lock_guard turn(main_thread_turn());
+                                   calc::run_on_main_thread(office->context(), [&] {
+                                       const auto waiting = office->await_python();
+                                       work();
+                                   });
+                               }});
     share_cancellation(&office->cancels_python());
     const auto awaiting = office->await_python();
     const calc::AtExit leave([&] {

@@ -9,15 +9,22 @@ namespace pyforcalc::chat {
 namespace {
 
 constexpr const char* trust_lost =
-    "The workbook is no longer trusted, since this edit could bring in code: all its Python now runs in the sandbox, "
+    "The workbook is no longer trusted, since this edit could bring in code or change what code runs: all its Python "
+    "now runs in the sandbox, "
     "without files or the network. Tell the user, who can review it and then choose Python > Trust This Workbook, or "
     "save it and run `pyforcalc trust add`.";
 
+bool may_change_code(const ToolCall& call, const calc::Block& block) {
+    const auto& document = call.workbook.document();
+    return takes_code_from_cells(document) || holds_python_cell(document, block) ||
+           may_execute_cells(document, call.workbook.session().initialization_script());
+}
+
 // True if the workbook was trusted until now.
-bool keep_code_in_sandbox(const ToolCall& call, bool runs_python) {
+bool keep_code_in_sandbox(const ToolCall& call, const calc::Block& block, bool runs_python) {
     const auto& document = call.workbook.document();
     const auto trust = calc::Trust::get(call.office.context()).of(document.model());
-    if (call.is_trusted || !(runs_python || trust->is_withdrawn() || takes_code_from_cells(document))) {
+    if (call.is_trusted || !(runs_python || trust->is_withdrawn() || may_change_code(call, block))) {
         return false;
     }
     const bool was_trusted = trust->access().is_trusted;
@@ -47,7 +54,7 @@ std::vector<std::string> enter_for_assistant(const ToolCall& call, const calc::B
         throw calc::EntryRefused("it was cancelled");
     }
     std::vector<std::string> notes;
-    if (keep_code_in_sandbox(call, runs_python)) {
+    if (keep_code_in_sandbox(call, entry.block, runs_python)) {
         notes.emplace_back(trust_lost);
     }
     calc::enter_as_one_step(call.office.context(), call.workbook, entry, "Assistant's edit", call.is_cancelled);

@@ -10,7 +10,8 @@ namespace pyforcalc::chat {
 ToolReply all_or_nothing(const std::function<ToolReply()>& write);
 
 // Enters a checked block as one Undo step, unless it holds something and the call has no `overwrite`. If that could
-// bring in code, the workbook loses its trust first. Returns sentences for the reply's note.
+// bring in code, the workbook loses its trust first. Settle before: formulas that are still as typed don't show that
+// they are Python cells or functions. Returns sentences for the reply's note.
 std::vector<std::string> enter_for_assistant(const ToolCall& call, const calc::BlockEntry& entry, bool runs_python);
 
 } // namespace pyforcalc::chat

@@ -1,5 +1,7 @@
 #include "chat/tools/code_in_cells.hpp"
 
+#include "chat/tools/python_cells.hpp"
+#include "formula/argument_text.hpp"
 #include "formula/foreign_names.hpp"
 #include "formula/formula_text.hpp"
 #include "office/strings.hpp"
@@ -69,7 +71,35 @@ bool a_validity_rule_computes_code(const calc::Reference<css::sheet::XSpreadshee
     });
 }
 
+bool executes_text(std::u16string_view code) {
+    return mentions_name(code, u"exec") || mentions_name(code, u"eval");
+}
+
 } // namespace
+
+bool may_execute_cells(const calc::Document& document, std::u16string_view script) {
+    bool passes_cells = false;
+    bool executes = executes_text(script);
+    for (const auto& formula : document.python_formulas()) {
+        for (const auto& call : calc::FormulaText::parse(formula.text).calls) {
+            const auto code = calc::literal_of(call.code_argument).value_or(u"");
+            // PY with code alone becomes a Python cell as soon as it reaches xl or a variable.
+            const bool may_become_cell = call.is_py() && calc::arguments_of(formula.text, call).size() == 1;
+            if (call.function == &calc::own::cell || may_become_cell) {
+                passes_cells |= mentions_name(code, u"xl");
+                executes |= executes_text(code);
+            }
+            passes_cells |= call.function == &calc::own::call;
+        }
+    }
+    return passes_cells && executes;
+}
+
+bool holds_python_cell(const calc::Document& document, const calc::Block& block) {
+    return std::ranges::any_of(document.formulas_in(block), [](const calc::Formula& formula) {
+        return calc::FormulaText::parse(formula.text).is_python_cell();
+    });
+}
 
 bool takes_code_from_cells(const calc::Document& document) {
     for (std::int32_t index = 0, count = document.sheet_count(); index < count; ++index) {

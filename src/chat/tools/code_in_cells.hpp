@@ -8,4 +8,11 @@ namespace pyforcalc::chat {
 // value anywhere could then become code. Computes nothing.
 bool takes_code_from_cells(const calc::Document& document);
 
+// Whether a Python cell or a function of the script may run a cell's text, as exec(xl("A1")) does. Text gets there by
+// any variable, so it is enough that one of them, or the script, names exec or eval.
+bool may_execute_cells(const calc::Document& document, std::u16string_view script);
+
+// Whether there is a Python cell in the block. Without it, other cells would take their variables from elsewhere.
+bool holds_python_cell(const calc::Document& document, const calc::Block& block);
+
 } // namespace pyforcalc::chat

@@ -1,7 +1,9 @@
 #include "chat/tools/address.hpp"
 #include "chat/tools/formula_json.hpp"
+#include "chat/tools/python_cells.hpp"
 #include "chat/tools/table_json.hpp"
 #include "codec/cell_name.hpp"
+#include "edit/script_functions.hpp"
 #include "office/scripts.hpp"
 #include "office/strings.hpp"
 #include "office/typed_range.hpp"
@@ -199,12 +201,16 @@ void add_python_cells(Json& reply, const ToolCall& call) {
     const auto failure_of = [&](const calc::Formula& formula) {
         return failures.empty() ? failures.end() : failures.find(document.name_of({.first = formula.block.first}));
     };
-    std::vector<calc::Formula> formulas;
-    std::vector<calc::Formula> sound;
-    for (const auto& formula : document.python_formulas()) {
-        (failure_of(formula) != failures.end() ? formulas : sound).push_back(formula);
+    std::map<std::string, std::vector<std::string>> notes;
+    for (const auto& note : call.workbook.notes()) {
+        notes[note.address].push_back(shortened(note.text, 1'000));
     }
-    formulas.insert(formulas.end(), sound.begin(), sound.end());
+    const auto notes_of = [&](const calc::Formula& formula) {
+        return notes.empty() ? notes.end() : notes.find(document.name_of({.first = formula.block.first}));
+    };
+    auto formulas = document.python_formulas();
+    std::ranges::stable_partition(formulas, [&](const auto& formula) { return notes_of(formula) != notes.end(); });
+    std::ranges::stable_partition(formulas, [&](const auto& formula) { return failure_of(formula) != failures.end(); });
     reply["python_cell_count"] = formulas.size();
     reply["python_error_count"] = failures.size();
     add_section(reply, call, "python_cells", formulas.size(), [&](std::size_t index) {
@@ -215,8 +221,24 @@ void add_python_cells(Json& reply, const ToolCall& call) {
                 entry["traceback"] = shortened(failure->second.traceback, 1'000);
             }
         }
+        if (const auto found = notes_of(formulas[index]); found != notes.end()) {
+            entry["notes"] = found->second;
+        }
+        if (const auto variables = variables_of(call, formulas[index]); !variables.empty()) {
+            entry["defines"] = variables;
+        }
         return entry;
     });
+}
+
+void add_functions(Json& reply, const ToolCall& call) {
+    const auto functions = calc::ScriptFunctions::of(call.workbook.session());
+    if (!functions.names.empty()) {
+        add_section(reply, call, "functions", functions.names.size(),
+                    [&](std::size_t index) { return text_json(functions.names[index]); });
+    } else if (!functions.fault.empty()) {
+        add_note(reply, "The script's functions are not known: " + shortened(functions.fault, 1'000));
+    }
 }
 
 void add_script_page(Json& reply, const ToolCall& call, std::u16string_view script) {
@@ -255,6 +277,7 @@ ToolReply describe_workbook(const ToolCall& call) {
     add_section(reply, call, "named_ranges", names.size(),
                 [&](std::size_t index) { return describe_name(document, names[index]); });
     add_python_cells(reply, call);
+    add_functions(reply, call);
     if (call.arguments.value("section", script_section) == script_section) {
         add_script(reply, call);
     }

@@ -1,5 +1,6 @@
 #include "chat/tools/address.hpp"
 #include "chat/tools/formula_json.hpp"
+#include "chat/tools/python_cells.hpp"
 #include "chat/tools/table_json.hpp"
 #include "office/typed_range.hpp"
 
@@ -145,6 +146,7 @@ ToolReply read_range(const ToolCall& call) {
         add_note(reply, "Long text is cut. For the rest, read its cell alone, with next_text_offset as text_offset.");
     }
     add_page_failures(reply, call, page, table);
+    add_python_notes(reply, call, page);
     add_next_page(reply, call, whole, page);
     return {.value = std::move(reply)};
 }

@@ -1,4 +1,5 @@
 #include "chat/tools/address.hpp"
+#include "chat/tools/python_cells.hpp"
 #include "chat/tools/table_json.hpp"
 #include "office/strings.hpp"
 #include "workbook/trial.hpp"
@@ -55,8 +56,7 @@ void put_trial_figures(ToolReply& reply, calc::TrialOutcome& outcome) {
     }
 }
 
-ToolReply reply_of_trial(calc::Trial& trial, const std::function<bool()>& is_cancelled, bool is_trusted) {
-    auto outcome = trial.run(is_cancelled);
+ToolReply reply_of_trial(const calc::Trial& trial, calc::TrialOutcome outcome, bool is_trusted) {
     ToolReply reply{.value = Json::object()};
     put_trial_value(reply, outcome, trial.null_date());
     if (!outcome.output.empty()) {
@@ -66,9 +66,13 @@ ToolReply reply_of_trial(calc::Trial& trial, const std::function<bool()>& is_can
         add_note(reply.value, "The middle of the output is left out; print less to see it.");
     }
     put_trial_figures(reply, outcome);
+    for (const auto& note : outcome.notes) {
+        add_note(reply.value, shortened(note, 1'000));
+    }
     if (trial.remakes_objects()) {
-        add_note(reply.value, "The code of PY.OBJECT ran again for this call, so an object that depends on chance or "
-                              "on other cells' variables may differ from the workbook's.");
+        add_note(reply.value,
+                 "The code of Python cells or of PY.OBJECT ran again for this call, so an object or a variable "
+                 "that depends on chance or on a shared namespace may differ from the workbook's.");
     }
     // The kernel's advice is meant for formulas.
     if (!is_trusted && reply.error.find("pyforcalc trust") != std::string::npos) {
@@ -78,18 +82,56 @@ ToolReply reply_of_trial(calc::Trial& trial, const std::function<bool()>& is_can
     return reply;
 }
 
+// Without a `cell`, it follows all that is on the active sheet.
+calc::Position place_of_trial(const ToolCall& call) {
+    const auto& document = call.workbook.document();
+    return call.arguments.contains("cell") ? block_at(document, call.arguments.at("cell").get<std::string>()).first
+                                           : document.whole_sheet(active_sheet(document)).last();
+}
+
+// Only running the code shows all that it takes from other cells, so it may have to run again with more.
+ToolRest run_as_python_cell(const ToolCall& call, const std::shared_ptr<calc::Trial>& trial) {
+    return [trial, &office = call.office, open = call.workbook.weak_from_this(), is_cancelled = call.is_cancelled,
+            on_main_thread = call.on_main_thread, is_trusted = call.is_trusted] {
+        const auto bind = [&] {
+            bool has_news = false;
+            on_main_thread([&] {
+                const auto workbook = open.lock();
+                if (!workbook) {
+                    throw std::runtime_error("The workbook was closed");
+                }
+                workbook->settle();
+                has_news = trial->bind(office, *workbook);
+            });
+            return has_news;
+        };
+        constexpr int most_runs = 4;
+        trial->read_code(is_cancelled);
+        bind();
+        auto outcome = trial->run(is_cancelled);
+        for (int runs = 1; runs < most_runs && !is_cancelled() && bind(); ++runs) {
+            outcome = trial->run(is_cancelled);
+        }
+        return reply_of_trial(*trial, std::move(outcome), is_trusted);
+    };
+}
+
 } // namespace
 
 ToolRest run_python(const ToolCall& call) {
     call.workbook.settle();
     const auto code = calc::from_utf8(call.arguments.at("code").get<std::string>());
     calc::TrialRequest request{.code = std::u16string(calc::view_of(code)), .is_trusted = call.is_trusted};
+    if (kind_of_code(call) != CodeKind::formula_with_data) {
+        request.cell = {.position = place_of_trial(call)};
+        return run_as_python_cell(call, std::make_shared<calc::Trial>(call.office, call.workbook, std::move(request)));
+    }
     for (const auto& address : call.arguments.value("ranges", Json::array())) {
         request.arguments.emplace_back(block_at(call.workbook.document(), address.get<std::string>()));
     }
     const auto trial = std::make_shared<calc::Trial>(call.office, call.workbook, std::move(request));
     return [trial, is_cancelled = call.is_cancelled, is_trusted = call.is_trusted] {
-        return reply_of_trial(*trial, is_cancelled, is_trusted);
+        return reply_of_trial(*trial, trial->run(is_cancelled), is_trusted);
     };
 }
 

@@ -1,5 +1,6 @@
 #include "chat/tools/address.hpp"
 #include "chat/tools/assistant_edit.hpp"
+#include "chat/tools/python_cells.hpp"
 #include "chat/tools/table_json.hpp"
 #include "edit/python_entry.hpp"
 #include "office/strings.hpp"
@@ -20,7 +21,12 @@ calc::BlockEntry entry_for_call(const ToolCall& call) {
     for (const auto& address : call.arguments.value("ranges", Json::array())) {
         ranges.push_back(block_at(document, address.get<std::string>(), place.first.sheet));
     }
-    auto entry = calc::python_entry(document, place.first, calc::view_of(calc::from_utf8(code)), ranges);
+    const auto text = calc::from_utf8(code);
+    const auto kind = kind_of_code(call);
+    auto entry =
+        kind == CodeKind::formula_with_data
+            ? calc::python_entry(document, place.first, calc::view_of(text), ranges)
+            : calc::python_cell_entry(document, place.first, calc::view_of(text), kind == CodeKind::object_cell);
     if (place != entry.block && place != calc::Block{.first = place.first}) {
         throw calc::EntryRefused("`cell` must be one cell, such as " + document.name_of({.first = place.first}) +
                                  ". The result spills from there by itself");
@@ -41,6 +47,7 @@ std::optional<calc::CellFailure> failure_at(const ToolCall& call, const calc::Po
 } // namespace
 
 ToolReply set_python_cell(const ToolCall& call) {
+    call.workbook.settle();
     return all_or_nothing([&] {
         const auto& document = call.workbook.document();
         const auto entry = entry_for_call(call);
@@ -58,6 +65,7 @@ ToolReply set_python_cell(const ToolCall& call) {
         } else {
             const auto formula = document.formula_at(position);
             reply.value["result"] = preview_of(call, formula ? formula->block : calc::Block{.first = position});
+            add_python_notes(reply.value, call, {.first = position});
         }
         for (const auto& note : notes) {
             add_note(reply.value, note);

@@ -22,6 +22,8 @@ struct ToolCall {
     const Json& arguments; // they fit the tool's input schema
     bool is_trusted;       // the user passed --trust
     std::function<bool()> is_cancelled;
+    // For the rest of a tool, to turn to the workbook once more.
+    std::function<void(const std::function<void()>&)> on_main_thread;
 };
 
 struct ToolReply {

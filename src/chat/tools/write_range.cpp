@@ -1,5 +1,6 @@
 #include "chat/tools/address.hpp"
 #include "chat/tools/assistant_edit.hpp"
+#include "chat/tools/python_cells.hpp"
 #include "chat/tools/table_json.hpp"
 #include "chat/tools/written_cells.hpp"
 #include "office/sheets/obstacles.hpp"
@@ -47,7 +48,7 @@ void report_failed_formulas(const ToolCall& call, const WrittenCells& cells, Jso
     }
     add_note(reply, std::to_string(failed.size()) + " of the formulas written show an error; see formula_errors.");
     failed.resize(std::min(failed.size(), most_failed_formulas));
-    const auto failures = cells.runs_python ? call.workbook.failures() : std::vector<calc::CellFailure>();
+    const auto failures = cells.calls_us ? call.workbook.failures() : std::vector<calc::CellFailure>();
     for (const auto& position : failed) {
         const auto name = document.name_of({.first = position});
         Json entry{{"cell", name}, {"error", CellTable::read(call, {.first = position}).value(0, 0).at("error")}};
@@ -62,6 +63,7 @@ void report_failed_formulas(const ToolCall& call, const WrittenCells& cells, Jso
 } // namespace
 
 ToolReply write_range(const ToolCall& call) {
+    call.workbook.settle();
     return all_or_nothing([&]() -> ToolReply {
         const auto& document = call.workbook.document();
         const auto& rows = call.arguments.at("values");
@@ -79,6 +81,7 @@ ToolReply write_range(const ToolCall& call) {
         if (!cells.formulas.empty()) {
             reply["result"] = preview_of(call, block);
             report_failed_formulas(call, cells, reply);
+            add_python_notes(reply, call, block);
         }
         return {.value = std::move(reply)};
     });

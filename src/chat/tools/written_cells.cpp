@@ -2,8 +2,11 @@
 
 #include "chat/tools/array_use.hpp"
 #include "chat/tools/iso_time.hpp"
+#include "chat/tools/reply_text.hpp"
 #include "edit/formula_parser.hpp"
+#include "edit/script_functions.hpp"
 #include "engine/error_codes.hpp"
+#include "formula/function_calls.hpp"
 #include "office/from_calc.hpp"
 #include "office/strings.hpp"
 
@@ -129,8 +132,9 @@ private:
         if (!parser_) {
             parser_.emplace(call_.workbook.document(),
                             call_.is_trusted ? calc::Reach::anywhere : calc::Reach::workbook);
+            functions_ = calc::ScriptFunctions::of(call_.workbook.session());
         }
-        const auto parsed = parser_->parse(calc::view_of(calc::from_utf8(formula)), position);
+        const auto parsed = parse(calc::view_of(calc::from_utf8(formula)), position);
         content <<= parsed.tokens;
         if (seems_to_need_array(calc::view_of(calc::from_utf8(formula)))) {
             cells_.notes.insert("Check the result: these are no array formulas, and nothing spills. Where one value is "
@@ -138,14 +142,28 @@ private:
                                 "SUMPRODUCT, SUMIFS or set_python_cell.");
         }
         cells_.runs_python |= parsed.runs_python;
+        cells_.calls_us |= parsed.calls_us;
         cells_.formulas.push_back(position);
         return calc::EntryKind::formula;
+    }
+
+    [[nodiscard]] calc::ParsedFormula parse(std::u16string_view formula, const calc::Position& position) const {
+        try {
+            return parser_.value().parse(calc::with_functions_called(formula, functions_.names), position);
+        } catch (const std::invalid_argument& error) {
+            if (functions_.fault.empty()) {
+                throw;
+            }
+            throw std::invalid_argument(std::string(error.what()) + ". The script's functions are not known: " +
+                                        shortened(functions_.fault, 2 * brief_text));
+        }
     }
 
     const ToolCall& call_;
     WrittenCells& cells_;
     std::int32_t null_date_;
     std::optional<calc::FormulaParser> parser_;
+    calc::ScriptFunctions functions_;
 };
 
 } // namespace

@@ -12,6 +12,7 @@ struct WrittenCells {
     calc::BlockEntry entry;
     std::vector<calc::Position> formulas{};
     bool runs_python = false;
+    bool calls_us = false;         // PY.SPILL does, and runs no code
     std::set<std::string> notes{}; // on what wasn't taken just as it was written
 
     // `rows` has the block's shape. Changes nothing. Throws, naming the cell.

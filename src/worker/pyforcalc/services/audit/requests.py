@@ -11,6 +11,7 @@ from typing import Any
 
 from pyforcalc.errors import Refusal
 from pyforcalc.run.failure import describe
+from pyforcalc.run.notebook.cell_code import CellCode
 from pyforcalc.run.program import FILENAME, SCRIPT_FILENAME, Program
 from pyforcalc.services.audit.anchors import list_anchors, run_anchor
 from pyforcalc.services.audit.fingerprint import fingerprint
@@ -52,7 +53,7 @@ def _packages() -> dict[str, str]:
     return dict(sorted(versions.items()))
 
 
-def _scan(script_text: str, cells: list[dict[str, str]]) -> dict[str, list[dict[str, object]]]:
+def _scan(script_text: str, cells: list[dict[str, Any]]) -> dict[str, list[dict[str, object]]]:
     report: dict[str, list[dict[str, object]]] = {"findings": [], "unread": [], "functions": []}
 
     def read(where: str, program: Program, script: Source | None) -> Source | None:
@@ -82,7 +83,10 @@ def _scan(script_text: str, cells: list[dict[str, str]]) -> dict[str, list[dict[
             if is_public(name) or name in script.anchored_names
         ]
     for cell in cells:
-        read(cell["where"], Program(cell["code"], FILENAME), script)
+        code = cell["code"]
+        # A Python cell may hold %matplotlib. Its calls of xl are no concern of the scanner's.
+        program = CellCode(code, FILENAME, True) if cell.get("is_python_cell") else Program(code, FILENAME)
+        read(cell["where"], program, script)
     return report
 
 

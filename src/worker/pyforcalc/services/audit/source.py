@@ -7,6 +7,7 @@ import textwrap
 from collections.abc import Iterable, Iterator
 from typing import Union
 
+from pyforcalc.run.notebook.cell_code import CellCode
 from pyforcalc.run.program import SCRIPT_FILENAME, Program
 
 Function = Union[ast.FunctionDef, ast.AsyncFunctionDef]
@@ -22,7 +23,7 @@ class Source:
     def __init__(self, program: Program, script: Source | None = None) -> None:
         self.is_script = program.filename == SCRIPT_FILENAME
         self.text = program.source.replace("\r\n", "\n").replace("\r", "\n")
-        tree = ast.parse(self.text, program.filename)
+        tree = program.parse(self.text) if isinstance(program, CellCode) else ast.parse(self.text, program.filename)
         self.nodes = list(ast.walk(tree))
         self._imports: dict[str, str] = {**(script._imports if script else {}), **dict(_imports_in(self.nodes))}
         # A name may be defined twice, as in the branches of an `if`.
