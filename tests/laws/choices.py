@@ -35,6 +35,8 @@ FEW_FEATURES = 12  # so few were picked on purpose
 class Chooser:
     """Each workbook leaves out some features by chance, so that the others meet more often."""
 
+    features, weights, most_formulas = FEATURES, STEPS, MOST_FORMULAS
+
     def __init__(self, seed, without):
         self._random = random.Random(seed)
         share = self._random.choice([0.4, 0.7, 1])
@@ -50,9 +52,9 @@ class Chooser:
         self._model = model
         if self._queued:
             return self._queued.pop(0)
-        weights = {name: weight for name, weight in STEPS.items() if name in self._features}
+        weights = {name: weight for name, weight in self.weights.items() if name in self._features}
         count = len(model.twin.formulas)
-        weights["enter"] *= 4 if count < 5 else count < MOST_FORMULAS
+        weights["enter"] *= 4 if count < 5 else count < self.most_formulas
         (name,) = self._random.choices(list(weights), list(weights.values()))
         make = getattr(self, f"_{name}", None)
         return make() if make else name

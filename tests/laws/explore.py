@@ -12,9 +12,9 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from choices import FEATURES, Chooser
 from harness import OXT, create_profile
 from model import Violation
+from notebook_session import NotebookSession
 from session import FaultOfCalc, Offices, Session
 from shrink import shrink
 
@@ -22,6 +22,7 @@ PACKAGE = os.environ.get("PYFORCALC_TEST_LAWS_PACKAGE", "dev")
 STEPS_IN_A_WORKBOOK = 80
 PATIENCE_SECONDS = float(os.environ.get("PYFORCALC_TEST_LAWS_PATIENCE", 5))
 PATIENCE_WHILE_SHRINKING = 1
+FEATURES = list(dict.fromkeys([*Session.chooser.features, *NotebookSession.chooser.features]))
 
 
 @dataclass
@@ -49,9 +50,9 @@ def office_pairs(count):
         yield [stack.enter_context(contextlib.closing(Offices(*profiles))) for _ in range(count)]
 
 
-def attempt(offices, steps_for, patience=PATIENCE_SECONDS):
-    """Plays `steps_for(session)` in a new workbook. Returns the steps that fitted, and the violation or None."""
-    session = Session(offices, patience)
+def attempt(kind, offices, steps_for, patience=PATIENCE_SECONDS):
+    """Plays `steps_for(session)` in a new session of this kind. Returns the steps that fitted, and any violation."""
+    session = kind(offices, patience)
     try:
         with session:
             for step in steps_for(session):
@@ -67,16 +68,16 @@ def attempt(offices, steps_for, patience=PATIENCE_SECONDS):
 
 def random_steps(seed, count, without):
     def steps_for(session):
-        chooser = Chooser(seed, without)
+        chooser = session.chooser(seed, without)
         while len(session.script) < count:
             yield chooser.next_step(session.model)
 
     return steps_for
 
 
-def shorten(offices, failure, seconds):
+def shorten(kind, offices, failure, seconds):
     def failing_part(steps):
-        played, violation = attempt(offices, lambda _: steps, PATIENCE_WHILE_SHRINKING)
+        played, violation = attempt(kind, offices, lambda _: steps, PATIENCE_WHILE_SHRINKING)
         if not violation or violation.what != failure.violation.what:
             return None
         failure.script, failure.violation = [step for step in played if step != "pause"], violation
@@ -85,7 +86,9 @@ def shorten(offices, failure, seconds):
     shrink(failure.script, failing_part, failure.violation.suspects, seconds)
 
 
-def explore(pairs, seed, steps, without=(), most_failures=1, shrink_seconds=120, report=lambda failure: None):
+def explore(
+    pairs, seed, steps, without=(), most_failures=1, shrink_seconds=120, report=lambda failure: None, kind=Session
+):
     """Workbook n has the seed `seed + n`, so each can be made again alone."""
     outcome = Outcome()
     idle = queue.SimpleQueue()
@@ -98,11 +101,11 @@ def explore(pairs, seed, steps, without=(), most_failures=1, shrink_seconds=120,
         own_seed, offices = seed + start // STEPS_IN_A_WORKBOOK, idle.get()
         try:
             played, violation = attempt(
-                offices, random_steps(own_seed, min(STEPS_IN_A_WORKBOOK, steps - start), without)
+                kind, offices, random_steps(own_seed, min(STEPS_IN_A_WORKBOOK, steps - start), without)
             )
             if violation:
                 outcome.failures.append(failure := Failure(own_seed, played, violation))
-                shorten(offices, failure, shrink_seconds)
+                shorten(kind, offices, failure, shrink_seconds)
                 report(failure)
         finally:
             idle.put(offices)
@@ -114,13 +117,21 @@ def explore(pairs, seed, steps, without=(), most_failures=1, shrink_seconds=120,
     return outcome
 
 
-def replay(offices, text):
+def replay(offices, text, kind=Session):
     steps = [line for line in text.splitlines() if line.strip() and not line.startswith("#")]
-    return attempt(offices, lambda _: steps)
+    return attempt(kind, offices, lambda _: steps)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "--notebooks",
+        dest="kind",
+        action="store_const",
+        const=NotebookSession,
+        default=Session,
+        help="Python cells, against plain Python",
+    )
     parser.add_argument("--steps", type=int, default=2000)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--offices", type=int, default=4, help="how many work at once, each with a twin")
@@ -135,7 +146,7 @@ def main():
         if options.replay:
             has_failed = False
             for path in options.replay:
-                played, violation = replay(pairs[0], path.read_text())
+                played, violation = replay(pairs[0], path.read_text(), options.kind)
                 print(f"{path}: after {len(played)} steps, {violation or 'the laws hold'}", flush=True)
                 has_failed |= violation is not None
             return int(has_failed)
@@ -147,6 +158,7 @@ def main():
             options.failures,
             options.shrink,
             lambda failure: print(failure, flush=True),
+            options.kind,
         )
     print(
         f"{sum(outcome.steps.values()):,} steps in {time.monotonic() - started:.0f} s, {len(outcome.failures)} failed"

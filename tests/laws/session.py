@@ -10,10 +10,10 @@ import threading
 import time
 from collections import defaultdict
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
 
 import cell_code
+from choices import Chooser
 from computing import check_computing, open_tags
 from formulas import FIRST_SHEET, NAMED_OBJECT, OBJECT_NAME, RANGE_NAMES
 from harness import Office, is_running, wait_until
@@ -64,11 +64,13 @@ class Offices:
             office.keep_setting("/org.openoffice.Office.Common/Undo/Steps", 1000)
         return office
 
-    @cached_property
-    def new_workbook(self):
-        office, path = self.get(True), self.folder / "new.ods"
+    def new_workbook(self, script):
+        """The file of a workbook with this initialization script."""
+        office, path = self.get(True), self.folder / f"{hash(script):x}.ods"
+        if path.exists():
+            return path
         book = _prepared(office.open(), f'PY.OBJECT("{NAMED_OBJECT}")')
-        office.service(WORKBOOKS).setInitializationScript(book.document, Path(cell_code.__file__).read_text())
+        office.service(WORKBOOKS).setInitializationScript(book.document, script)
         book.save_as(path)
         book.close()
         return path
@@ -81,6 +83,9 @@ class Offices:
 
 class Session:
     """One workbook and its twin. A wrong state is a violation once it has stood still for `patience` seconds."""
+
+    steps, chooser = Steps, Chooser
+    script_text = Path(cell_code.__file__).read_text()
 
     def __init__(self, offices, patience):
         self._office, self._plain_office = offices.get(True), offices.get(False)
@@ -98,11 +103,14 @@ class Session:
     def __enter__(self):
         (self._folder / cell_code.LOG).touch()
         with self._watched():
-            path = shutil.copy(self._offices.new_workbook, self._folder)
+            path = shutil.copy(self._offices.new_workbook(self.script_text), self._folder)
             self.subject = Workbook(self._office.open_trusted(path))  # so that its code may write the log
             self.twin = Workbook(_prepared(self._plain_office.open(), "1"))
-            self.model = Model(View(self.subject), View(self.twin), self.runs, self.doubts)
+            self.model = self._first_model()
         return self
+
+    def _first_model(self):
+        return Model(View(self.subject), View(self.twin), self.runs, self.doubts)
 
     def __exit__(self, *_):
         if self._plain_office.is_running():
@@ -142,7 +150,7 @@ class Session:
         self.script.append(step)
         with self._watched():
             try:
-                effect = getattr(Steps(self), name)(*arguments)
+                effect = getattr(self.steps(self), name)(*arguments)
             except Unfit:
                 self.script.pop()
                 return False
@@ -161,10 +169,10 @@ class Session:
             self._surroundings[formula.tag].update(filter(None, [formula.reach(cell), formula.source]))
         if effect.formatted or (effect.moves_cells and self._has_had("format")):
             self._user_formats = twin.formats
-        self.model = self._wait_for_model(twin, effect)
-        for name, titles in twin.history.items():
-            if (found := self.model.subject.history[name]) != titles:
-                raise Violation(4, f"wrong {name} list", f"expected {_brief(titles)}, found {_brief(found)}")
+        self.model = self._wait_until_right(
+            lambda subject: self._model_of(subject, twin, effect), lambda subject: check_nothing_waits(subject, twin)
+        )
+        self._check_history(twin)
         now = time.monotonic()
         allowed = open_tags(before, self.model, effect, self.doubts)
         runs = self.runs[known_runs:]
@@ -172,6 +180,11 @@ class Session:
         self._recently_open = [(when, tags) for when, tags in self._recently_open if now - when < LATE_SECONDS]
         self._recently_open.append((now, allowed))
         self.doubts.tags_run_since_opening.update(run.tag for run in runs)
+
+    def _check_history(self, twin):
+        for name, titles in twin.history.items():
+            if (found := self.model.subject.history[name]) != titles:
+                raise Violation(4, f"wrong {name} list", f"expected {_brief(titles)}, found {_brief(found)}")
 
     def tags_behind(self, violation):
         """The tags of the formula that `violation` is about, and of those that it has read or come near."""
@@ -186,24 +199,27 @@ class Session:
     def _has_had(self, word):
         return any(word in step.split() for step in self.script)
 
-    def _wait_for_model(self, twin, effect):
-        """Looks until the workbook is right, as a user would."""
+    def _model_of(self, subject, twin, effect):
+        model = Model(subject, twin, self.runs, self.doubts)
+        model.check_formats(self._user_formats, {} if effect.moves_cells else self.model.typed)
+        # Reading pictures is slow, so it is left for the steps that should change them, and the last.
+        if model.pictures != self.model.pictures or (
+            self._has_had("picture") and (effect.moves_cells or effect.computes_anything or effect.is_pause)
+        ):
+            model.check_pictures()
+        return model
+
+    def _wait_until_right(self, model_of, check_first_look=lambda subject: None):
+        """Looks, as a user would, until `model_of` a view raises no violation."""
         last_seen, delay = None, 0.03
         deadline = time.monotonic() + HANG_SECONDS / 2
         while True:
             subject = View(self.subject)
             self._read_log()
             if last_seen is None:
-                check_nothing_waits(subject, twin)
+                check_first_look(subject)
             try:
-                model = Model(subject, twin, self.runs, self.doubts)
-                model.check_formats(self._user_formats, {} if effect.moves_cells else self.model.typed)
-                # Reading pictures is slow, so it is left for the steps that should change them, and the last.
-                if model.pictures != self.model.pictures or (
-                    self._has_had("picture") and (effect.moves_cells or effect.computes_anything or effect.is_pause)
-                ):
-                    model.check_pictures()
-                return model
+                return model_of(subject)
             except Violation:
                 seen, now = (subject.values, subject.texts, len(self.runs)), time.monotonic()
                 if seen != last_seen:

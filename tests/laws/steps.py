@@ -105,14 +105,17 @@ class Steps:
         time.sleep(PAUSE_SECONDS)
         return effect
 
-    def manual(self, *assignments):
-        """The same with AutoCalculate off, then F9. Nothing is read in between: that would compute arrays."""
-        typed = self._assignments(assignments)
+    def _turn_autocalculate_off(self):
         for workbook in self._both:
             # F9 also computes the cell under the cursor.
             workbook.controller.select(workbook.controller.getActiveSheet().getCellByPosition(0, 0))
             workbook.document.enableAutomaticCalculation(False)
         self._session.is_manual = True
+
+    def manual(self, *assignments):
+        """The same with AutoCalculate off, then F9. Nothing is read in between: that would compute arrays."""
+        typed = self._assignments(assignments)
+        self._turn_autocalculate_off()
         effect = self._type(typed)
         time.sleep(PAUSE_SECONDS)
         for workbook in self._both:
