@@ -30,6 +30,10 @@ class NotebookSteps(Steps):
             ):
                 require(not any(area.meets(each.area()) for area in areas for each in (cell, *entry.sources) if each))
 
+    def _require_copyable(self, area):
+        """A fill can revive a lost reference, and Calc itself then doesn't compute its formula after an edit."""
+        require(all(entry.source or not area.meets(cell.area()) for cell, entry in self._model.twin.formulas.items()))
+
     def _entry(self, place, kind, tag, *words):
         entry = Entry.from_step(kind, tag, " ".join(words))
         require(all(sheet in self._model.twin.sheets for sheet in re.findall(r"(\w+)\.", " ".join(entry.references))))
