@@ -1,6 +1,5 @@
 #include "ui/cell_survey.hpp"
 
-#include "engine/py_cell.hpp"
 #include "office/cell_ranges.hpp"
 
 #include <algorithm>
@@ -8,8 +7,9 @@
 namespace pyforcalc::ui {
 
 CellSurvey::CellSurvey(const Reference<XComponentContext>& context, calc::Document document,
-                       std::function<void()> on_done)
-    : document_(std::move(document)), on_done_(std::move(on_done)), alarm_(context, [this] { work(); }) {}
+                       std::function<void()> on_done, HasNotes has_notes)
+    : document_(std::move(document)), on_done_(std::move(on_done)), has_notes_(std::move(has_notes)),
+      alarm_(context, [this] { work(); }) {}
 
 void CellSurvey::start() {
     stop();
@@ -44,6 +44,7 @@ void CellSurvey::work() {
         }
     }
     std::ranges::sort(findings_.failed, {}, &Cell::position);
+    std::ranges::sort(findings_.noted, {}, &Cell::position);
     std::ranges::sort(findings_.others, {}, &Cell::position);
     is_running_ = false;
     is_done_ = true;
@@ -85,8 +86,12 @@ void CellSurvey::visit(const calc::Position& position) {
     for (const auto& code : cell.codes) {
         ++findings_.uses[code];
     }
-    auto& list = document_.error_at(position) != 0 ? findings_.failed : findings_.others;
-    list.push_back({.position = position, .codes = std::move(cell.codes)});
+    auto& list = document_.error_at(position) != 0 ? findings_.failed
+                 : has_notes_ && has_notes_(cell)  ? findings_.noted
+                                                   : findings_.others;
+    list.push_back({.position = position,
+                    .codes = std::move(cell.codes),
+                    .lacks_references = cell.text.python_cell() != nullptr && cell.text.places.empty()});
 }
 
 } // namespace pyforcalc::ui

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/answer.hpp"
+#include "engine/py_cell.hpp"
 #include "office/alarm.hpp"
 #include "office/document.hpp"
 #include "ui/uno.hpp"
@@ -15,16 +15,21 @@ public:
     struct Cell {
         calc::Position position;
         std::vector<std::optional<engine::CodeId>> codes; // absent where the code isn't in the formula
+        bool lacks_references = false;                    // a Python cell as it was typed
     };
 
     // In order of sheet, row and column.
     struct Findings {
         std::vector<Cell> failed; // show an error
+        std::vector<Cell> noted;
         std::vector<Cell> others;
         std::map<std::optional<engine::CodeId>, std::size_t> uses;
     };
 
-    CellSurvey(const Reference<XComponentContext>& context, calc::Document document, std::function<void()> on_done);
+    using HasNotes = std::function<bool(const engine::PyFormula&)>;
+
+    CellSurvey(const Reference<XComponentContext>& context, calc::Document document, std::function<void()> on_done,
+               HasNotes has_notes = {});
 
     // Begins again.
     void start();
@@ -41,6 +46,7 @@ private:
 
     calc::Document document_;
     std::function<void()> on_done_;
+    HasNotes has_notes_;
     calc::Alarm alarm_;
     Findings findings_;
     std::int32_t next_sheet_ = 0;

@@ -16,6 +16,9 @@ def gate(name, result=None):
     while not (folder / name).exists():
         time.sleep(0.01)
     return result
+@pyforcalc.function
+def slow(number):
+    return gate("function", number * 2)
 def slow_once(result):
     if (folder / "slow once").exists():
         (folder / "slow once").unlink()

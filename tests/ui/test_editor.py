@@ -31,6 +31,11 @@ class Editor:
     def arguments(self):
         return list(self.field("Arguments").getItems())
 
+    def choose_kind(self, key, kind):
+        self.screen.press("alt+k", key)
+        wait_until(lambda: self.field("Kind").getSelectedItem() == kind, kind)
+        self.screen.press("alt+c")
+
     def rewrite(self, typed, expected=None):
         self.screen.press("ctrl+a")
         self.screen.type(typed)
@@ -78,6 +83,7 @@ def formula(book, cell):
 def test_writing_running_and_saving_a_new_formula(window, screen, book):
     book.fill("A1", [[1], [2], [3]])
     editor = edit(window, "C1")
+    editor.choose_kind("End", "PY with arguments")
     code = 'def twice(row):\n    print("saw", row)\n    return row[0] * 2\n[twice(row) for row in dat]'
     screen.type('def twice(row):\nprint("saw", row)\nreturn row[0] * 2\n')
     screen.press("shift+Tab", "Tab", "shift+Tab")
@@ -97,7 +103,7 @@ def test_writing_running_and_saving_a_new_formula(window, screen, book):
     screen.press("alt+c", "ctrl+End", "Left", "a", "ctrl+Return")
     assert editor.await_preview("Result") == "Result: 3 × 1\n2\n4\n6\n\nOutput:\nsaw [1]\nsaw [2]\nsaw [3]"
     assert formula(book, "C1") == ""
-    screen.save_picture("editor")
+    screen.save_picture("arguments")
     editor.save()
     window.await_values("C1:C4", [[2], [4], [6], [""]])
 

@@ -1,6 +1,7 @@
 """The bars that offer trust and help."""
 
 from harness import py, wait_until
+from harness.python_cells import cell
 
 SANDBOX, PYTHON, PACKAGE = (f"org.pyforcalc.{kind}" for kind in range(3))
 
@@ -25,4 +26,14 @@ def test_a_bar_comes_and_goes_with_its_cause_and_stays_closed(window, book, offi
 
     office.set("Python/Interpreter", str(tmp_path / "no-python"))
     book.recalculate()
+    wait_until(lambda: has(PYTHON) and not has(PACKAGE + "no_such_package"), "the bar for a missing Python alone")
+
+
+def test_python_cells_get_the_bars_too(window, book, office, tmp_path):
+    has = window.controller.hasInfobar
+    book.enter("A1", cell("import no_such_package; xl('B1')"))
+    wait_until(lambda: has(PACKAGE + "no_such_package"), "the package's bar")
+    book.enter("A1", "")
+    office.set("Python/Interpreter", str(tmp_path / "no-python"))
+    book.enter("A2", cell("xl('B1')"))
     wait_until(lambda: has(PYTHON) and not has(PACKAGE + "no_such_package"), "the bar for a missing Python alone")

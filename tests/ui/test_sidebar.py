@@ -4,6 +4,7 @@ import contextlib
 
 import pytest
 from harness import py, wait_until
+from harness.python_cells import Notebook, cell
 from screen import WIDTH
 from window import GONE, role, walk
 
@@ -123,3 +124,37 @@ def test_remedies_and_a_long_list(book, sidebar):
 
     book.range("E1:E600").setFormulaArray(((py("7"),),) * 600)
     sidebar.await_text("603 in all, 3 failed; the first 500 are listed")
+
+
+def test_python_cells_functions_and_notes(book, screen, sidebar):
+    cells = Notebook(book)
+    cells.set_script("@pyforcalc.function\ndef gross(net):\n    print('net', net)\n    return net * 1.25")
+    cells["A1"] = [["region", "units"], ["North", 10], ["South", 12], ["North", 7], ["East", "=NA()"], ["South", 6]]
+    code = 'sales = xl("A:B", headers=True)\nprint(len(sales), "rows")\nsales.groupby("region").unit.sum()'
+    cells["D1"] = cell(code)
+    cells["F1"] = cell("[xl('B2'), 2]", holds_object=True)
+    cells["F2"] = "=GROSS(B2)"
+    cells["F3"] = cell("xl('B2:B6')[0].mean()")
+    cells["F4"] = "=SUM(PY.SPILL(F2))"
+    book.settle()
+    sidebar.await_text("5 in all, 1 failed, 1 with notes")
+    steps = book.document.UndoManager.AllUndoActionTitles
+    book.document.setModified(False)
+    assert sidebar.entries() == [
+        'Sheet1.D1  #VALUE!  sales = xl("A:B", headers=True)',
+        "Sheet1.F3  Note  xl('B2:B6')[0].mean()",
+        "Sheet1.F1  [xl('B2'), 2]",
+        'Sheet1.F2  =PY.CALL("gross";B2)',
+        "Sheet1.F4  =SUM(PY.SPILL(F2))",
+    ]
+    assert "%ref" not in sidebar.look_at("D1", code, "AttributeError", "5 rows", "line 3")
+    screen.save_picture("sidebar")
+    sidebar.look_at("F1", "Object: list 2", "[10, 2]")
+    sidebar.look_at("F2", "Function gross\nNumber, in ", "net 10", '=PY.CALL("gross";B2)')
+    sidebar.look_at("F4", "=SUM(PY.SPILL(F2))")
+    assert "%ref" not in sidebar.look_at("F3", "of B2:B6 is read as a missing value")
+    screen.save_picture("notes")
+    assert not book.document.isModified()
+    assert book.document.UndoManager.AllUndoActionTitles == steps
+    cells["B5"] = 9
+    sidebar.await_text("5 in all, 1 failed\n")

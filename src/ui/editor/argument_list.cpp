@@ -1,9 +1,8 @@
 #include "ui/editor/argument_list.hpp"
 
+#include "ui/spills/selection.hpp"
+
 #include <com/sun/star/awt/XListBox.hpp>
-#include <com/sun/star/sheet/XCellRangeAddressable.hpp>
-#include <com/sun/star/sheet/XSheetCellRanges.hpp>
-#include <com/sun/star/view/XSelectionSupplier.hpp>
 
 namespace pyforcalc::ui::editor {
 
@@ -28,7 +27,7 @@ void ArgumentList::show_choice() const {
 
 void ArgumentList::add() const {
     const auto error = error_of([&] {
-        for (const auto& block : selected_blocks()) {
+        for (const auto& block : picked_blocks(view_)) {
             draft_.add_argument(block);
         }
     });
@@ -39,7 +38,7 @@ void ArgumentList::add() const {
 }
 
 void ArgumentList::replace() const {
-    const auto blocks = selected_blocks();
+    const auto blocks = picked_blocks(view_);
     if (blocks.size() != 1) {
         throw std::runtime_error("an argument is one range. Select just one in the sheet");
     }
@@ -68,15 +67,9 @@ std::optional<std::size_t> ArgumentList::chosen() const {
     return index >= 0 ? std::optional<std::size_t>(index) : std::nullopt;
 }
 
-std::vector<calc::Block> ArgumentList::selected_blocks() const {
-    const auto selection = as<css::view::XSelectionSupplier>(view_.frame->getController())->getSelection();
-    std::vector<calc::Block> blocks;
-    if (const Reference<css::sheet::XCellRangeAddressable> one(selection, css::uno::UNO_QUERY); one.is()) {
-        blocks.push_back(calc::block_of(one->getRangeAddress()));
-    } else if (const Reference<css::sheet::XSheetCellRanges> many(selection, css::uno::UNO_QUERY); many.is()) {
-        const auto addresses = many->getRangeAddresses();
-        std::ranges::transform(items(addresses), std::back_inserter(blocks), calc::block_of);
-    } else {
+std::vector<calc::Block> picked_blocks(const View& view) {
+    auto blocks = selected_blocks(view);
+    if (blocks.empty()) {
         throw std::runtime_error("no cells are selected in the sheet");
     }
     return blocks;

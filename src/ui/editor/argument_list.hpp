@@ -22,12 +22,14 @@ public:
 private:
     void show(std::size_t choice) const;
     [[nodiscard]] std::optional<std::size_t> chosen() const;
-    [[nodiscard]] std::vector<calc::Block> selected_blocks() const;
 
     const View& view_;
     const Controls& controls_;
     CellDraft& draft_;
 };
+
+// The cells that are selected in the sheet. Throws if there are none.
+std::vector<calc::Block> picked_blocks(const View& view);
 
 // Fills a list box.
 void show_items(const Controls& controls, const OUString& id, const std::vector<OUString>& labels, std::size_t choice);

@@ -8,8 +8,10 @@ namespace pyforcalc::ui::editor {
 namespace {
 
 CallText call_at(std::u16string_view formula, std::size_t begin) {
-    CallText call{.before = std::u16string(formula.substr(0, formula.find(u'(', begin) + 1))};
-    auto rest = formula.substr(call.before.size());
+    const auto open = formula.find(u'(', begin);
+    CallText call{.before = std::u16string(formula.substr(0, begin)),
+                  .function = std::u16string(formula.substr(begin, open - begin))};
+    auto rest = formula.substr(open + 1);
     const auto take_argument = [&] {
         const auto argument = rest.substr(0, formula::argument_length(rest));
         rest.remove_prefix(argument.size());
@@ -32,13 +34,15 @@ std::vector<CallText> CallText::all_in(std::u16string_view formula) {
     std::vector<CallText> calls;
     calls.reserve(sites.size());
     for (const auto& site : sites) {
-        calls.push_back(call_at(formula, site.begin));
+        if (auto cell = formula::PythonCell::of(formula, site); cell || site.takes_data()) {
+            calls.emplace_back(call_at(formula, site.begin)).cell = std::move(cell);
+        }
     }
     return calls;
 }
 
 std::u16string CallText::formula() const {
-    auto text = before + code;
+    auto text = before + function + u'(' + code;
     for (const auto& argument : arguments) {
         text.append(u";").append(argument);
     }

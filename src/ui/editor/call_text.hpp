@@ -1,8 +1,8 @@
 #pragma once
 
-// One call of PY, PYTHON or PY.OBJECT in a formula, taken apart so that the rest stays letter for letter.
+// One call of PY, PYTHON, PY.OBJECT or PY.CELL in a formula, taken apart so that the rest stays letter for letter.
 
-#include "formula/functions.hpp"
+#include "formula/python_cell.hpp"
 
 #include <string>
 #include <string_view>
@@ -11,12 +11,14 @@
 namespace pyforcalc::ui::editor {
 
 struct CallText {
-    std::u16string before = u'=' + std::u16string(formula::own::py.api_name) + u'(';
+    std::u16string before = u"=";
+    std::u16string function{formula::own::py.api_name};
     std::u16string code = u"\"\"";
     std::vector<std::u16string> arguments{};
     std::u16string after = u")";
+    std::optional<formula::PythonCell> cell{};
 
-    // From left to right, so a call comes before those inside it.
+    // From left to right, so a call comes before those inside it. It leaves out those that hold no code to edit.
     static std::vector<CallText> all_in(std::u16string_view formula);
     [[nodiscard]] std::u16string formula() const;
 };

@@ -1,35 +1,24 @@
 #include "ui/editor/cell_draft.hpp"
 
-#include "edit/python_entry.hpp"
 #include "formula/argument_text.hpp"
 #include "formula/formula_display.hpp"
 #include "kernel/handle_text.hpp"
-#include "office/configuration.hpp"
 #include "office/scoped.hpp"
 #include "office/scripts.hpp"
 #include "ui/editor/argument_values.hpp"
 #include "ui/editor/code_cells.hpp"
-#include "ui/editor/undo_step.hpp"
+#include "ui/editor/formula_writing.hpp"
 #include "workbook/office.hpp"
 
 namespace pyforcalc::ui::editor {
 namespace {
 
-constexpr const char* cell_undo_title = "Edit Python in Cell";
+constexpr const char* waiting_note =
+    "Python is still calculating, and the preview sees an error in each cell that waits.\n";
 
 calc::Block first_cell_at(const calc::Document& document, const calc::Position& position) {
     const auto formula = document.formula_at(position);
     return {.first = formula ? formula->block.first : position};
-}
-
-// The user's own array formula, which keeps its size.
-bool is_fixed_array(const calc::Formula& formula) {
-    return formula.is_array && !calc::is_spill(formula);
-}
-
-std::u16string with_spill_mark(const std::u16string& formula) {
-    const auto text = calc::FormulaText::parse(formula);
-    return text.is_one_call ? calc::restyled(formula, text.calls.back(), true, false) : formula;
 }
 
 // Without the marks of a spill, which the next result gets anew.
@@ -50,8 +39,8 @@ OUString label_from(std::u16string_view text) {
     return from_utf16(calc::without_spaces(text).substr(0, longest)).replace('\n', ' ');
 }
 
-Change entering(calc::Formula formula) {
-    return [formula = std::move(formula)](calc::Workbook& workbook) { workbook.document().enter(formula); };
+Kind kind_of(const CallText& call) {
+    return !call.cell ? Kind::arguments : call.cell->is_object ? Kind::object : Kind::values;
 }
 
 } // namespace
@@ -65,6 +54,11 @@ CellDraft::CellDraft(View view, const calc::Position& position, std::size_t call
     }
     is_new_ = false;
     call_ = calls[call];
+    kind_ = kind_of(call_);
+    if (call_.cell) {
+        code_ = call_.cell->written_code();
+        return;
+    }
     for (std::size_t index = 0; index < call_.arguments.size(); ++index) {
         arguments_.push_back({.source = index, .is_typed = calc::inside_typed(call_.arguments[index]).has_value()});
     }
@@ -107,6 +101,11 @@ bool CellDraft::catch_up() {
         return false;
     }
     const auto& present = calls[call_number_];
+    if (present.cell || call_.cell) {
+        const bool is_same = kind_of(present) == kind_of(call_) && present.cell->written_code() == code_;
+        call_ = is_same ? present : call_;
+        return is_same;
+    }
     const bool has_same_code = code_cells_ ? block_meant_by(document_, present.code, place()) == code_cells()
                                            : calc::literal_of(present.code) == calc::literal_of(call_.code);
     const auto is_typed = [](const auto& argument) { return calc::inside_typed(argument).has_value(); };
@@ -117,11 +116,36 @@ bool CellDraft::catch_up() {
     return true;
 }
 
+bool CellDraft::has_changes() const {
+    return are_arguments_changed_ || (!is_new_ && kind_ != kind_of(call_));
+}
+
+void CellDraft::set_kind(Kind kind) {
+    if (kind != Kind::arguments && !arguments_.empty()) {
+        throw std::runtime_error("a Python cell has no arguments. Remove them, and read their cells with xl");
+    }
+    kind_ = kind;
+}
+
+std::u16string CellDraft::with_addresses_followed(const std::u16string& code) {
+    auto followed = kind_ == Kind::arguments ? code : addresses_.updated(code);
+    code_ = call_.cell ? addresses_.updated(code_) : code_;
+    if (const auto cell = position()) {
+        addresses_.watch(*view_.workbook(), cell->sheet, {code_, followed});
+    }
+    return followed;
+}
+
+std::u16string CellDraft::xl_call_for(const calc::Block& block) const {
+    return editor::xl_call_for(document_, picked(block).now().value(), place());
+}
+
 std::vector<OUString> CellDraft::call_labels() const {
     std::vector<OUString> labels;
     for (const auto& call : calls_at(document_, place())) {
         labels.push_back(OUString::number(static_cast<sal_Int64>(labels.size() + 1)) + ": " +
-                         label_from(calc::literal_of(call.code).value_or(calc::as_written(call.code))));
+                         label_from(call.cell ? call.cell->written_code()
+                                              : calc::literal_of(call.code).value_or(calc::as_written(call.code))));
     }
     return labels;
 }
@@ -185,10 +209,13 @@ void CellDraft::remove_argument(std::size_t index) {
 
 CallText CellDraft::edited_call(const std::u16string& code) const {
     auto call = call_;
-    if (is_code_literal_ && code != code_) {
+    if (kind_ != Kind::arguments || call_.cell) {
+        call.function = kind_ == Kind::arguments ? calc::own::py.api_name : calc::own::cell.api_name;
+    }
+    if (call_.cell || (is_code_literal_ && code != code_)) {
         call.code = calc::literal_for(code);
     }
-    call.arguments.clear();
+    call.arguments.assign(kind_ == Kind::object ? 1 : 0, u"1");
     for (const auto& argument : arguments_) {
         call.arguments.push_back(text_of(argument));
         if (call.arguments.back().ends_with(u"#REF!") || call.arguments.back().ends_with(u"#REF!)")) {
@@ -199,8 +226,23 @@ CallText CellDraft::edited_call(const std::u16string& code) const {
     return call;
 }
 
+Rehearsal CellDraft::rehearse_python_cell(const std::u16string& code) const {
+    const auto bind = [view = view_, cell = place()](calc::Trial& trial) {
+        const auto office = calc::Office::get(view.context);
+        const auto workbook = view.workbook();
+        ArgumentValues values(*workbook, cell, false, office->settings().limits);
+        return trial.bind(*office, *workbook, [&](std::u16string_view argument) { return values.plain(argument); });
+    };
+    return {.request = {.code = code, .cell = calc::TrialCell{.position = place(), .is_object = kind_ == Kind::object}},
+            .notes = view_.workbook()->is_calculating() ? waiting_note : "",
+            .bind = bind};
+}
+
 Rehearsal CellDraft::rehearse(const std::u16string& code) {
     catch_up();
+    if (kind_ != Kind::arguments) {
+        return rehearse_python_cell(code);
+    }
     auto call = edited_call(code);
     while (!call.arguments.empty() && calc::without_spaces(call.arguments.back()).empty()) {
         call.arguments.pop_back();
@@ -220,7 +262,7 @@ Rehearsal CellDraft::rehearse(const std::u16string& code) {
             "Expressions were computed in another column, so one that depends on its own column may differ.\n";
     }
     if (!arguments.empty() && view_.workbook()->is_calculating()) {
-        rehearsal.notes += "Python is still calculating, and the preview sees an error in each cell that waits.\n";
+        rehearsal.notes += waiting_note;
     }
     if (calc::read_scripts(document_.model()).shared_namespace) {
         rehearsal.notes += "A preview has the initialization script's names, but not those of other cells.\n";
@@ -247,7 +289,7 @@ bool CellDraft::save(const std::u16string& code, const Confirm& confirm) {
         throw std::runtime_error("there is no code");
     }
     const bool writes_code_cells = code_cells_ && code != code_;
-    const bool writes_formula = are_arguments_changed_ || (is_code_literal_ && code != code_);
+    const bool writes_formula = has_changes() || (is_code_literal_ && code != code_);
     if (code_cells_ && !code_cells()) {
         throw std::runtime_error("the cells that held the code were deleted. Copy it, and open the editor again");
     }
@@ -257,7 +299,7 @@ bool CellDraft::save(const std::u16string& code, const Confirm& confirm) {
     }
     if (!writes_code_cells) {
         if (writes_formula) {
-            write_formula(edited_call(code));
+            write_formula(view_, place(), edited_call(code).formula(), !is_new_);
         }
         return true;
     }
@@ -273,26 +315,9 @@ bool CellDraft::save(const std::u16string& code, const Confirm& confirm) {
     const auto undo = document_.undo_manager();
     undo->enterUndoContext(from_utf8(cell_undo_title));
     const calc::AtExit leave([&] { undo->leaveUndoContext(); });
-    write_formula(edited_call(code));
+    write_formula(view_, place(), edited_call(code).formula(), !is_new_);
     enter_code();
     return true;
-}
-
-void CellDraft::write_formula(const CallText& call) const {
-    const auto workbook = view_.workbook();
-    const auto title = from_utf8(cell_undo_title);
-    const auto present = document_.formula_at(place());
-    const bool needs_mark = !is_new_ && present && calc::FormulaText::parse(present->text).has_spill_mark() &&
-                            !calc::are_spills_enabled(view_.context);
-    const auto text = needs_mark ? with_spill_mark(call.formula()) : call.formula();
-    const auto entry = calc::formula_entry(document_, place(), text, calc::Reach::anywhere);
-    if (!is_new_ && present && is_fixed_array(*present)) {
-        const calc::Formula edited{.block = present->block, .text = call.formula(), .is_array = true};
-        change_undoably(*workbook, title, entering(edited), entering(*present));
-        workbook->settle_unless_slow();
-    } else {
-        calc::enter_as_one_step(view_.context, *workbook, entry, title, [] { return false; });
-    }
 }
 
 } // namespace pyforcalc::ui::editor

@@ -4,9 +4,13 @@
 #include "ui/editor/call_text.hpp"
 #include "ui/editor/draft.hpp"
 #include "ui/editor/references.hpp"
+#include "ui/editor/xl_text.hpp"
 #include "ui/view.hpp"
 
 namespace pyforcalc::ui::editor {
+
+// In the order of the editor's list: a Python cell that shows values, one that holds an object, or PY with arguments.
+enum class Kind : std::uint8_t { values, object, arguments };
 
 // One Python call in a cell's formula, or a new formula. The sheet can change while it is being edited.
 class CellDraft : public Draft {
@@ -16,7 +20,7 @@ public:
 
     [[nodiscard]] std::string title() const override;
     [[nodiscard]] const std::u16string& code() const override { return code_; }
-    [[nodiscard]] bool has_changes() const override { return are_arguments_changed_; }
+    [[nodiscard]] bool has_changes() const override;
     Rehearsal rehearse(const std::u16string& code) override;
     bool save(const std::u16string& code, const Confirm& confirm) override;
 
@@ -31,6 +35,13 @@ public:
     [[nodiscard]] std::optional<calc::Block> code_cells() const {
         return code_cells_ ? code_cells_->now() : std::nullopt;
     }
+
+    [[nodiscard]] Kind kind() const { return kind_; }
+    [[nodiscard]] bool can_change_kind() const { return is_code_literal_; }
+    void set_kind(Kind kind);
+    // The code with today's addresses for the cells that xl was given at the last call of this. code() follows too.
+    std::u16string with_addresses_followed(const std::u16string& code);
+    [[nodiscard]] std::u16string xl_call_for(const calc::Block& block) const;
 
     [[nodiscard]] std::vector<OUString> argument_labels() const;
     [[nodiscard]] bool is_typed(std::size_t index) const { return arguments_.at(index).is_typed; }
@@ -52,7 +63,7 @@ private:
     [[nodiscard]] std::u16string text_of(const Argument& argument) const;
     [[nodiscard]] CallText edited_call(const std::u16string& code) const;
     [[nodiscard]] std::optional<std::string> question_before_writing(bool writes_formula, bool writes_code_cells);
-    void write_formula(const CallText& call) const;
+    [[nodiscard]] Rehearsal rehearse_python_cell(const std::u16string& code) const;
 
     View view_;
     calc::Document document_;
@@ -60,6 +71,8 @@ private:
     std::size_t call_number_;
     bool is_new_ = true;
     CallText call_;
+    Kind kind_ = Kind::values;
+    XlAddresses addresses_;
     std::u16string code_;
     bool is_code_literal_ = true;
     std::optional<LiveBlock> code_cells_;

@@ -5,6 +5,8 @@
 #include <com/sun/star/awt/Toolkit.hpp>
 
 #include <algorithm>
+#include <ranges>
+#include <utility>
 
 namespace pyforcalc::ui::editor {
 namespace {
@@ -42,6 +44,33 @@ void CodeField::show(const std::u16string& code, bool is_read_only) {
     given_ = code;
     shown_ = text_->getText();
     show_cursor();
+}
+
+void CodeField::insert(const std::u16string& text) {
+    const auto selection = text_->getSelection();
+    const auto end = std::min(selection.Min, selection.Max) + static_cast<sal_Int32>(text.size());
+    text_->insertText(selection, from_utf16(text));
+    text_->setSelection({end, end});
+}
+
+void CodeField::change_to(const std::u16string& new_code) {
+    if (new_code == code()) {
+        return;
+    }
+    const auto shown = text_->getText();
+    const auto old = view_of(shown);
+    const auto same = static_cast<std::size_t>(std::ranges::mismatch(old, new_code).in1 - old.begin());
+    const auto old_rest = std::views::reverse(old.substr(same));
+    const auto new_rest = std::u16string_view(new_code).substr(same);
+    const auto same_end = static_cast<std::size_t>(
+        std::mismatch(old_rest.begin(), old_rest.end(), new_rest.rbegin(), new_rest.rend()).first - old_rest.begin());
+    auto caret = text_->getSelection().Max;
+    caret += std::cmp_greater(caret, same) ? static_cast<sal_Int32>(new_code.size()) - shown.getLength() : 0;
+    text_->insertText(selection_of({.begin = same, .end = old.size() - same_end}),
+                      from_utf16(new_rest.substr(0, new_rest.size() - same_end)));
+    text_->setSelection({std::max(caret, 0), std::max(caret, 0)});
+    given_ = new_code;
+    shown_ = text_->getText();
 }
 
 std::u16string CodeField::code() const {

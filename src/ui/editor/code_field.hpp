@@ -27,6 +27,10 @@ public:
     void attach();
     void detach();
     void show(const std::u16string& code, bool is_read_only);
+    // In place of what is selected.
+    void insert(const std::u16string& text);
+    // Only what differs is replaced, so that the caret and the scrolling stay.
+    void change_to(const std::u16string& new_code);
     // Until it is edited, exactly what was shown, though the control changes line ends.
     [[nodiscard]] std::u16string code() const;
 

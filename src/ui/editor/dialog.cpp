@@ -15,14 +15,12 @@ public:
     explicit WindowWatcher(WindowReactions reactions) : reactions_(std::move(reactions)) {}
 
     void SAL_CALL windowClosing(const css::lang::EventObject& /*event*/) override { contain(reactions_.to_closing); }
-    void SAL_CALL windowActivated(const css::lang::EventObject& /*event*/) override {
-        contain(reactions_.to_activation);
-    }
+    void SAL_CALL windowActivated(const css::lang::EventObject& /*event*/) override { contain(reactions_.to_focus); }
     void SAL_CALL windowOpened(const css::lang::EventObject& /*event*/) override {}
     void SAL_CALL windowClosed(const css::lang::EventObject& /*event*/) override {}
     void SAL_CALL windowMinimized(const css::lang::EventObject& /*event*/) override {}
     void SAL_CALL windowNormalized(const css::lang::EventObject& /*event*/) override {}
-    void SAL_CALL windowDeactivated(const css::lang::EventObject& /*event*/) override {}
+    void SAL_CALL windowDeactivated(const css::lang::EventObject& /*event*/) override { contain(reactions_.to_focus); }
     void SAL_CALL disposing(const css::lang::EventObject& /*event*/) override {}
 
 private:

@@ -15,7 +15,7 @@ void name_for_screen_readers(const Reference<css::awt::XDialog>& dialog, const O
 
 struct WindowReactions {
     std::function<void()> to_closing; // by the title bar or Escape; the dialog stays unless this closes it
-    std::function<void()> to_activation;
+    std::function<void()> to_focus;   // when it comes and when it goes
 };
 void watch_window(const Reference<css::awt::XDialog>& dialog, WindowReactions reactions);
 

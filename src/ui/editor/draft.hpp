@@ -12,7 +12,8 @@ using Confirm = std::function<bool(const std::string&)>;
 
 struct Rehearsal {
     calc::TrialRequest request;
-    std::string notes{}; // how it may differ from the real thing
+    std::string notes{};                      // how it may differ from the real thing
+    std::function<bool(calc::Trial&)> bind{}; // for a Python cell: calls Trial::bind
 };
 
 // What an editor works on. Errors are thrown, with a message for the user.

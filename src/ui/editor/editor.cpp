@@ -7,6 +7,7 @@
 #include "ui/editor/argument_list.hpp"
 #include "ui/editor/code_field.hpp"
 #include "ui/editor/dialog.hpp"
+#include "ui/editor/formula_draft.hpp"
 #include "ui/editor/layout.hpp"
 #include "ui/editor/preview_run.hpp"
 #include "ui/editor/script_draft.hpp"
@@ -52,6 +53,7 @@ public:
     }
 
     void raise() {
+        follow_addresses();
         if (auto* draft = cell(); draft != nullptr && !is_busy_ && !has_unsaved_work() && !draft->catch_up()) {
             draft_ = std::make_unique<CellDraft>(view_, draft->position().value(), 0);
             show_draft();
@@ -89,6 +91,7 @@ private:
             return;
         }
         const calc::Override busy(is_busy_, true);
+        contain([&] { follow_addresses(); });
         if (const auto error = error_of(work); error && !is_closed_) {
             contain([&] { follow_sheet(); });
             message_box().warn(failure + (": " + *error) + (error->ends_with('.') ? "" : "."));
@@ -100,14 +103,12 @@ private:
         const auto save = action("Not saved", [this] { save_and_close(); });
         const auto cancel = action("Not saved", [this] { close_after_asking(buttons::BUTTONS_YES_NO_CANCEL); });
         field_ = new CodeField(view_.context, controls_,
-                               {.run = run, .save = save, .leave = guarded([this] {
-                                                              focus(cell() != nullptr ? OUString("arguments")
-                                                                                      : OUString("shared"));
-                                                          })});
+                               {.run = run, .save = save, .leave = guarded([this] { leave_code(); })});
         field_->attach();
         controls_.use_monospace("preview");
         for (const auto& [id, name] : {std::pair{"code", "Code"},
                                        {"call", "Call"},
+                                       {"kind", "Kind"},
                                        {"arguments", "Arguments"},
                                        {"preview", "Preview"},
                                        {"picture", "Picture"}}) {
@@ -118,10 +119,10 @@ private:
         controls_.on_press("save", save);
         controls_.on_press("cancel", cancel);
         controls_.on_resize(guarded([this] { lay_out(dialog_, parts_); }));
-        watch_window(dialog_, {.to_closing = cancel, .to_activation = guarded([this] { follow_sheet(); })});
+        watch_window(dialog_, {.to_closing = cancel, .to_focus = guarded([this] { follow_sheet(); })});
         if (cell() != nullptr) {
             connect_cell_controls();
-        } else {
+        } else if (script() != nullptr) {
             controls_.on_choice(
                 "shared", guarded([this] { script()->share(controls_.get("shared", "State").get<sal_Int16>() != 0); }));
             controls_.on_choice("missing", guarded([this] { choose_missing_values(); }));
@@ -133,13 +134,47 @@ private:
         focus("code");
     }
 
+    void leave_code() const {
+        focus(from_utf8(parts_.has_arguments   ? "arguments"
+                        : parts_.is_for_cell   ? "kind"
+                        : parts_.is_for_script ? "shared"
+                                               : "save"));
+    }
+
     void connect_cell_controls() {
+        controls_.on_choice("kind", action("Not changed", [this] { choose_kind(); }));
+        controls_.on_press("insert", action("Not inserted", [this] { insert_selection(); }));
         controls_.on_press("add", action("Not added", [this] { add_argument(); }));
         controls_.on_press("replace", action("Not replaced", [this] { arguments().replace(); }));
         controls_.on_press("remove", action("Not removed", [this] { arguments().remove(); }));
         controls_.on_choice("typed", guarded([this] { arguments().switch_typing(); }));
         controls_.on_choice("arguments", guarded([this] { arguments().show_choice(); }));
         controls_.on_choice("call", action("Can't open that call", [this] { switch_call(); }));
+    }
+
+    void choose_kind() {
+        if (const auto choice = controls_.at<css::awt::XListBox>("kind")->getSelectedItemPos(); choice >= 0) {
+            const calc::AtExit show([this] { show_kind(); });
+            cell()->set_kind(static_cast<Kind>(choice));
+        }
+    }
+
+    void show_kind() {
+        const auto kind = static_cast<sal_Int16>(cell()->kind());
+        controls_.set("kind", "SelectedItems", Any(Sequence<sal_Int16>(&kind, 1)));
+        controls_.set("kind", "Enabled", Any(cell()->can_change_kind()));
+        parts_.has_arguments = cell()->kind() == Kind::arguments;
+        lay_out(dialog_, parts_);
+    }
+
+    void insert_selection() {
+        std::u16string calls;
+        for (const auto& block : picked_blocks(view_)) {
+            calls += (calls.empty() ? u"" : u", ") + cell()->xl_call_for(block);
+        }
+        field_->insert(calls);
+        follow_sheet();
+        focus("code");
     }
 
     void choose_missing_values() {
@@ -174,11 +209,20 @@ private:
     void show_draft() {
         field_->show(draft_->code(), cell() != nullptr && cell()->is_code_computed());
         parts_.is_for_cell = cell() != nullptr;
+        parts_.is_for_script = script() != nullptr;
         Preview preview{.text = "Run shows the result here, and leaves the sheet as it is."};
         if (const auto* draft = cell()) {
             const auto calls = draft->call_labels();
             parts_.has_calls = calls.size() > 1;
             show_items(controls_, "call", calls, draft->call());
+            show_items(controls_, "kind", {"Python cell: values", "Python cell: object", "PY with arguments"}, 0);
+            show_kind();
+        } else if (script() == nullptr) {
+            controls_.set("code_label", "Label", Any(OUString("~Formula, with English function names")));
+            controls_.set("keys", "Label", Any(OUString("Ctrl+S saves, Ctrl+Tab leaves the formula")));
+            controls_.set("run", "Enabled", Any(false));
+            preview.text =
+                "This formula holds no code. To change a function,\nchoose Python > Edit Initialization Script.";
         } else {
             controls_.set("shared", "State", Any(static_cast<sal_Int16>(script()->is_shared())));
             show_items(controls_, "missing", {"Default", "Blank", "#NUM!", "#N/A"},
@@ -189,7 +233,14 @@ private:
         show_preview(preview);
     }
 
+    void follow_addresses() {
+        if (auto* draft = cell()) {
+            field_->change_to(draft->with_addresses_followed(field_->code()));
+        }
+    }
+
     void follow_sheet() {
+        follow_addresses();
         dialog_->setTitle(from_utf8(draft_->title()));
         if (auto* draft = cell()) {
             draft->catch_up();
@@ -335,7 +386,12 @@ void open_editor(const View& view, std::unique_ptr<Draft> draft) {
 namespace pyforcalc::ui {
 
 void edit_cell(const View& view) {
-    editor::open_editor(view, std::make_unique<editor::CellDraft>(view, view.active_cell(), 0));
+    if (const auto formula = view.document().formula_at(view.active_cell());
+        formula && editor::FormulaDraft::is_for(*formula)) {
+        editor::open_editor(view, std::make_unique<editor::FormulaDraft>(view, *formula));
+    } else {
+        editor::open_editor(view, std::make_unique<editor::CellDraft>(view, view.active_cell(), 0));
+    }
 }
 
 void edit_script(const View& view) {

@@ -32,7 +32,8 @@ void lay_out(const Reference<css::awt::XDialog>& dialog, const Parts& parts) {
     };
 
     const int bottom = height - margin - button;
-    const int middle = parts.is_for_cell ? label + list : button;
+    const int middle =
+        (parts.is_for_cell || parts.is_for_script ? button : 0) + (parts.has_arguments ? gap + label + list : 0);
     const int flexible = bottom - (gap + button) - 2 * label - middle - 3 * gap - 2;
     const int code = flexible * (parts.has_picture ? 45 : 60) / 100;
     const int call = parts.has_calls ? width / 2 : 0;
@@ -49,15 +50,20 @@ void lay_out(const Reference<css::awt::XDialog>& dialog, const Parts& parts) {
     const int side = width - 2 * wide - gap;
     constexpr int missing_label = 86;
     const int missing = width - wide - gap - missing_label;
-    put("shared", 0, top, missing, button, !parts.is_for_cell);
-    put("missing_label", missing, top, missing_label, button, !parts.is_for_cell);
-    put("missing", width - wide, top, wide, button, !parts.is_for_cell);
-    put("arguments_label", 0, top, width, label, parts.is_for_cell);
-    put("arguments", 0, top + label, side - gap, list, parts.is_for_cell);
-    put("add", side, top + label, wide, button, parts.is_for_cell);
-    put("replace", width - wide, top + label, wide, button, parts.is_for_cell);
-    put("remove", side, top + label + button + gap, wide, button, parts.is_for_cell);
-    put("typed", width - wide, top + label + button + gap, wide, button, parts.is_for_cell);
+    put("shared", 0, top, missing, button, parts.is_for_script);
+    put("missing_label", missing, top, missing_label, button, parts.is_for_script);
+    put("missing", width - wide, top, wide, button, parts.is_for_script);
+    constexpr int kind_label = 20;
+    put("kind_label", 0, top, kind_label, button, parts.is_for_cell);
+    put("kind", kind_label, top, 96, button, parts.is_for_cell);
+    put("insert", side, top, 2 * wide + gap, button, parts.is_for_cell && !parts.has_arguments);
+    const int list_top = top + button + gap + label;
+    put("arguments_label", 0, list_top - label, width, label, parts.has_arguments);
+    put("arguments", 0, list_top, side - gap, list, parts.has_arguments);
+    put("add", side, list_top, wide, button, parts.has_arguments);
+    put("replace", width - wide, list_top, wide, button, parts.has_arguments);
+    put("remove", side, list_top + button + gap, wide, button, parts.has_arguments);
+    put("typed", width - wide, list_top + button + gap, wide, button, parts.has_arguments);
     top += middle + gap;
 
     const int text = parts.has_picture ? width * 2 / 5 : width;

@@ -9,6 +9,8 @@ namespace pyforcalc::ui::editor {
 // Which of the editor's optional parts show.
 struct Parts {
     bool is_for_cell = true; // else for the script
+    bool is_for_script = false;
+    bool has_arguments = false;
     bool has_calls = false;
     bool has_picture = false;
 };

@@ -1,6 +1,7 @@
 #include "ui/editor/preview_text.hpp"
 
 #include "codec/egress.hpp"
+#include "kernel/handle_text.hpp"
 #include "ui/uno.hpp"
 
 #include <algorithm>
@@ -102,6 +103,9 @@ std::string result_text(const codec::Result& result, std::int32_t null_date) {
         return table_text(result, null_date);
     }
     const auto cell = codec::first_shown(result);
+    if (kernel::handle_id_in(cell.text)) {
+        return "Result: " + to_utf8(from_utf16(kernel::handle_label_in(cell.text)));
+    }
     return "Result: " +
            (cell.type == codec::CellType::blank ? "a blank" : to_utf8(cell_text(cell, null_date, longest_passage)));
 }
@@ -109,8 +113,14 @@ std::string result_text(const codec::Result& result, std::int32_t null_date) {
 } // namespace
 
 std::string preview_text(const calc::TrialOutcome& outcome, std::int32_t null_date) {
-    return result_text(outcome.result, null_date) +
-           (outcome.output.empty() ? "" : "\n\nOutput:\n" + passage(outcome.output));
+    std::string text;
+    // They come first, because a table would push them out of sight.
+    for (const auto& note : outcome.notes) {
+        text += "Note: " + passage(note) + "\n";
+    }
+    text += (text.empty() ? "" : "\n") + result_text(outcome.result, null_date);
+    text += outcome.object_preview.empty() ? "" : "\n" + to_utf8(from_utf16(outcome.object_preview));
+    return text + (outcome.output.empty() ? "" : "\n\nOutput:\n" + passage(outcome.output));
 }
 
 } // namespace pyforcalc::ui::editor

@@ -4,7 +4,8 @@
 
 namespace pyforcalc::ui::editor {
 
-// The result or the traceback, and then what was printed. It is for a monospace font, and long parts are cut.
+// Any notes, the result or the traceback, and then what was printed. It is for a monospace font, and long parts are
+// cut.
 std::string preview_text(const calc::TrialOutcome& outcome, std::int32_t null_date);
 
 } // namespace pyforcalc::ui::editor

@@ -76,9 +76,11 @@ private:
         std::set<Cause> causes;
         std::size_t reports_left = 50;
         for (const auto& cell : survey_.findings()->failed) {
-            const bool is_suspect = std::ranges::any_of(cell.codes, [&](const auto& code) {
-                return !code || (suspects_.contains(*code) && !causes.contains(suspects_.at(*code)));
-            });
+            // Such a cell's code hasn't run. If Python or the script failed, that was in another call.
+            const bool is_suspect =
+                cell.lacks_references || std::ranges::any_of(cell.codes, [&](const auto& code) {
+                    return !code || (suspects_.contains(*code) && !causes.contains(suspects_.at(*code)));
+                });
             const auto formula = is_suspect ? workbook->document().formula_at(cell.position) : std::nullopt;
             if (const auto cause = formula ? cause_in(workbook->engine().report(*formula)) : std::nullopt) {
                 causes.insert(*cause);

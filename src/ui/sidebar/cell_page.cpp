@@ -2,6 +2,7 @@
 
 #include "engine/error_codes.hpp"
 #include "formula/formula_display.hpp"
+#include "formula/python_cell.hpp"
 #include "kernel/handle_text.hpp"
 #include "office/sheets/call_arguments.hpp"
 #include "office/sheets/obstacles.hpp"
@@ -9,6 +10,8 @@
 #include "workbook/workbook.hpp"
 
 #include <com/sun/star/text/XTextRange.hpp>
+
+#include <algorithm>
 
 namespace pyforcalc::ui {
 namespace {
@@ -36,7 +39,9 @@ std::optional<std::string> add_handle(CellPage& page, const View& view, const ca
     }
     const auto* range = std::get_if<codec::HeldRange>(&held->source);
     page.preview = range != nullptr ? preview_of(*range) : from_utf16(held->preview);
-    return "Handle to " + to_utf8(from_utf16(kernel::handle_label_in(held->text)));
+    const auto* call = std::get_if<codec::Call>(&held->source);
+    return (call != nullptr && !call->keeps_result ? "Object: " : "Handle to ") +
+           to_utf8(from_utf16(kernel::handle_label_in(held->text)));
 }
 
 std::string explain_error_cell(CellPage& page, const calc::Document& document, const calc::Formula& formula,
@@ -66,6 +71,9 @@ std::string explain_no_outcome(CellPage& page, const calc::Document& document, c
 std::string explain_outcome(CellPage& page, const engine::CellReport& report,
                             const std::optional<std::string>& handle) {
     const auto& outcome = *report.outcome;
+    for (const auto& note : outcome.remarks ? outcome.remarks->notes : std::vector<std::string>()) {
+        page.notes += from_utf8(note + "\n");
+    }
     page.output = from_utf8(outcome.output);
     const auto time = outcome.duration > kernel::Seconds{} ? ", in " + words_for(outcome.duration) : "";
     if (const auto* failure = std::get_if<codec::Failure>(&outcome.result)) {
@@ -76,7 +84,34 @@ std::string explain_outcome(CellPage& page, const engine::CellReport& report,
            (report.obstacle ? "\nIt can't spill: " + *report.obstacle : "");
 }
 
+std::optional<std::u16string> code_as_written(std::u16string_view formula, const calc::CallSite& call) {
+    if (const auto cell = calc::PythonCell::of(formula, call)) {
+        return cell->written_code();
+    }
+    return call.takes_data() ? calc::literal_of(call.code_argument) : std::nullopt;
+}
+
+// Null unless the report is about a function or PY.SPILL, whose code is just a name.
+const calc::OwnFunction* function_without_code(const calc::Formula& formula, const engine::CellReport& report) {
+    for (const auto& call : calc::FormulaText::parse(formula.text).calls) {
+        if ((call.function == &calc::own::call || call.function == &calc::own::spill) && report.code &&
+            calc::literal_of(call.code_argument) == report.code) {
+            return call.function;
+        }
+    }
+    return nullptr;
+}
+
 } // namespace
+
+bool has_notes(const View& view, const engine::PyFormula& cell) {
+    auto& engine = view.workbook()->engine();
+    if (std::ranges::none_of(cell.codes, [&](const auto& code) { return engine.has_had_notes(code); })) {
+        return false;
+    }
+    const auto outcome = engine.report(cell.formula).outcome;
+    return outcome && outcome->remarks && !outcome->remarks->notes.empty();
+}
 
 bool is_waiting(const View& view, const calc::Position& position) {
     const auto error = view.document().error_at(position);
@@ -106,22 +141,28 @@ CellPage page_for(const View& view, const calc::Position& position, const engine
     } else {
         summary = handle ? *handle : explain_no_outcome(page, document, *formula);
     }
+    const auto* function = function_without_code(*formula, report);
+    if (function == &calc::own::call) {
+        summary.insert(0, "Function " + to_utf8(from_utf16(report.code.value_or(u""))) + "\n");
+    }
     page.summary = cut_to(from_utf8(summary), 400);
-    page.code = from_utf16(report.code ? *report.code : calc::as_written(formula->text));
-    for (auto* text : {&page.code, &page.output, &page.traceback}) {
+    page.code = from_utf16(report.code && function == nullptr ? *report.code : calc::as_written(formula->text));
+    for (auto* text : {&page.notes, &page.code, &page.output, &page.traceback}) {
         *text = cut_to(text->endsWith("\n") ? text->copy(0, text->getLength() - 1) : *text, 20'000);
     }
     return page;
 }
 
-OUString list_entry_for(const calc::Document& document, const calc::Position& position) {
+OUString list_entry_for(const calc::Document& document, const calc::Position& position, bool is_noted) {
     auto entry = from_utf8(document.name_of({.first = position}));
     if (document.error_at(position) != 0) {
         entry += "  " + from_utf8(shown_text(document, position));
+    } else if (is_noted) {
+        entry += "  Note";
     }
     if (const auto formula = document.formula_at(position)) {
         const auto calls = calc::FormulaText::parse(formula->text).calls;
-        const auto code = calls.empty() ? std::nullopt : calc::literal_of(calls.back().code_argument);
+        const auto code = calls.empty() ? std::nullopt : code_as_written(formula->text, calls.back());
         const auto line = from_utf16(code ? *code : calc::as_written(formula->text)).trim().getToken(0, '\n');
         entry += "  " + cut_to(line, 60);
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/py_cell.hpp"
 #include "engine/reports.hpp"
 #include "ui/view.hpp"
 
@@ -11,6 +12,7 @@ enum class Remedy : std::uint8_t { none, use_typed_range, calculate_again };
 struct CellPage {
     OUString heading;
     OUString summary{};
+    OUString notes{};
     OUString code{};
     OUString preview{};
     OUString output{};
@@ -26,7 +28,10 @@ CellPage page_for(const View& view, const calc::Position& position, const engine
 // Whether its error may only mean that it, or a cell that it reads, waits for the background.
 bool is_waiting(const View& view, const calc::Position& position);
 
+// Runs no code and edits nothing.
+bool has_notes(const View& view, const engine::PyFormula& cell);
+
 // One line for the list of Python cells.
-OUString list_entry_for(const calc::Document& document, const calc::Position& position);
+OUString list_entry_for(const calc::Document& document, const calc::Position& position, bool is_noted);
 
 } // namespace pyforcalc::ui

@@ -46,11 +46,12 @@ void type_error_arguments(const calc::Document& document, const calc::Formula& f
     }
 }
 
-std::string count_in_words(std::size_t all, std::size_t failed, std::size_t waiting) {
+std::string count_in_words(std::size_t all, std::size_t failed, std::size_t noted, std::size_t waiting) {
     if (all == 0) {
         return "None yet";
     }
     return std::to_string(all) + " in all" + (failed > 0 ? ", " + std::to_string(failed) + " failed" : "") +
+           (noted > 0 ? ", " + std::to_string(noted) + " with notes" : "") +
            (waiting > 0 ? ", " + std::to_string(waiting) + " waiting" : "") +
            (all > most_listed ? "; the first " + std::to_string(most_listed) + " are listed" : "");
 }
@@ -61,7 +62,9 @@ Panel::Panel(View view, const Reference<css::awt::XWindow>& window)
     : view_(std::move(view)), window_(window), controls_(window),
       selection_(as<css::view::XSelectionSupplier>(view_.frame->getController())),
       alarm_(view_.context, [this] { shared_from_this()->refresh(); }),
-      survey_(view_.context, view_.document(), [this] { note_selection(); }) {
+      survey_(
+          view_.context, view_.document(), [this] { note_selection(); },
+          [this](const engine::PyFormula& cell) { return has_notes(view_, cell); }) {
     for (const auto* id : {"code", "preview", "output", "traceback"}) {
         controls_.use_monospace(from_utf8(id));
     }
@@ -161,10 +164,10 @@ void Panel::show_list() {
     }
     std::vector<calc::Position> listed;
     std::vector<OUString> entries;
-    for (const auto* cells : {&std::as_const(failed), &std::as_const(waiting), &found.others}) {
+    for (const auto* cells : {&std::as_const(failed), &found.noted, &std::as_const(waiting), &found.others}) {
         for (const auto& cell : std::span(*cells).first(std::min(cells->size(), most_listed - listed.size()))) {
             listed.push_back(cell.position);
-            entries.push_back(list_entry_for(document, cell.position));
+            entries.push_back(list_entry_for(document, cell.position, cells == &found.noted));
         }
     }
     listed_ = std::move(listed);
@@ -174,7 +177,8 @@ void Panel::show_list() {
         controls_.get("cells", "StringItemList") != lines) {
         controls_.set("cells", "StringItemList", lines);
     }
-    const auto count = count_in_words(found.failed.size() + found.others.size(), failed.size(), waiting.size());
+    const auto count = count_in_words(found.failed.size() + found.noted.size() + found.others.size(), failed.size(),
+                                      found.noted.size(), waiting.size());
     controls_.set("count", "Label", Any(from_utf8(count)));
 }
 

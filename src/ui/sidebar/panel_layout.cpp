@@ -14,8 +14,9 @@ struct PanelField {
 };
 
 constexpr std::array panel_fields{
-    PanelField{.id = "code", .text = &CellPage::code}, PanelField{.id = "preview", .text = &CellPage::preview},
-    PanelField{.id = "output", .text = &CellPage::output}, PanelField{.id = "traceback", .text = &CellPage::traceback}};
+    PanelField{.id = "notes", .text = &CellPage::notes}, PanelField{.id = "code", .text = &CellPage::code},
+    PanelField{.id = "preview", .text = &CellPage::preview}, PanelField{.id = "output", .text = &CellPage::output},
+    PanelField{.id = "traceback", .text = &CellPage::traceback}};
 
 void set_shown(const Controls& controls, const OUString& id, bool is_shown) {
     controls.at<css::awt::XWindow>(id)->setVisible(static_cast<sal_Bool>(is_shown));
@@ -65,7 +66,11 @@ void lay_out_panel(const Controls& controls, const CellPage& page, const css::aw
     std::vector<std::pair<sal_Int32, OUString>> fields;
     for (const auto& field : panel_fields) {
         if (const auto text = view_of(page.*field.text); !text.empty()) {
-            const auto lines = static_cast<sal_Int32>(std::ranges::count(text, u'\n'));
+            auto lines = static_cast<sal_Int32>(std::ranges::count(text, u'\n'));
+            // Notes are wrapped, and a letter is about half as wide as a line is high.
+            lines += field.text == &CellPage::notes
+                         ? static_cast<sal_Int32>(text.size()) * line / std::max(2 * width, 1) - 1
+                         : 0;
             fields.emplace_back((lines + 3) * line, from_utf8(field.id));
         }
     }

@@ -1,5 +1,6 @@
 #include "ui/spills/edits.hpp"
 
+#include "formula/formula_text.hpp"
 #include "ui/spills/copy.hpp"
 #include "ui/spills/folded_spills.hpp"
 #include "ui/spills/line_edit.hpp"
@@ -75,8 +76,11 @@ SpillEdit plan_cut(const View& view, const Block& selection) {
     };
 }
 
+// In the cell, a Python cell would show its stored form, with marks in place of its addresses.
 SpillEdit plan_editor(const View& view, const Block& /*selection*/) {
-    if (!spill_at(view.document(), view.active_cell())) {
+    const auto formula = view.document().formula_at(view.active_cell());
+    if (!formula || !(is_spill(*formula) ||
+                      (calc::FormulaText::parse(formula->text).is_python_cell() && as_typed(*formula) != *formula))) {
         return {};
     }
     return [view](const auto& /*command*/) { view.dispatch("org.pyforcalc:EditCell"); };

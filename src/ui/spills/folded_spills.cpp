@@ -63,7 +63,13 @@ void FoldedSpills::fold() {
     workbook_->engine().keeping_results([&] {
         const calc::QuietEdit quiet(document());
         for (const auto& spill : spills_) {
-            folded_.push_back(resize(document(), spill, {.first = spill.block.first}, false));
+            auto formula = options_.shows_addresses ? as_typed(spill) : spill;
+            if (formula != spill) {
+                formula = document().replace(spill, formula);
+                calc::join_last_undo_step(document(), {calc::FormulaChange{.before = spill, .after = formula}});
+            }
+            folded_.push_back(is_spill(spill) ? resize(document(), formula, {.first = spill.block.first}, false)
+                                              : formula);
         }
     });
     if (!options_.keeps_readers) {
@@ -86,7 +92,7 @@ void FoldedSpills::unfold(const Block& block) const {
 
 void FoldedSpills::unfold_untouched() const {
     for (std::size_t index = 0; index < folded_.size(); ++index) {
-        if (document().formula_at(folded_[index].block.first) == folded_[index]) {
+        if (is_spill(spills_[index]) && document().formula_at(folded_[index].block.first) == folded_[index]) {
             unfold(spills_[index].block);
         }
     }

@@ -17,6 +17,9 @@ public:
         // Formulas that read the spills keep their results, if their inputs come back the same. Nothing may compute
         // them in between, and the caller computes the spills once they are unfolded.
         bool keeps_readers = false;
+        // For an edit to the text of formulas, which must not meet the marks in a Python cell's code. Those cells are
+        // put as they would be typed, and need not be spills.
+        bool shows_addresses = false;
     };
 
     FoldedSpills(const View& view, const OUString& title, std::vector<Formula> spills, Options options);

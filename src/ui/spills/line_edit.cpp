@@ -1,5 +1,6 @@
 #include "ui/spills/line_edit.hpp"
 
+#include "formula/formula_text.hpp"
 #include "office/scoped.hpp"
 #include "office/sheets/undo.hpp"
 #include "ui/spills/folded_spills.hpp"
@@ -49,6 +50,12 @@ bool moves_lines(const calc::Document& document, const Lines& lines, const std::
 
 bool keeps_its_size(calc::Workbook& workbook, const Lines& lines, const Block& block) {
     const auto answer = workbook.engine().enter_again(block.first);
+    // A Python cell or a function that has failed keeps the size of its last result.
+    if (const auto formula = workbook.document().formula_at(block.first);
+        formula && formula->block == block && (!answer || answer->failure() != nullptr)) {
+        const auto calls = calc::FormulaText::parse(formula->text).calls;
+        return !calls.empty() && !calls.back().takes_data();
+    }
     return answer && std::cmp_equal(lines.are_rows ? answer->demand.shape.rows : answer->demand.shape.columns,
                                     block.*lines.size());
 }

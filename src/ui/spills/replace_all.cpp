@@ -65,7 +65,7 @@ private:
 
 void replace_in(const View& view, const std::vector<Formula>& spills, const std::function<void()>& command) {
     const auto document = view.document();
-    FoldedSpills folded(view, "Replace", spills, {});
+    FoldedSpills folded(view, "Replace", spills, {.shows_addresses = true});
     std::vector<std::optional<Formula>> before;
     before.reserve(spills.size());
     for (const auto& spill : spills) {
@@ -76,7 +76,8 @@ void replace_in(const View& view, const std::vector<Formula>& spills, const std:
     std::vector<Formula> replaced;
     std::vector<Block> blocks;
     for (std::size_t index = 0; index < spills.size(); ++index) {
-        if (const auto after = document.formula_at(spills[index].block.first); after && after != before[index]) {
+        if (const auto after = document.formula_at(spills[index].block.first);
+            after && after != before[index] && is_spill(spills[index])) {
             replaced.push_back(*after);
             blocks.push_back(spills[index].block);
         }
@@ -106,11 +107,15 @@ SpillEdit plan_replace_all(const View& view, const CommandArguments& arguments) 
         return search_option<bool>(arguments, "AllTables") ||
                std::ranges::any_of(selected, [&](const Block& block) { return block.first.sheet == sheet; });
     };
+    const auto wanted = search_option<OUString>(arguments, "SearchString").toAsciiLowerCase();
     auto spills = document.python_formulas();
     std::erase_if(spills, [&](const Formula& formula) {
         const auto& cell = formula.block.first;
-        return !is_spill(formula) || !is_searched(cell.sheet) || is_protected(document, cell.sheet) ||
-               !may_match(document.cell(cell), arguments);
+        const auto typed = as_typed(formula);
+        const bool has_marks = typed != formula;
+        return (!is_spill(formula) && !has_marks) || !is_searched(cell.sheet) || is_protected(document, cell.sheet) ||
+               !(may_match(document.cell(cell), arguments) ||
+                 (has_marks && from_utf16(typed.text).toAsciiLowerCase().indexOf(wanted) >= 0));
     });
     if (spills.empty()) {
         return {};

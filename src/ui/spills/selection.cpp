@@ -1,5 +1,6 @@
 #include "ui/spills/selection.hpp"
 
+#include "formula/python_cell.hpp"
 #include "office/editing.hpp"
 
 #include <com/sun/star/frame/XStorable.hpp>
@@ -89,6 +90,17 @@ std::vector<Formula> arrays_across(const calc::Document& document, const Block& 
 std::optional<Formula> spill_at(const calc::Document& document, const Position& position) {
     auto formula = document.formula_at(position);
     return formula && is_spill(*formula) ? formula : std::nullopt;
+}
+
+Formula as_typed(Formula formula) {
+    const auto text = calc::FormulaText::parse(formula.text);
+    const auto* site = text.python_cell();
+    if (const auto cell = site != nullptr ? calc::PythonCell::of(formula.text, *site) : std::nullopt;
+        cell && !cell->own_address.empty()) {
+        formula.text = calc::PythonCell{.code = cell->written_code(), .is_object = cell->is_object}.in_place_of(
+            formula.text, *site);
+    }
+    return formula;
 }
 
 bool is_editing(const View& view) {

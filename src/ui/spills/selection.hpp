@@ -28,4 +28,7 @@ std::optional<Formula> spill_at(const calc::Document& document, const Position& 
 // True while the user types into a cell, or picks cells for a dialog.
 bool is_editing(const View& view);
 
+// With its Python cell, if it has one, as that would be typed today.
+Formula as_typed(Formula formula);
+
 } // namespace pyforcalc::ui
