@@ -112,7 +112,7 @@ std::optional<codec::Failure> Explainer::fault_in_formula(const PyFormula& cell,
 }
 
 codec::Failure Explainer::as_told(const PyFormula& cell, codec::Failure failure) const {
-    if (const auto hint = binder_.hint_for(cell.position(), failure.message); !hint.empty()) {
+    if (const auto hint = binder_.hints().hint_for(cell.position(), failure.message); !hint.empty()) {
         failure.message += (failure.message.ends_with('?') ? " " : ". ") + hint;
     }
     return {.message = with_addresses(cell, failure.message), .traceback = with_addresses(cell, failure.traceback)};

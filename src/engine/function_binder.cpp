@@ -2,7 +2,7 @@
 
 #include "codec/egress.hpp"
 #include "codec/utf.hpp"
-#include "engine/binder.hpp"
+#include "engine/reference_writer.hpp"
 #include "formula/function_calls.hpp"
 
 #include <algorithm>
