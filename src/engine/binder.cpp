@@ -20,7 +20,7 @@ bool Binder::names_itself(const PyCell& cell, const PythonCell& stored) const {
 }
 
 void Binder::look_at_index() {
-    is_due_ |= has_unresolved_;
+    is_due_ |= has_unresolved_ || (!parts_.runs.empty() && reader_.has_new_script());
     for (const auto& [position, cell] : parts_.index.cells()) {
         const auto* site = is_due_ ? nullptr : cell.text.python_cell();
         if (const auto stored = site != nullptr ? PythonCell::of(cell.formula.text, *site) : std::nullopt) {
@@ -115,7 +115,14 @@ bool Binder::adopt_failed_formulas(std::vector<Member>& members) {
     kernel::Names defined;
     for (std::size_t counted = 0; !failed.empty();) {
         for (; counted < members.size(); ++counted) {
-            defined.insert(members[counted].names->defines.begin(), members[counted].names->defines.end());
+            const auto& [cell, site, stored, names] = members[counted];
+            defined.insert(names->defines.begin(), names->defines.end());
+            // Only a run shows what `import *` binds.
+            const auto* run = names->hides ? parts_.runs.find(cell->position(), id_of_code(stored.code)) : nullptr;
+            for (const auto& group :
+                 run != nullptr && run->remarks ? run->remarks->groups : std::vector<kernel::NameGroup>()) {
+                defined.insert(group.names.begin(), group.names.end());
+            }
         }
         const auto adopted = std::ranges::partition(failed, [&](const Member& member) {
             return !member.names->calls_xl &&

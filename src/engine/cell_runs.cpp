@@ -35,7 +35,7 @@ CellRuns::Run* CellRuns::find(const Position& position, CodeId code) {
 
 CellRuns::Run* CellRuns::search(const Position& position, CodeId code) {
     auto* run = find(position, code);
-    return run == nullptr && follow_moves() ? find(position, code) : run;
+    return run == nullptr && searched_.insert(position).second && follow_moves() ? find(position, code) : run;
 }
 
 bool CellRuns::has_room() const {
@@ -69,6 +69,13 @@ void CellRuns::note(const Position& position, const AnswerPtr& answer, bool has_
 
 void CellRuns::forget_unless(const std::function<bool(const Position&, CodeId)>& is_there) {
     std::erase_if(runs_, [&](const auto& run) { return !is_there(run.first, run.second.answer->code); });
+}
+
+void CellRuns::forget_lost(const std::function<bool(std::u16string_view)>& is_lost) {
+    has_news_ |= std::erase_if(runs_, [&](const auto& run) {
+                     const auto& remarks = run.second.answer->outcome->remarks;
+                     return remarks && remarks->is_held && is_lost(remarks->handle);
+                 }) != 0;
 }
 
 std::set<std::u16string> CellRuns::handles() const {
@@ -107,6 +114,7 @@ bool CellRuns::follow_moves() {
 }
 
 bool CellRuns::follow_edits() {
+    searched_.clear();
     bool has_changed = follow_moves();
     for (auto& [position, run] : runs_) {
         if (run.cell->is_edited()) {

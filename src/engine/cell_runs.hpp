@@ -31,6 +31,8 @@ public:
     [[nodiscard]] bool has_room() const;
     void forget(const Position& position) { has_news_ |= runs_.erase(position) != 0; }
     void forget_unless(const std::function<bool(const Position&, CodeId)>& is_there);
+    // Forgets the runs whose variables are gone for good, so that their cells run again.
+    void forget_lost(const std::function<bool(std::u16string_view handle)>& is_lost);
     [[nodiscard]] bool empty() const { return runs_.empty(); }
     [[nodiscard]] std::set<std::u16string> handles() const;
 
@@ -46,6 +48,7 @@ private:
 
     const Sheets& sheets_;
     std::map<Position, Run> runs_;
+    std::set<Position> searched_; // since follow_edits; each of a cell's many readers would search again
     Serial newest_ = 0;
     Serial newest_at_last_look_ = 0;
     bool has_news_ = false;

@@ -15,6 +15,7 @@ public:
     [[nodiscard]] bool knows(const std::u16string& code) const { return names_.contains(id_of_code(code)); }
     // The initialization script decides what the names in code mean, so a new one voids the replies.
     void follow_script();
+    [[nodiscard]] bool has_new_script() const { return parts_.runner.initialization_script() != script_; }
 
     // Why Python couldn't be asked. It isn't asked again until this is reset.
     std::optional<codec::Failure>& fault() { return fault_; }

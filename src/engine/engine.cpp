@@ -150,6 +150,7 @@ void Engine::finish_waiting(bool shows_progress) {
 
 void Engine::forget_waiting() {
     steps_->background.forget_calls();
+    steps_->settler.note_new_worker();
 }
 
 std::vector<CellFailure> Engine::failures(Failures which) {

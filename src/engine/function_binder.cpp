@@ -33,13 +33,17 @@ const std::vector<std::u16string>& FunctionBinder::functions() {
 }
 
 bool FunctionBinder::bind(std::vector<Block> suspects) {
-    if (auto script = parts_.runner.initialization_script(); script != script_) {
+    if (auto script = parts_.runner.initialization_script(); std::exchange(is_outdated_, false) || script != script_) {
         script_ = std::move(script);
         functions_.reset();
         suspects = parts_.sheets.used_blocks();
     }
     std::map<Position, std::pair<Formula, std::u16string>> changes;
-    for (const auto& block : may_define_functions(script_) ? suspects : std::vector<Block>()) {
+    // Reading formulas after each edit is slow, but asking would start Python for a workbook that may never need it.
+    const auto& fresh = parts_.answers.fresh();
+    const bool is_cheap_to_ask = functions_ || (!fresh.empty() && fresh.back()->failure() == nullptr);
+    const bool may_have_any = may_define_functions(script_) && (!is_cheap_to_ask || !functions().empty());
+    for (const auto& block : may_have_any ? suspects : std::vector<Block>()) {
         for (const auto& formula : parts_.sheets.formulas_in(block)) {
             if (has_unknown_function(formula.text)) {
                 changes[formula.block.first] = {formula, with_functions_called(formula.text, functions())};

@@ -13,6 +13,8 @@ public:
     // Looks for names of functions in these blocks, or everywhere if the script is new, and at the calls in the index.
     // True if it entered any formula. No cell may be waiting.
     bool bind(std::vector<Block> suspects);
+    // A new worker may import other functions.
+    void note_new_worker() { is_outdated_ = true; }
 
 private:
     const std::vector<std::u16string>& functions();
@@ -21,6 +23,7 @@ private:
     Entries& entries_;
     std::u16string script_;
     std::optional<std::vector<std::u16string>> functions_;
+    bool is_outdated_ = false;
 };
 
 } // namespace pyforcalc::engine

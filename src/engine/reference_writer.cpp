@@ -35,10 +35,14 @@ std::u16string marked_string(std::u16string_view source, const Mark& mark, std::
 
 KnownNames known_names(const Sheets& sheets, std::int32_t sheet) {
     KnownNames known{.sheets = sheets.sheet_names(), .tables = sheets.table_names()};
-    for (const auto& [name, content] : sheets.names()) {
+    known.own_sheet = known.sheets.at(sheet);
+    for (const auto& [name, content, scope] : sheets.names()) {
         // Calc would repeat the call for each item of an inline array.
         if (!content.starts_with(u'{')) {
-            (sheets.block_in(sheet, name) ? known.ranges : known.expressions).push_back(name);
+            const auto block = sheets.block_in(scope < 0 ? sheet : scope, name);
+            known.names.push_back({.name = name,
+                                   .sheet = scope < 0 ? u"" : known.sheets.at(scope),
+                                   .is_range = block && content.find(u':') != std::u16string::npos});
         }
     }
     return known;

@@ -206,6 +206,7 @@ void Settler::look_for_incomplete_formulas(const std::vector<Block>& changed) {
 
 // True if something has happened to the cells in the index that no fresh answer tells of.
 bool Settler::follow_sheets() {
+    parts_.runs.forget_lost([&](std::u16string_view handle) { return parts_.runner.is_stale_handle(handle); });
     bool has_news = parts_.index.follow_errors(!parts_.calculation.is_on_hold());
     parts_.calls.file_last_answer();
     std::optional<Fitter> fitter;

@@ -29,6 +29,7 @@ public:
     // It reads the formulas near a change even if they gave plain values, since one may need its references.
     void look_at_changed_formulas_next() { looks_at_changed_formulas_ = true; }
     // A file's saved results came from no call that we saw.
+    void note_new_worker() { function_binder_.note_new_worker(); }
     void note_loaded() { reads_everything_ = is_just_loaded_ = true; }
 
 private:

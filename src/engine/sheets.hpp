@@ -48,6 +48,7 @@ struct CallText {
 struct NamedExpression {
     std::u16string name;
     std::u16string content;
+    std::int32_t sheet = -1; // the only one that knows it, if any
 };
 
 // A workbook's cells, as far as the engine needs them. The office implements it on UNO, and the unit tests have a fake.

@@ -167,7 +167,7 @@ private:
             return own_function(open_.back().function.text) != &own::cell || open_.back().argument != own_cell_argument;
         }
         const auto detail = literal_of(trimmed(place.first_argument_end + 1, close.begin));
-        return detail == whole_spill || detail == whole_table;
+        return !is_link_detail(detail.value_or(u""));
     }
 
     [[nodiscard]] CallSite call_site(const OpenBracket& bracket, const Token& close,

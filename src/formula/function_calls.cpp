@@ -48,16 +48,14 @@ std::u16string with_functions_called(std::u16string_view formula, const std::vec
 }
 
 std::u16string with_places_passed(std::u16string_view formula, const KnownNames& known) {
-    return with_arguments_changed(formula, [&](std::u16string_view argument) {
-        return is_plain_reference(argument, known) ? std::optional(place_argument(argument)) : std::nullopt;
-    });
+    return with_arguments_changed(without_places_passed(formula),
+                                  [&](std::u16string_view argument) { return as_place(argument, known); });
 }
 
 std::u16string without_places_passed(std::u16string_view formula) {
     return with_arguments_changed(formula, [](std::u16string_view argument) {
         const auto address = address_in(argument);
-        const bool is_place = argument == place_argument(address) && !calls_python(address);
-        return is_place ? std::optional(std::u16string(address)) : std::nullopt;
+        return is_place(argument) && !calls_python(address) ? std::optional(std::u16string(address)) : std::nullopt;
     });
 }
 

@@ -39,7 +39,7 @@ const OwnFunction* own_function_typed_as(std::u16string_view short_name);
 
 // A quick test, which spares most workbooks a question to Python.
 inline bool may_define_functions(std::u16string_view script) {
-    return script.find(u"function") != std::u16string_view::npos;
+    return script.find(u"function") != std::u16string_view::npos || script.find(u"import") != std::u16string_view::npos;
 }
 
 // The name that people know a function by, given the API's. Most functions have only one.

@@ -21,16 +21,6 @@ std::optional<bool> flag_in(std::u16string_view argument) {
     return argument.empty() || starts_with_name(argument, u"FALSE") ? std::optional(false) : std::nullopt;
 }
 
-// The second argument of an argument that is one PY.AT.
-std::optional<std::u16string> detail_in(std::u16string_view argument) {
-    const auto address = address_in(argument);
-    if (address.empty() || !starts_with_name(argument, own::at.api_name)) {
-        return std::nullopt;
-    }
-    const auto rest = argument.substr(static_cast<std::size_t>(address.end() - argument.begin()));
-    return rest.starts_with(u';') ? literal_of(rest.substr(1, rest.size() - 2)) : std::nullopt;
-}
-
 // Without the $ before a sheet, or the last row of a range that is open at its end.
 std::u16string as_people_write(std::u16string_view address, bool is_excel_style) {
     constexpr std::u16string_view last_row = u"$1048576";
@@ -87,6 +77,29 @@ std::u16string_view address_in(std::u16string_view argument) {
     return {};
 }
 
+std::u16string detail_in(std::u16string_view argument) {
+    const auto address = address_in(argument);
+    auto rest =
+        argument.substr(address.empty() ? argument.size() : static_cast<std::size_t>(address.end() - argument.begin()));
+    if (!rest.starts_with(u';')) {
+        return {};
+    }
+    rest.remove_prefix(1);
+    return literal_of(rest.substr(0, argument_length(rest))).value_or(u"");
+}
+
+std::u16string place_or_value(std::u16string_view name, std::u16string_view detail) {
+    const std::u16string text(name);
+    return u"IF(ISREF(" + text + u");" + place_argument(name, detail) + u';' + text + u')';
+}
+
+bool is_place(std::u16string_view argument) {
+    const auto address = address_in(argument);
+    const auto detail = detail_in(argument);
+    return !address.empty() &&
+           (argument == place_argument(address, detail) || argument == place_or_value(address, detail));
+}
+
 std::optional<PythonCell> PythonCell::of(std::u16string_view formula, const CallSite& call) {
     auto code = call.function == &own::cell ? literal_of(call.code_argument) : std::nullopt;
     if (!code) {
@@ -104,8 +117,8 @@ std::optional<PythonCell> PythonCell::of(std::u16string_view formula, const Call
     }
     cell.own_address = address_in(arguments[3]);
     for (const auto argument : std::span(arguments).subspan(4)) {
-        if (auto detail = detail_in(argument); detail && detail != whole_spill && detail != whole_table) {
-            cell.links.push_back({.address = std::u16string(address_in(argument)), .names = std::move(*detail)});
+        if (auto detail = detail_in(argument); is_link_detail(detail)) {
+            cell.links.push_back({.address = std::u16string(address_in(argument)), .names = std::move(detail)});
         } else {
             cell.references.emplace_back(argument);
         }

@@ -8,9 +8,19 @@
 namespace pyforcalc::formula {
 
 inline constexpr std::u16string_view python_cell_version = u"v1";
-// In place of names, PY.AT's second argument can say that the reference is to a whole spill, or to a database range.
+// In place of names, PY.AT's second argument can say that the reference is to a whole spill; that it is a range even if
+// it has shrunk to one cell; or, with the name in brackets, that it is to a database range.
 inline constexpr std::u16string_view whole_spill = u"#";
-inline constexpr std::u16string_view whole_table = u"[]";
+inline constexpr std::u16string_view always_a_range = u":";
+inline std::u16string whole_table(std::u16string_view name) {
+    return u'[' + std::u16string(name) + u']';
+}
+inline bool is_whole_table(std::u16string_view detail) {
+    return detail.starts_with(u'[');
+}
+inline bool is_link_detail(std::u16string_view detail) {
+    return !detail.empty() && detail != whole_spill && detail != always_a_range && !is_whole_table(detail);
+}
 // Calc allows a function 255 arguments.
 inline constexpr std::size_t most_references_and_links = 250;
 
@@ -51,5 +61,11 @@ struct Mark {
 std::u16string place_argument(std::u16string_view address, std::u16string_view detail = {});
 // The first argument of the first PY.AT in it.
 std::u16string_view address_in(std::u16string_view argument);
+// The second argument of that PY.AT, or empty.
+std::u16string detail_in(std::u16string_view argument);
+// For a name, which may come to stand for a value in place of cells.
+std::u16string place_or_value(std::u16string_view name, std::u16string_view detail = {});
+// Whether the whole argument has one of those two forms.
+bool is_place(std::u16string_view argument);
 
 } // namespace pyforcalc::formula

@@ -9,12 +9,18 @@
 
 namespace pyforcalc::formula {
 
-// What a workbook has names for.
+// What a workbook has names for, as a formula on one of its sheets sees them.
 struct KnownNames {
+    struct Name {
+        std::u16string name;
+        std::u16string sheet{}; // the only one that knows it, if any
+        bool is_range = false;  // it stands for more than one cell
+    };
+
     std::vector<std::u16string> sheets{};
+    std::u16string own_sheet{};
     std::vector<std::u16string> tables{};
-    std::vector<std::u16string> ranges{};      // names of fixed cells
-    std::vector<std::u16string> expressions{}; // other names, which may stand for cells or for a value
+    std::vector<Name> names{};
 };
 
 struct XlReference {
@@ -28,7 +34,7 @@ struct XlReference {
 // Nothing if the workbook has no such thing.
 std::optional<XlReference> resolve_xl_reference(std::u16string_view text, const KnownNames& known);
 
-// Whether a function's argument is nothing but cells of one sheet of this workbook.
-bool is_plain_reference(std::u16string_view argument, const KnownNames& known);
+// A function's argument in its stored form, if it stands for cells of one sheet of this workbook.
+std::optional<std::u16string> as_place(std::u16string_view argument, const KnownNames& known);
 
 } // namespace pyforcalc::formula

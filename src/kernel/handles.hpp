@@ -37,6 +37,7 @@ struct Held {
     Source source;
     std::vector<HeldPtr> inputs; // the call's handles, which may be in no cell any more
     std::u16string preview;      // of an object, as it was made
+    std::string remarks;         // likewise of a Python cell; they hold a checksum of its variables
 };
 
 // Visits `wanted` and what it is made from, each after its inputs, unless it is done. A visit must leave it done.
@@ -66,6 +67,8 @@ public:
 
     // True if a handle was added since the last time.
     bool take_news() { return std::exchange(has_news_, false); }
+    // For one that can't be made again as it was. That counts as news.
+    void forget(codec::HandleId id) { has_news_ |= entries_.erase(id) != 0; }
     // Forgets every other handle.
     void keep_only(const std::set<std::u16string>& texts);
 

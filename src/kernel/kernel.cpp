@@ -270,6 +270,13 @@ std::optional<codec::Failure> Kernel::restore(const HeldPtr& held) {
             }
             return std::move(*failure);
         }
+        // Its cell, and the readers that ran earlier, show what came of the old variables.
+        if (!next.remarks.empty() && reply.remarks != next.remarks) {
+            handles_.forget(next.id);
+            const codec::Failure changed{
+                .message = "A Python cell that this one reads had to run again, and gave other values"};
+            return restore_faults_.emplace(pending.back(), changed).first->second;
+        }
     }
     return std::nullopt;
 }
@@ -308,6 +315,9 @@ void Kernel::note_what_is_held(const codec::Call& call, codec::Reply& reply) {
         remarks.handle = handles_.add_object(result_id_, {}, call);
     } else {
         worker_->note_not_held(result_id_);
+    }
+    if (remarks.is_held && !call.keeps_result) {
+        handles_.use(result_id_)->remarks = reply.remarks;
     }
     if (!reply.remarks.empty()) {
         remarks_ = std::make_shared<const Remarks>(std::move(remarks));

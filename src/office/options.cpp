@@ -121,7 +121,7 @@ std::u16string worker_options(const Reference<css::beans::XPropertySet>& documen
     if (const auto missing = read_missing_values(document); missing != MissingValues::unset) {
         add(u"missing", to_utf16(from_utf8(word_for(missing))));
     }
-    if (script.find(u"function") != std::u16string_view::npos) {
+    if (may_define_functions(script)) {
         add(u"taken", function_names(Document(document)));
     }
     if (const auto folder = folder_if_trusted.string(); !folder.empty() && fits_in_a_field(folder)) {

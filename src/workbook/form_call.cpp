@@ -9,6 +9,7 @@
 #include "workbook/session.hpp"
 
 #include <com/sun/star/container/XIndexAccess.hpp>
+#include <com/sun/star/container/XNamed.hpp>
 #include <com/sun/star/sheet/XDatabaseRange.hpp>
 
 #include <algorithm>
@@ -96,11 +97,11 @@ void FormCall::add_argument(const Any& argument) {
     const auto& [block, detail] = *place;
     if (detail == whole_spill) {
         add_spill(block.first);
-    } else if (detail == whole_table) {
-        add_table(block);
-    } else if (!detail.empty()) {
+    } else if (is_whole_table(detail)) {
+        add_table(block, detail);
+    } else if (is_link_detail(detail)) {
         add_link(*place);
-    } else if (block.first == block.last()) {
+    } else if (block.first == block.last() && detail != always_a_range) {
         add_cells(u"cell", read(block));
     } else {
         const auto edge = document_.whole_sheet(block.first.sheet).last();
@@ -155,11 +156,12 @@ void FormCall::add_spill(const Position& position) {
     add(u"range", codec::CalcRange{.address = {}, .grid = std::move(grid)});
 }
 
-void FormCall::add_table(const Block& block) {
+void FormCall::add_table(const Block& block, std::u16string_view detail) {
     const auto tables = as<css::container::XIndexAccess>(document_.model()->getPropertyValue("DatabaseRanges"));
     for (sal_Int32 index = 0, count = tables->getCount(); index < count; ++index) {
         const auto table = as<css::sheet::XDatabaseRange>(tables->getByIndex(index));
-        if (block_of(table->getDataArea()) == block) {
+        const auto name = as<css::container::XNamed>(table)->getName();
+        if (block_of(table->getDataArea()) == block && is_same_name(whole_table(view_of(name)), detail)) {
             const auto has = [&](const OUString& row) {
                 return as<css::beans::XPropertySet>(table)->getPropertyValue(row).get<bool>() ? u"\t1" : u"\t0";
             };
@@ -168,7 +170,9 @@ void FormCall::add_table(const Block& block) {
             return;
         }
     }
-    throw kernel::Refusal(next_mark() + " is no database range any more");
+    // In a copy to another workbook, Calc takes the table that has the same number there.
+    throw kernel::Refusal("It read the table " + codec::utf8_of(detail.substr(1, detail.size() - 2)) +
+                          ", and Calc has put " + next_mark() + " in its place. Enter the code again");
 }
 
 codec::Grid FormCall::read(const Block& block) {

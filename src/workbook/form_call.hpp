@@ -34,7 +34,7 @@ private:
     void add_cells(std::u16string_view role, codec::Grid grid);
     void add_link(const Place& place);
     void add_spill(const Position& position);
-    void add_table(const Block& block);
+    void add_table(const Block& block, std::u16string_view detail);
     codec::Grid read(const Block& block);
     [[nodiscard]] Block spill_at(const Position& position) const;
     [[nodiscard]] std::string next_mark() const;

@@ -27,15 +27,15 @@ namespace {
 Any value_of_reference(Workbook& workbook, const Position& own, std::u16string_view argument,
                        const Trial::Evaluate& evaluate) {
     const auto address = address_in(argument);
-    if (argument == place_argument(address, whole_table)) {
+    const auto detail = detail_in(argument);
+    if (is_whole_table(detail)) {
         const auto tables = workbook.document().model()->getPropertyValue("DatabaseRanges");
         const auto table = as<css::container::XNameAccess>(tables)->getByName(from_utf16(address));
         const auto block = block_of(as<css::sheet::XDatabaseRange>(table)->getDataArea());
-        return Any(Place{.block = block, .detail = std::u16string(whole_table)}.text());
+        return Any(Place{.block = block, .detail = detail}.text());
     }
     if (const auto block = workbook.sheets().block_in(own.sheet, address)) {
-        const auto detail = argument == place_argument(address, whole_spill) ? whole_spill : u"";
-        return Any(Place{.block = *block, .detail = std::u16string(detail)}.text());
+        return Any(Place{.block = *block, .detail = detail}.text());
     }
     if (!evaluate) {
         throw kernel::Refusal("Only a cell can read " + codec::utf8_of(address) + ", which Calc has to work out");

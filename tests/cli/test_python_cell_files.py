@@ -11,7 +11,7 @@ from test_record import record, replay
 
 SCRIPT = """
 @pyforcalc.function
-@pyforcalc.test("adds half", lambda f: f(2) == 3)
+@pyforcalc.test("adds half", lambda f: f(2) == 3, source="By hand")
 def gross(net: float, rate: float = 0.5):
     return net * (1 + rate)
 """

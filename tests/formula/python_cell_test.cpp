@@ -62,27 +62,30 @@ TEST(PythonCellFormula, LeavesWhatIsNoMarkOfItsOwn) {
 }
 
 const KnownNames& names_of_a_workbook() {
-    static const KnownNames known{.sheets = {u"Data", u"Data.2", u"Bob's data"},
-                                  .tables = {u"Sales"},
-                                  .ranges = {u"Rates"},
-                                  .expressions = {u"Latest"}};
+    static const KnownNames known{
+        .sheets = {u"Data", u"Data.2", u"Bob's data"},
+        .own_sheet = u"Data",
+        .tables = {u"Sales"},
+        .names = {{.name = u"Rates", .is_range = true}, {.name = u"Latest"}, {.name = u"Own", .sheet = u"Data.2"}}};
     return known;
 }
 
 TEST(XlReferences, BecomeArguments) {
     const std::vector<std::pair<std::u16string_view, XlReference>> cases{
         {u" $B$2 ", {api(u"@AT($B$2)")}},
-        {u"A:F", {api(u"@AT(A:F)")}},
-        {u"A3:F", {api(u"@AT(A3:F$1048576)")}},
-        {u"data!A1:C9", {api(u"@AT($'Data'.A1:C9)"), true}},
-        {u"$Data.A1:Data.C9", {api(u"@AT($'Data'.A1:C9)")}},
+        {u"A:F", {api(u"@AT(A:F;\":\")")}},
+        {u"A3:F", {api(u"@AT(A3:F$1048576;\":\")")}},
+        {u"data!A1:C9", {api(u"@AT($'Data'.A1:C9;\":\")"), true}},
+        {u"$Data.A1:Data.C9", {api(u"@AT($'Data'.A1:C9;\":\")")}},
         {u"Data.2.A1", {api(u"@AT($'Data.2'.A1)")}},
         {u"'Bob''s data'!A1", {api(u"@AT($'Bob''s data'.A1)"), true}},
         {u"Bob's data.A1", {api(u"@AT($'Bob''s data'.A1)")}},
         {u"D1#", {api(u"@AT(D1;\"#\")"), false, u"#"}},
-        {u"sales", {api(u"@AT(Sales;\"[]\")")}},
-        {u"Sales[#All]", {api(u"@AT(Sales;\"[]\")"), false, u"[#All]"}},
-        {u"RATES", {api(u"@AT(Rates)")}},
+        {u"sales", {api(u"@AT(Sales;\"[Sales]\")")}},
+        {u"Sales[#All]", {api(u"@AT(Sales;\"[Sales]\")"), false, u"[#All]"}},
+        {u"RATES", {api(u"IF(ISREF(Rates);@AT(Rates;\":\");Rates)")}},
+        {u"Data!Latest", {api(u"IF(ISREF(Latest);@AT(Latest);Latest)"), true}},
+        {u"Data.2.Own", {api(u"IF(ISREF($'Data.2'.Own);@AT($'Data.2'.Own);$'Data.2'.Own)")}},
         {u"Latest", {api(u"IF(ISREF(Latest);@AT(Latest);Latest)")}},
     };
     for (const auto& [text, reference] : cases) {
@@ -91,8 +94,8 @@ TEST(XlReferences, BecomeArguments) {
 }
 
 TEST(XlReferences, AreNothingButWhatTheWorkbookHas) {
-    for (const auto* text : {u"", u"#", u"Data.", u"Gone!A1", u"Gone.A1", u"Unknown", u"A1:", u"A1:B2#", u"A1[x]",
-                             u"Sales[x", u"A1+1", u"A1);NOW(", u"Data.A1:Data.2.B2", u"'f'#$Data.A1"}) {
+    for (const auto* text : {u"", u"#", u"Data.", u"Gone!A1", u"Gone.A1", u"Unknown", u"Own", u"A1:", u"A1:B2#",
+                             u"A1[x]", u"Sales[x", u"A1+1", u"A1);NOW(", u"Data.A1:Data.2.B2", u"'f'#$Data.A1"}) {
         EXPECT_FALSE(resolve_xl_reference(text, names_of_a_workbook())) << ascii(text);
     }
 }
@@ -102,13 +105,34 @@ TEST(FunctionCalls, AreWrittenOutAtAnyDepthButNotInText) {
               api(u"=@CALL(\"Gross\";@CALL(\"Gross\";A1);\"gross(1)\")+@CALL(\"now_\")+gross+net(1)"));
 }
 
-TEST(FunctionCalls, PassThePlacesOfPlainReferencesOnly) {
-    const auto typed = api(u"=@CALL(\"f\";$Data.A1;Rates;Latest;A1+1;;@CALL(\"g\";A1:B2))&@PY(\"1\";A1)");
-    const auto stored =
-        api(u"=@CALL(\"f\";@AT($Data.A1);@AT(Rates);Latest;A1+1;;@CALL(\"g\";@AT(A1:B2)))&@PY(\"1\";A1)");
-    EXPECT_EQ(with_places_passed(typed, names_of_a_workbook()), stored);
-    EXPECT_EQ(with_places_passed(stored, names_of_a_workbook()), stored);
-    EXPECT_EQ(without_places_passed(stored), typed);
+TEST(FunctionCalls, PassThePlacesOfReferencesOnly) {
+    const std::vector<std::pair<std::u16string, std::u16string>> cases{
+        {u"$Data.A1", u"@AT($Data.A1)"},
+        {u"(A1)", u"@AT((A1))"},
+        {u"$Data.A1:$Data.A3", u"@AT($Data.A1:$Data.A3;\":\")"},
+        {u"Rates", u"IF(ISREF(Rates);@AT(Rates;\":\");Rates)"},
+        {u"Sales[x]", u"@AT(Sales[x])"},
+        {u"INDEX(A1:A3;MATCH(1;B:B;0))", u"@AT(INDEX(A1:A3;MATCH(1;B:B;0)))"},
+        {u"A1:INDEX(A:A;3)", u"@AT(A1:INDEX(A:A;3);\":\")"},
+        {u"OFFSET(A1;0;0;3)", u"@AT(OFFSET(A1;0;0;3))"},
+        {u"@CALL(\"g\";A1)", u"@CALL(\"g\";@AT(A1))"},
+        {u"", u""},
+        {u"A1+1", u"A1+1"},
+        {u"(A1)+(A2)", u"(A1)+(A2)"},
+        {u"INDEX({1;2};1)", u"INDEX({1;2};1)"},
+        {u"INDEX(A:A;1)+INDEX(A:A;2)", u"INDEX(A:A;1)+INDEX(A:A;2)"},
+        {u"-INDEX(A:A;1)", u"-INDEX(A:A;1)"},
+        {u"$Data.A1:$Other.A3", u"$Data.A1:$Other.A3"},
+    };
+    const auto call = [](const std::u16string& argument) {
+        return api(u"=@CALL(\"f\";" + argument + u";1)&@PY(\"1\";A1)");
+    };
+    for (const auto& [typed, stored] : cases) {
+        EXPECT_EQ(ascii(with_places_passed(call(typed), names_of_a_workbook())), ascii(call(stored)));
+        EXPECT_EQ(ascii(with_places_passed(call(stored), names_of_a_workbook())), ascii(call(stored)));
+        EXPECT_EQ(ascii(without_places_passed(call(stored))), ascii(call(typed)));
+    }
+    EXPECT_EQ(with_places_passed(call(u"@AT(A1;\":\")"), names_of_a_workbook()), call(u"@AT(A1)"));
 }
 
 TEST(FormulaDisplay, ShowsPythonCellsAndFunctionsAsTyped) {

@@ -78,7 +78,7 @@ def open_tags(before, after, effect, doubts):
     return tags
 
 
-def check_computing(before, after, runs, effect, allowed):
+def check_computing(before, after, runs, effect, allowed, has_reopened):
     """`runs` are those since `before`, and `allowed` the tags that have no limit."""
     formulas = after.twin.formulas
     computed = computed_by_calc(before, after)
@@ -88,6 +88,10 @@ def check_computing(before, after, runs, effect, allowed):
     spilling = Counter(formula.tag for formula in formulas.values() if formula.kind in SPILLS)
     for tag in spilling.keys() & limits.keys():
         limits[tag] = spilling[tag] * (1 + effect.early_edits)
+    # It also groups the arrays that it loads, and computes the first of a group when another of them is cleared.
+    for cell, formula in formulas.items() if has_reopened else ():
+        if spilling[formula.tag] > 1 and limits[formula.tag] and before.areas.get(cell) != after.areas.get(cell):
+            limits[formula.tag] += 1
     known = {formula.tag: (cell, formula) for model in (before, after) for cell, formula in model.twin.formulas.items()}
     witnesses = [cell for cell, formula in formulas.items() if formula.kind == "witness"]
     counts = Counter(run.tag for run in runs)

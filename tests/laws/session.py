@@ -176,7 +176,8 @@ class Session:
         now = time.monotonic()
         allowed = open_tags(before, self.model, effect, self.doubts)
         runs = self.runs[known_runs:]
-        check_computing(before, self.model, runs, effect, allowed.union(*(tags for _, tags in self._recently_open)))
+        still_open = allowed.union(*(tags for _, tags in self._recently_open))
+        check_computing(before, self.model, runs, effect, still_open, self._has_had("reopen"))
         self._recently_open = [(when, tags) for when, tags in self._recently_open if now - when < LATE_SECONDS]
         self._recently_open.append((now, allowed))
         self.doubts.tags_run_since_opening.update(run.tag for run in runs)

@@ -104,3 +104,26 @@ def test_a_module_beside_a_trusted_workbook(office, notebook, tmp_path):
     notebook["A1"] = "=VAT(8)"
     notebook.book.save_as(tmp_path / "book.ods")
     assert Notebook(office.open_trusted(tmp_path / "book.ods"))["A1"] == 2
+
+
+def test_functions_of_a_module_are_found_by_name(office, notebook, tmp_path):
+    (tmp_path / "rates.py").write_text("import pyforcalc\n@pyforcalc.function\ndef vat(net): return net / 4\n")
+    notebook.set_script("import rates")
+    notebook.book.save_as(tmp_path / "book.ods")
+    trusted = Notebook(office.open_trusted(tmp_path / "book.ods"))
+    trusted["A1"] = "=VAT(8)"
+    assert trusted["A1"] == 2
+
+
+def test_cells_that_a_formula_picks_arrive_with_their_types(notebook):
+    notebook["A1"] = [["=DATE(2024;1;2)"], [""], ["=TRUE()"]]
+    notebook.document.NamedRanges.addNewByName("Last", "INDEX($A$1:$A$3;3)", notebook.range("A1").CellAddress, 0)
+    notebook["C1"] = '=KINDS((A1);INDEX(A1:A3;2);OFFSET(A1;2;0);INDIRECT("A1");Last;A1:INDEX(A:A;1);INDEX({1;2};1))'
+    assert notebook["C1"] == "datetime NoneType bool datetime bool list int"
+
+
+def test_a_range_that_shrinks_to_one_cell_is_still_a_list(notebook):
+    notebook["A1"] = [["", "=KINDS(A2:A3)"], ["north", ""], ["south", ""]]
+    assert notebook["B1"] == "list"
+    notebook.book.sheet.Rows.removeByIndex(2, 1)
+    assert notebook["B1"] == "list"

@@ -204,3 +204,28 @@ def test_an_assignment_of_what_no_cells_can_show_is_held_as_an_object(notebook):
     column(notebook, "cube = [[[1, 2]], [[3, 4]]]", "cube[1][0][1]", "cube")
     assert notebook["B1"].startswith("list")
     assert (notebook["B2"], notebook["B3"]) == (4, VALUE)
+
+
+@pytest.mark.parametrize("value", ["random.SystemRandom().random()", "[time.time()]", "iter([time.time()])"])
+def test_cells_agree_if_a_variable_comes_back_with_another_value(notebook, value):
+    notebook["A1"] = 1
+    first = "x = next(iter([x] if isinstance(x, float) else x))"
+    column(notebook, f"import time; x = {value}; 0", first, "x", "x * xl('A1')")
+    worker = int(notebook.book.evaluate(py("import os; os.getpid()")))
+    os.kill(worker, signal.SIGKILL)
+    wait_for_end([worker])
+    notebook["A1"] = 2
+    assert notebook["B4"] == 2 * notebook["B3"] == 2 * notebook["B2"]
+
+
+def test_a_name_comes_from_the_script_once_that_defines_it(notebook):
+    column(notebook, "k", "k = 2")
+    assert notebook["B1"] == 2
+    notebook.set_script("k = 1")
+    assert notebook["B1"] == 1
+
+
+def test_py_becomes_a_python_cell_for_a_name_from_a_star_import(notebook):
+    column(notebook, "from math import *")
+    notebook["B2"] = py("floor(2.5)")
+    assert notebook["B2"] == 2

@@ -268,3 +268,47 @@ class TestSpills:
         assert "protected" in notebook.why("Locked.A1")
         notebook.document.Sheets.getByName("Locked").unprotect("")
         assert notebook["Locked.A1"] == [[2], [2]]
+
+
+def test_a_range_that_shrinks_to_one_cell_is_still_a_frame(with_pandas, tmp_path):
+    with_pandas["A2"] = [["north"], ["south"]]
+    define(with_pandas, "Shops", "$Sheet1.$A$2:$A$3")
+    with_pandas["C1"] = [[cell("len(xl('A2:A3'))"), cell("len(xl('Shops'))"), cell("len(xl('A2:A2'))")]]
+    assert [with_pandas[address] for address in ("C1", "D1", "E1")] == [2, 2, 1]
+    with_pandas.book.sheet.Rows.removeByIndex(2, 1)
+    for notebook in (with_pandas, None):
+        notebook = notebook or with_pandas.reopened(tmp_path / "book.ods")
+        assert [notebook[address] for address in ("C1", "D1", "E1")] == [1, 1, 1]
+
+
+def test_a_name_can_change_from_cells_to_a_value(notebook):
+    notebook["D2"] = 3
+    define(notebook, "Rate", "$Sheet1.$D$2")
+    notebook["A1"] = cell("xl('Rate') * 2")
+    assert notebook["A1"] == 6
+    notebook.document.NamedRanges.getByName("Rate").setContent("0.5")
+    assert notebook["A1"] == 1
+
+
+def test_a_sheet_before_a_name_picks_that_sheets_or_the_workbooks(notebook):
+    notebook["Data.A1"] = [[1], [2]]
+    define(notebook, "Rate", "$Data.$A$1")
+    data = notebook.range("Data.A1")
+    data.Spreadsheet.NamedRanges.addNewByName("Rate", "$Data.$A$2", data.CellAddress, 0)
+    notebook["B1"] = cell("[[xl('Rate'), xl('Sheet1!Rate'), xl('Data!Rate')]]")
+    assert notebook["B1"] == [[1, 1, 2]]
+
+
+def test_a_copy_in_another_workbook_does_not_read_some_other_table(office, with_pandas):
+    with_pandas["Data.A1"] = SALES
+    with_pandas.document.DatabaseRanges.addNewByName("Sales", with_pandas.range("Data.A1:E5").RangeAddress)
+    with_pandas["B1"] = cell("len(xl('Sales'))")
+    assert with_pandas["B1"] == 4
+    other = Notebook(office.open())
+    other["F1"] = [["x"], [1], [2]]
+    other.document.DatabaseRanges.addNewByName("Costs", other.range("F1:F3").RangeAddress)
+    for each in (with_pandas, other):
+        each.document.CurrentController.select(each.range("B1"))
+    other.document.CurrentController.insertTransferable(with_pandas.document.CurrentController.getTransferable())
+    assert other["B1"] == VALUE
+    assert "It read the table Sales, and Calc has put Costs in its place" in other.why("B1")

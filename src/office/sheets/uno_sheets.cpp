@@ -81,7 +81,8 @@ std::vector<engine::NamedExpression> UnoSheets::names() const {
         const auto list = as<css::container::XIndexAccess>(owner->getPropertyValue("NamedRanges"));
         for (sal_Int32 index = 0, count = list->getCount(); index < count; ++index) {
             const auto name = as<css::sheet::XNamedRange>(list->getByIndex(index));
-            found.push_back({.name = to_utf16(name->getName()), .content = to_utf16(name->getContent())});
+            found.push_back(
+                {.name = to_utf16(name->getName()), .content = to_utf16(name->getContent()), .sheet = sheet});
         }
     }
     return found;
@@ -147,9 +148,9 @@ std::optional<Any> UnoSheets::value_of(const engine::CallText& text, std::u16str
     if (const auto handle = text.handles.find(argument); handle != text.handles.end()) {
         return Any(from_utf16(handle->second));
     }
-    if (const auto address = address_in(argument); text.is_function && argument == place_argument(address)) {
+    if (const auto address = address_in(argument); text.is_function && is_place(argument)) {
         const auto block = block_in(text.sheet, address);
-        return block ? std::optional(Any(Place{.block = *block}.text())) : std::nullopt;
+        return block ? std::optional(Any(Place{.block = *block, .detail = detail_in(argument)}.text())) : std::nullopt;
     }
     const auto typed = inside_typed(argument);
     const auto cells = arguments_.reference_in(text.sheet, typed ? without_spaces(*typed) : argument);

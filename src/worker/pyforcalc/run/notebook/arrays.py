@@ -15,11 +15,12 @@ _SHORTEST_COLUMN = 4096
 class Piece:
     """Bytes that are stored once. Those of an array of objects are addresses, which `objects` keeps valid."""
 
-    __slots__ = ("__weakref__", "content", "objects")
+    __slots__ = ("__weakref__", "checksum", "content", "objects")
 
     def __init__(self, content: bytes, objects: Any) -> None:
         self.content = content
         self.objects = objects
+        self.checksum: int | None = None
 
 
 _pieces: WeakValueDictionary[tuple[bytes, bool], Piece] = WeakValueDictionary()

@@ -233,7 +233,7 @@ class Notebook:
         if not held:
             return
         self._held[handle] = held
-        self._remarks.append("held")
+        self._remarks.append(f"held\t{hash(tuple(held[name].checksum for name in sorted(held)))}")
         for source in recipe.sources:
             if source.recipe and not held.keys().isdisjoint(source.names):
                 self._store.supersede(source)

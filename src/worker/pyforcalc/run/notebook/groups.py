@@ -7,6 +7,7 @@ import weakref
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
+from pyforcalc.run.notebook.checksums import checksum_of
 from pyforcalc.run.notebook.snapshots import Contents, Values, capture
 
 # The name under which an object cell holds its value.
@@ -40,10 +41,6 @@ class Group:
         self.recipe = None if type(contents) is Contents else recipe
         if self.recipe:
             self.recipe.groups.add(self)
-
-
-def checksum_of(contents: Contents) -> int:
-    return hash(tuple(piece.content for piece in contents.pieces if piece.objects is None))
 
 
 def values_of(names: Iterable[str], namespace: Mapping[str, object]) -> Values:

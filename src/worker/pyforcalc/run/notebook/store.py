@@ -10,7 +10,8 @@ from weakref import WeakKeyDictionary
 
 from pyforcalc import notes
 from pyforcalc.errors import Refusal
-from pyforcalc.run.notebook.groups import OBJECT, Group, Recipe, checksum_of, values_of
+from pyforcalc.run.notebook.checksums import checksum_of
+from pyforcalc.run.notebook.groups import OBJECT, Group, Recipe, values_of
 from pyforcalc.run.notebook.snapshots import Original, Snapshot, capture
 from pyforcalc.run.notebook.stage import Stage, Taken
 
