@@ -50,6 +50,7 @@ bool Binder::bind_once() {
     reader_.fault().reset();
     auto members = find_members();
     if (!members || !adopt_failed_formulas(*members)) {
+        has_unresolved_ = true;
         return false;
     }
     // What these cells do with names must be known before any link is changed.

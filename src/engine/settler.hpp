@@ -28,8 +28,8 @@ public:
     void read_everything_next() { reads_everything_ = true; }
     // It reads the formulas near a change even if they gave plain values, since one may need its references.
     void look_at_changed_formulas_next() { looks_at_changed_formulas_ = true; }
-    // A file's saved results came from no call that we saw.
     void note_new_worker() { function_binder_.note_new_worker(); }
+    // A file's saved results came from no call that we saw.
     void note_loaded() { reads_everything_ = is_just_loaded_ = true; }
 
 private:

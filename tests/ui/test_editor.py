@@ -23,7 +23,7 @@ class Editor:
         return next(b for a, b in zip(peers, peers[1:]) if a.AccessibleContext.AccessibleName.startswith(label))
 
     def code(self):
-        return self.field("Code").getText()
+        return self.field(("Code", "Formula")).getText()
 
     def preview(self):
         return self.field("Preview").getText()

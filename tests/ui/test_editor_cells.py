@@ -90,7 +90,7 @@ def test_the_preview_sees_what_the_cell_would(window, screen, book, cells):
         ("xs.append(k); str([xs, later, xl('C5'), xl('twice')])", "Result: [[4, 1], 3, {'a': 7}, 8]"),
         ("round(random.random(), 6)", "Result: 0.134364"),
         ("int(xl('Table[x]').sum().sum())", "Result: 5"),
-        ("len(xl('A1:A2'))", "Note: The #DIV/0! in row 2 of A1:A2"),
+        ("len(xl('A1:A2'))", "Note: The #DIV/0! in row 2, column 1 of A1:A2"),
         ("xl('A1') + ''", "xl('A1') + ''"),
         ("broken", "takes broken from Sheet1.C2, which failed"),
         ("xl('C:C')", "circle"),
