@@ -75,7 +75,7 @@ void Entries::rewrite(PyCell& cell, const std::u16string& text) {
         static_cast<PyFormula&>(cell) = before;
         throw;
     }
-    parts_.index.add(cell);
+    parts_.index.add(static_cast<const PyFormula&>(cell));
 }
 
 void Entries::fail_frozen_cell(PyCell& cell) {

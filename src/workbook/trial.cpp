@@ -154,7 +154,7 @@ void Trial::add_link(Workbook& workbook, const Position& source, const std::u16s
 
 TrialOutcome Trial::run(kernel::IsCancelled is_cancelled) {
     kernel_.cancel_when(std::move(is_cancelled));
-    auto opening = cell_ && !bound_ ? std::optional(names_reply_.value()) : FormCall::outcome_without_python(call_);
+    auto opening = cell_ && !bound_ ? names_reply_ : FormCall::outcome_without_python(call_);
     if (!opening) {
         opening = ask_gallery(u"open");
         opening->output.insert(0, names_reply_ ? std::exchange(names_reply_->output, {}) : "");

@@ -163,7 +163,10 @@ struct AnyField {
 template <typename Struct>
 auto fields_of(Struct& value) {
     using Field = AnyField;
-    if constexpr (requires { Struct{Field(), Field(), Field(), Field()}; }) {
+    if constexpr (requires { Struct{Field(), Field(), Field(), Field(), Field()}; }) {
+        auto& [first, second, third, fourth, fifth] = value;
+        return std::tie(first, second, third, fourth, fifth);
+    } else if constexpr (requires { Struct{Field(), Field(), Field(), Field()}; }) {
         auto& [first, second, third, fourth] = value;
         return std::tie(first, second, third, fourth);
     } else if constexpr (requires { Struct{Field(), Field(), Field()}; }) {

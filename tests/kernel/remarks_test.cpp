@@ -42,8 +42,8 @@ TEST(RemarksOfACall, KeepFewShortNotesOfValidText) {
     }
     const auto notes = Remarks::parse(lines).notes;
     ASSERT_EQ(notes.size(), 8U);
-    EXPECT_EQ(notes[0], std::string(999, 'x') + "\uFFFD");
-    EXPECT_EQ(notes[1], "a\uFFFD");
+    EXPECT_EQ(notes[0], std::string(999, 'x'));
+    EXPECT_EQ(notes[1], "a");
 }
 
 TEST(NamesOfCode, ComeWithTheCodeAroundEachReference) {

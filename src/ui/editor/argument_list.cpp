@@ -1,6 +1,6 @@
 #include "ui/editor/argument_list.hpp"
 
-#include "ui/spills/selection.hpp"
+#include "ui/selection.hpp"
 
 #include <com/sun/star/awt/XListBox.hpp>
 

@@ -2,7 +2,7 @@
 
 #include "office/cell_ranges.hpp"
 #include "office/scoped.hpp"
-#include "ui/spills/selection.hpp"
+#include "ui/selection.hpp"
 
 #include <com/sun/star/frame/Desktop.hpp>
 #include <com/sun/star/lang/Locale.hpp>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/spills/selection.hpp"
+#include "ui/selection.hpp"
 
 #include <com/sun/star/document/XUndoManager.hpp>
 #include <com/sun/star/util/XModifyListener.hpp>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/spills/selection.hpp"
+#include "ui/selection.hpp"
 
 namespace pyforcalc::ui {
 

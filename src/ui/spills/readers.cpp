@@ -2,7 +2,7 @@
 
 #include "office/cell_ranges.hpp"
 #include "platform/system.hpp"
-#include "ui/spills/selection.hpp"
+#include "ui/selection.hpp"
 #include "workbook/office.hpp"
 #include "workbook/settle_news.hpp"
 #include "workbook/workbook.hpp"

@@ -47,7 +47,8 @@ def without_totals(rows: Rows, converted: Callable[[Rows], list[Cells]], name: s
         )
     for row in sorted(texts.keys() - set(totals)):
         if _looks_like_a_summary(row, texts, len(rows)) and not np.isnan(amounts[row]).all():
-            note(f"Row {rows.numbers[row]} of {name} says {texts[row]!r}, but is read as data: it is no sum of rows above")
+            said = f"Row {rows.numbers[row]} of {name} says {texts[row]!r}"
+            note(f"{said}, but is read as data: it is no sum of rows above")
             break
     return converted(rows[np.delete(np.arange(len(rows)), totals)])
 

@@ -1,4 +1,4 @@
-#include "ui/spills/selection.hpp"
+#include "ui/selection.hpp"
 
 #include "formula/python_cell.hpp"
 #include "office/editing.hpp"
