@@ -96,7 +96,9 @@ TEST(FormulaText, KnowsCallsThatCalcMaySkip) {
 TEST(FormulaText, WritesWhatIsLeftOfAReferenceAsAPlainError) {
     for (const std::u16string lost : {u"#REF!3:#REF!8", u"Data.A#REF!:B#REF!", u"$#REF!.A1:B2", u"$#REF!.A:B",
                                       u"$'My data'.$#REF!$1:$#REF!$1048576", u"#REF!"}) {
-        EXPECT_EQ(with_plain_ref_errors(u"=F(\"#REF!3\";A1:B2;" + lost + u")+" + lost + u":G(1)"),
+        const auto first = u"=F(\"#REF!3\";A1:B2;" + lost;
+        const auto second = u")+" + lost;
+        EXPECT_EQ(with_plain_ref_errors(std::u16string(first).append(second).append(u":G(1)")),
                   u"=F(\"#REF!3\";A1:B2;#REF!)+#REF!:G(1)");
     }
 }

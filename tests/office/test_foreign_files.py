@@ -322,4 +322,9 @@ def test_python_cells_saved_without_the_extension(office, book, without_extensio
 
 def test_python_cells_in_an_xls_file(office, book, tmp_path):
     fill_with_python_cells(book)
-    assert_python_cells_follow_edits(through_xls(office, book, tmp_path))
+    notebook = Notebook(book)
+    notebook["B1"] = "=PY.CELL(\"n = len(xl('A:A')) * 2 - 1\")"
+    notebook["E1"] = "=PY.CELL(\"len(xl('A2:A'))\")"
+    opened = through_xls(office, book, tmp_path)
+    assert "A reference is lost" in Notebook(opened).why("E1")
+    assert_python_cells_follow_edits(opened)
