@@ -21,7 +21,7 @@ bool uses_any(const FormulaText& text, const std::set<std::u16string>& names) {
 
 PythonNames python_names(const Sheets& sheets) {
     std::vector<std::pair<std::u16string, FormulaText>> defined;
-    for (const auto& [name, content] : sheets.names()) {
+    for (const auto& [name, content, sheet] : sheets.names()) {
         defined.emplace_back(name, FormulaText::parse(content));
     }
     PythonNames names;
