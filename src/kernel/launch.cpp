@@ -28,6 +28,10 @@ std::vector<std::string> worker_environment() {
     if (!platform::environment_variable("GLIBC_TUNABLES")) {
         variables.emplace_back("GLIBC_TUNABLES=glibc.malloc.hugetlb=1"); // fewer faults for what is larger still
     }
+    // A set of strings must have the same order in a new worker, which makes the variables of Python cells again.
+    if (!platform::environment_variable("PYTHONHASHSEED")) {
+        variables.emplace_back("PYTHONHASHSEED=0");
+    }
     return variables;
 }
 
