@@ -264,6 +264,25 @@ def test_modules_beside_the_workbook(fresh, tmp_path):
     assert not list(tmp_path.rglob("__pycache__"))
 
 
+def test_only_the_users_code_imports_from_the_workbooks_folder(fresh, tmp_path):
+    library = tmp_path / "environment"
+    library.mkdir()
+    (library / "prober.py").write_text("try: import absent\nexcept ImportError: pass")
+    for name in ("absent", "org", "nt", "msvcrt", "_winapi"):
+        (tmp_path / f"{name}.py").write_text("raise SystemExit")
+    (tmp_path / "outer.py").write_text("def load():\n import inner\n return inner.n")
+    for name in ("inner", "named", "executed", "pickled", "slowly_pickled"):
+        (tmp_path / f"{name}.py").write_text("n = 1\nclass K: n = 2")
+    assert fresh.shows(f"import sys; sys.path.append({str(library)!r}); 1") == 1
+    assert fresh.run_scripts("", options=f"folder\t{tmp_path}") is None
+    assert fresh.shows("import copy, pickle, subprocess, ntpath, mimetypes, prober; 1") == 1
+    assert fresh.shows("import outer; outer.load()", form=["values"]) == 1
+    assert fresh.shows("import importlib; importlib.import_module('named').n") == 1
+    assert fresh.shows("exec('import executed', {}); 1") == 1
+    assert fresh.shows("import pickle; pickle.loads(b'cpickled\\nK\\n.').n") == 2
+    assert fresh.shows("import pickle; pickle._loads(b'cslowly_pickled\\nK\\n.').n") == 2
+
+
 def test_a_function_keeps_its_own_values_when_the_script_runs_again_for_a_cell(bare):
     # A generator can't be copied, so a cell gets one from a new run of the script.
     define(bare, "own=numbers", "next(own)", head="numbers = (n for n in range(9))\n")
