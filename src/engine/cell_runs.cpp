@@ -10,11 +10,20 @@ bool is_at(const CellRuns::Run& run, const Position& position) {
     return run.cell->position() == position && !run.cell->name().empty();
 }
 
-bool use_the_same_names(const kernel::Remarks* left, const kernel::Remarks* right) {
-    static const kernel::Remarks none;
-    const auto& one = left != nullptr ? *left : none;
-    const auto& other = right != nullptr ? *right : none;
-    return one.groups == other.groups && one.reads == other.reads && one.peeks == other.peeks;
+bool use_the_same_names(const kernel::Remarks& one, const kernel::Remarks& other) {
+    return one.groups == other.groups && one.reads == other.reads && one.peeks == other.peeks &&
+           one.skips == other.skips && one.has_failed == other.has_failed;
+}
+
+// Never null, since to the linker that means a cell which has not run.
+std::shared_ptr<const kernel::Remarks> names_used(const std::shared_ptr<const kernel::Remarks>& said, bool has_failed) {
+    static const auto none = std::make_shared<const kernel::Remarks>();
+    const auto& remarks = said ? said : none;
+    if (!has_failed) {
+        return remarks;
+    }
+    return std::make_shared<const kernel::Remarks>(
+        kernel::Remarks{.reads = remarks->reads, .peeks = remarks->peeks, .has_failed = true});
 }
 
 } // namespace
@@ -45,23 +54,20 @@ bool CellRuns::has_room() const {
 
 void CellRuns::note(const Position& position, const AnswerPtr& answer, bool has_links) {
     const auto& remarks = answer->outcome->remarks;
+    const bool has_failed = answer->failure() != nullptr;
     newest_ = std::max(newest_, answer->serial);
     auto* run = at(position);
     if (run == nullptr) {
-        if (has_room() || has_links || remarks || answer->failure() != nullptr || !answer->demand.is_plain()) {
-            runs_.emplace(position, Run{sheets_.track({.first = position}), answer, remarks});
+        if (has_room() || has_links || remarks || has_failed || !answer->demand.is_plain()) {
+            runs_.emplace(position, Run{sheets_.track({.first = position}), answer, names_used(remarks, has_failed)});
             has_news_ = true;
         }
         return;
     }
     const bool has_other_code = run->answer->code != answer->code;
-    auto used = remarks;
     // It may have failed for a link that only its last run asked for. Without that link it would run, and ask again.
-    if (!has_other_code && answer->failure() != nullptr && !remarks && run->remarks) {
-        used = std::make_shared<const kernel::Remarks>(
-            kernel::Remarks{.reads = run->remarks->reads, .peeks = run->remarks->peeks});
-    }
-    has_news_ |= has_other_code || !use_the_same_names(run->remarks.get(), used.get());
+    auto used = names_used(!has_other_code && has_failed && !remarks ? run->remarks : remarks, has_failed);
+    has_news_ |= has_other_code || !use_the_same_names(*run->remarks, *used);
     run->remarks = std::move(used);
     run->answer = answer;
     run->may_be_given_again = true;

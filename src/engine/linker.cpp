@@ -7,6 +7,7 @@ namespace pyforcalc::engine {
 namespace {
 
 constexpr const char* random_state = "<random>";
+constexpr const char* settings = "<settings>";
 
 using CellOfName = std::map<std::string, std::size_t>;
 
@@ -19,11 +20,96 @@ const kernel::NameGroup* group_with(const LinkedCode& cell, const std::string& n
     return found == groups.end() ? nullptr : &*found;
 }
 
-kernel::Names names_written_by(const LinkedCode& cell) {
-    auto names = cell.names->binds;
+bool has_computed(const LinkedCode& cell) {
+    return cell.last_run != nullptr && !cell.last_run->has_failed;
+}
+
+kernel::Names without_skipped(kernel::Names names, const LinkedCode& cell) {
+    std::erase_if(names, [&](const auto& name) { return has_computed(cell) && cell.last_run->skips.contains(name); });
+    return names;
+}
+
+// What the functions of all cells may change. Where several have one name, each of them counts.
+class Effects {
+public:
+    explicit Effects(std::span<const LinkedCode> cells) {
+        std::set<const kernel::CodeNames*> seen;
+        for (const auto& cell : cells) {
+            if (!seen.insert(cell.names).second) {
+                continue;
+            }
+            for (const auto& effect : cell.names->effects) {
+                if (!effect.function.empty()) {
+                    of_function_.emplace(effect.function, &effect);
+                }
+            }
+        }
+    }
+
+    // The names that the code may change, by itself or through functions.
+    [[nodiscard]] kernel::Names changed_by(const kernel::CodeNames& code) const {
+        std::vector<const Effect*> pending;
+        for (const auto& effect : code.effects) {
+            if (effect.function.empty()) {
+                pending.push_back(&effect);
+            }
+        }
+        auto outcomes = code.changes;
+        EffectsByName awaiting_condition;
+        while (!pending.empty()) {
+            const auto* effect = pending.back();
+            pending.pop_back();
+            if (!effect->condition.empty() && !outcomes.contains(effect->condition)) {
+                awaiting_condition.emplace(effect->condition, effect);
+                continue;
+            }
+            for (const auto& outcome : effect->outcomes) {
+                if (outcomes.insert(outcome).second) {
+                    add_effects(pending, of_function_, outcome);
+                    add_effects(pending, awaiting_condition, outcome);
+                }
+            }
+        }
+        // Those with brackets are calls and parameters.
+        std::erase_if(outcomes, [](const auto& outcome) { return outcome.ends_with(')'); });
+        return outcomes;
+    }
+
+private:
+    using Effect = kernel::CodeNames::Effect;
+    using EffectsByName = std::multimap<std::string, const Effect*>;
+
+    static void add_effects(std::vector<const Effect*>& pending, const EffectsByName& effects,
+                            const std::string& name) {
+        for (auto [next, end] = effects.equal_range(name); next != end; ++next) {
+            pending.push_back(next->second);
+        }
+    }
+
+    EffectsByName of_function_;
+};
+
+kernel::Names names_written_by(const LinkedCode& cell, std::span<const LinkedCode> cells, const Effects& effects,
+                               const CellOfName& last_writers) {
+    auto names = without_skipped(cell.names->binds, cell);
     names.insert(cell.names->changes.begin(), cell.names->changes.end());
-    for (const auto& group : cell.last_run != nullptr ? cell.last_run->groups : std::vector<kernel::NameGroup>()) {
-        names.insert(group.names.begin(), group.names.end());
+    if (has_computed(cell)) {
+        for (const auto& group : cell.last_run->groups) {
+            names.insert(group.names.begin(), group.names.end());
+        }
+        return names;
+    }
+    // No run shows what it changes. Its readers must fail with it, and not go on with the unchanged value.
+    for (const auto& name : effects.changed_by(*cell.names)) {
+        names.insert(name);
+        const auto source = last_writers.find(name);
+        const auto* group = source != last_writers.end() ? group_with(cells[source->second], name) : nullptr;
+        for (const auto& alias : group != nullptr ? group->names : kernel::Names()) {
+            if (const auto writer = last_writers.find(alias);
+                writer != last_writers.end() && writer->second == source->second) {
+                names.insert(alias);
+            }
+        }
     }
     return names;
 }
@@ -114,15 +200,21 @@ private:
 };
 
 // The cells from `start` up to `goal`, each linked to the next. Empty if there is no such way.
-std::vector<std::size_t> way_between(const std::vector<Links>& links, std::size_t start, std::size_t goal) {
+// What `cells` read with xl counts like a link, if they are given.
+std::vector<std::size_t> way_between(const std::vector<Links>& links, std::size_t start, std::size_t goal,
+                                     std::span<const LinkedCode> cells = {}) {
     std::map<std::size_t, std::size_t> reached_from{{start, start}};
     for (std::vector pending{start}; !pending.empty() && !reached_from.contains(goal);) {
         const auto cell = pending.back();
         pending.pop_back();
-        for (const auto source : std::views::keys(links[cell].names_from)) {
+        const auto reach = [&](std::size_t source) {
             if (reached_from.emplace(source, cell).second) {
                 pending.push_back(source);
             }
+        };
+        std::ranges::for_each(std::views::keys(links[cell].names_from), reach);
+        if (!cells.empty()) {
+            std::ranges::for_each(cells[cell].referred, reach);
         }
     }
     std::vector<std::size_t> way;
@@ -151,24 +243,56 @@ void open_circles(std::vector<Links>& links) {
     }
 }
 
+// Every cell takes the settings unasked, so they must close no circle: a cell does without those of a cell that needs
+// it.
+// One that has settings of its own can't, or the later cells would lose the others.
+void link_settings(std::vector<Links>& links, std::span<const LinkedCode> cells, const std::set<std::size_t>& setters) {
+    std::size_t last_needed_early = 0;
+    for (std::size_t cell = 0; cell < cells.size(); ++cell) {
+        const auto is_free = [&](std::size_t setter) {
+            return setter < cell && (cell > last_needed_early || setters.contains(cell) ||
+                                     way_between(links, setter, cell, cells).empty());
+        };
+        const auto latest_first = std::views::reverse(setters);
+        if (const auto setter = std::ranges::find_if(latest_first, is_free); setter != latest_first.end()) {
+            links[cell].names_from[*setter].insert(settings);
+        }
+        for (const auto source : std::views::keys(links[cell].names_from)) {
+            last_needed_early = std::max(last_needed_early, source);
+        }
+        for (const auto source : cells[cell].referred) {
+            last_needed_early = std::max(last_needed_early, source);
+        }
+    }
+}
+
 } // namespace
 
 std::vector<Links> link_cells(std::span<const LinkedCode> cells) {
     CellOfName last_definers;
     for (std::size_t index = 0; index < cells.size(); ++index) {
-        for (const auto& name : cells[index].gives_names ? cells[index].names->defines : kernel::Names()) {
+        const auto& cell = cells[index];
+        for (const auto& name : cell.gives_names ? without_skipped(cell.names->defines, cell) : kernel::Names()) {
             last_definers[name] = index;
         }
     }
+    const Effects effects(cells);
     std::vector<Links> links;
     CellOfName last_writers;
+    std::set<std::size_t> setters;
     for (std::size_t index = 0; index < cells.size(); ++index) {
         links.push_back(NameSearch(cells, index, last_writers, last_definers).links());
-        for (const auto& name : cells[index].gives_names ? names_written_by(cells[index]) : kernel::Names()) {
+        const auto& cell = cells[index];
+        auto written = cell.gives_names ? names_written_by(cell, cells, effects, last_writers) : kernel::Names();
+        if (written.erase(settings) != 0) {
+            setters.insert(index);
+        }
+        for (const auto& name : written) {
             last_writers[name] = index;
         }
     }
     open_circles(links);
+    link_settings(links, cells, setters);
     return links;
 }
 

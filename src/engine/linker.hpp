@@ -11,8 +11,9 @@ namespace pyforcalc::engine {
 
 struct LinkedCode {
     const kernel::CodeNames* names = nullptr;
-    const kernel::Remarks* last_run = nullptr; // null if it said nothing
+    const kernel::Remarks* last_run = nullptr; // null if it has not run
     bool gives_names = true;                   // false for a Python cell inside a larger formula
+    std::vector<std::size_t> referred{};       // the Python cells that it reads with xl
 };
 
 // Cells are numbered by their place in the order.

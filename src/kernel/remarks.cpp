@@ -13,11 +13,11 @@ std::vector<std::string> parts_of(std::string_view text, char separator) {
     return parts;
 }
 
-// Each has three fields, of which the last may be empty.
+// Each has four fields, of which the last ones may be empty.
 std::vector<std::vector<std::string>> lines_of(std::string_view text) {
     std::vector<std::vector<std::string>> lines;
     for (const auto& line : parts_of(text, '\n')) {
-        lines.emplace_back(parts_of(line, '\t')).resize(3);
+        lines.emplace_back(parts_of(line, '\t')).resize(4);
     }
     return lines;
 }
@@ -45,6 +45,8 @@ Remarks Remarks::parse(std::string_view lines) {
             remarks.groups.push_back({.names = names_in(fields[1]), .needs = names_in(fields[2])});
         } else if (kind == "reads" || kind == "peeks") {
             (kind == "reads" ? remarks.reads : remarks.peeks).merge(names_in(fields[1]));
+        } else if (kind == "skips") {
+            remarks.skips.merge(names_in(fields[1]));
         }
     }
     return remarks;
@@ -63,6 +65,9 @@ std::optional<CodeNames> CodeNames::parse(const codec::Result& reply) {
     for (const auto& fields : lines_of(codec::utf8_of(text_at(0)))) {
         names.hides |= fields[0] == "hides";
         names.calls_xl |= fields[0] == "xl";
+        if (fields[0] == "effect") {
+            names.effects.push_back({.function = fields[1], .condition = fields[2], .outcomes = names_in(fields[3])});
+        }
         for (const auto& [kind, list] : {std::pair("reads", &names.reads),
                                          {"peeks", &names.peeks},
                                          {"binds", &names.binds},

@@ -24,6 +24,8 @@ struct Remarks {
     // As in CodeNames, for what only running the cell showed.
     Names reads{};
     Names peeks{};
+    Names skips{};           // that its code may bind, and this run didn't
+    bool has_failed = false; // only CellRuns sets it
     bool is_held = false;
     bool is_object = false;
     std::u16string handle{}; // of what is held
@@ -40,11 +42,19 @@ struct CodeNames {
         std::u16string code_after;
     };
 
+    // If the function runs and the condition is among the outcomes so far, these outcomes follow.
+    struct Effect {
+        std::string function; // empty for the cell's own statements
+        std::string condition;
+        Names outcomes;
+    };
+
     Names reads{};
     Names peeks{};
     Names binds{};
     Names defines{};
     Names changes{};
+    std::vector<Effect> effects{};
     bool hides = false;
     bool calls_xl = false;
     std::u16string code_before{};

@@ -16,6 +16,7 @@ struct CellToLink {
     kernel::CodeNames code{};
     kernel::Remarks run{};
     bool gives_names = true;
+    std::vector<std::size_t> referred{};
 };
 
 CellToLink defining(const Names& names, const Names& reads = {}) {
@@ -35,7 +36,8 @@ std::vector<Links> linked(const std::vector<CellToLink>& cells) {
     std::vector<LinkedCode> codes;
     codes.reserve(cells.size());
     for (const auto& cell : cells) {
-        codes.push_back({.names = &cell.code, .last_run = &cell.run, .gives_names = cell.gives_names});
+        codes.push_back(
+            {.names = &cell.code, .last_run = &cell.run, .gives_names = cell.gives_names, .referred = cell.referred});
     }
     return link_cells(codes);
 }
@@ -99,6 +101,34 @@ TEST(Linker, OpensACircleAtItsLinkToALaterCell) {
     EXPECT_EQ(links[0].circles.at("c"), (std::vector<std::size_t>{2, 1}));
 }
 
+TEST(Linker, PassesOverACellThatSkippedTheName) {
+    auto loop = defining({"x"});
+    loop.run.skips = {"x"};
+    const auto links = linked({reading({"x"}), defining({"x"}), loop, reading({"x"})});
+    EXPECT_EQ(links[0].names_from, (Sources{{1, {"x"}}}));
+    EXPECT_EQ(links[3].names_from, (Sources{{1, {"x"}}}));
+}
+
+TEST(Linker, TakesFromAFailedCellWhatItsFunctionsMayChange) {
+    const auto values = with_group(defining({"a", "alias", "b", "log"}), {"a", "alias"});
+    const CellToLink function{.code = {.effects = {{"f()", "", {"f(0)", "log"}}}}};
+    CellToLink call{.code = {.effects = {{"", "", {"f()"}}, {"", "f(0)", {"a"}}, {"", "f(1)", {"b"}}}}};
+    const auto sources = [&] { return linked({values, function, call, reading({"alias", "b", "log"})})[3].names_from; };
+    EXPECT_EQ(sources(), (Sources{{0, {"a", "alias", "b", "log"}}}));
+    call.run.has_failed = true;
+    EXPECT_EQ(sources(), (Sources{{0, {"b"}}, {2, {"alias", "log"}}}));
+}
+
+TEST(Linker, GivesNoSettingsToACellThatTheirCellNeeds) {
+    const auto setter = with_group({}, {"<settings>"});
+    auto needing = with_group(reading({"k"}), {"<settings>"});
+    needing.referred = {2};
+    const auto links = linked({setter, needing, {}, defining({"k"}), {}});
+    EXPECT_EQ(links[2].names_from, (Sources{{0, {"<settings>"}}}));
+    EXPECT_EQ(links[3].names_from, (Sources{{0, {"<settings>"}}}));
+    EXPECT_EQ(links[4].names_from, (Sources{{1, {"<settings>"}}}));
+}
+
 std::vector<CellToLink> random_notebook(std::mt19937& dice) {
     const auto some = [&](unsigned one_in) {
         Names names;
@@ -124,7 +154,7 @@ std::vector<CellToLink> random_notebook(std::mt19937& dice) {
 std::optional<std::size_t> due_source(const std::vector<CellToLink>& cells, std::size_t reader,
                                       const std::string& name) {
     for (auto index = reader; index-- > 0;) {
-        const auto& [code, run, gives_names] = cells[index];
+        const auto& [code, run, gives_names, referred] = cells[index];
         if (gives_names &&
             (code.binds.contains(name) || code.changes.contains(name) || run.groups[0].names.contains(name))) {
             return index;

@@ -2,12 +2,14 @@
 
 It adds two rules to plain Python. A name that no earlier cell sets comes from the last cell that defines it, so the
 notebook runs again until those values stand still. A cell that fails changes nothing, and spoils the names it sets.
+It may also spoil those that it could have changed through a function or an alias.
 """
 
 import ast
 import builtins
 import copy
 import random
+import re
 import types
 from dataclasses import dataclass, field
 from functools import cache
@@ -27,6 +29,7 @@ class Code:
     def __init__(self, text):
         self.reads, self.defines, self.sets, self.in_functions = set(), set(), set(), set()
         self.hides = "exec(" in text or "globals(" in text
+        self.may_change_more = bool(re.search(r"\b(grow|f|g|seed|append|reverse)\(|\] =|\+=", text))
         body = ast.parse(text).body
         for statement in body:
             self._visit(statement)
@@ -159,7 +162,7 @@ class PlainPython:
         self._names.clear()
         self._names.update(SCRIPT, xl=self._xl, random=Dice(), __builtins__=builtins)
         self._running, self._new_after, self._lent = {}, {}, {}
-        self._spoiled, self._writers = set(), {}
+        self._spoiled, self._suspect, self._writers = set(), set(), {}
         for cell, code in self._codes.items():
             self._cell = cell
             self._running[cell] = ran = failed.get(cell) or self._run(code)
@@ -167,6 +170,8 @@ class PlainPython:
                 failed[cell] = ran
                 return False
             self._spoiled = self._spoiled | code.sets if ran.has_failed else self._spoiled - ran.written
+            if ran.has_failed and code.may_change_more:
+                self._suspect |= ran.used - SCRIPT.keys() - {"xl"}
             self._writers.update(dict.fromkeys(ran.written, cell))
             if not ran.has_failed:
                 self._new_after[cell] = copy.deepcopy(
@@ -188,7 +193,7 @@ class PlainPython:
         self._before = self._state()
         for name in self._spoiled:
             self._names.pop(name, None)
-        if not self._gives_up(self._cell, self._spoiled):
+        if not self._gives_up(self._cell, self._spoiled | self._suspect):
             try:
                 for name in code.sets - code.defines:  # `del` looks nothing up
                     self._look_up(name)

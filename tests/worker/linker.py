@@ -18,7 +18,9 @@ def names_of(worker, code):
     outcome = worker.ask("names", code)
     assert not isinstance(outcome, Failure), outcome.traceback
     lines, *pieces = (row[0] or "" for row in shown_rows(outcome))
-    return {kind: set(" ".join(rest).split()) for kind, *rest in map(str.split, lines.splitlines())}, pieces
+    fields = [line.split("\t") for line in lines.splitlines()]
+    names = {kind: set(" ".join(rest).split()) for kind, *rest in fields if kind != "effect"}
+    return {**names, "effect": [rest for kind, *rest in fields if kind == "effect"]}, pieces
 
 
 class Cell:
@@ -38,8 +40,17 @@ class Cell:
     def remarked(self, kind):
         return {name for line in self.remarks if line[0] == kind for name in line[1].split()}
 
-    def writes(self):
-        return self.said("binds", "changes") | self.remarked("group")
+    def has_computed(self):
+        return self.call is not None and not isinstance(self.value, Failed)
+
+    def may_change(self, cells):
+        effects = [each for cell in cells for each in cell.names["effect"] if each[0] or cell is self]
+        outcomes = {"", *self.said("changes")}
+        while (
+            more := {name for *needed, names in effects if outcomes >= {*needed} for name in names.split()} - outcomes
+        ):
+            outcomes |= more
+        return {name for name in outcomes if name and not name.endswith(")")}
 
     def group_of(self, name):
         groups = (line for line in self.remarks if line[0] == "group" and name in line[1].split())
@@ -99,17 +110,26 @@ class Book:
     def settle(self):
         self.ran = []
         for _ in range(MOST_ROUNDS):
-            links = {position: self.links_of(position) for position in self.cells}
+            links, writers = {}, {}
+            for position in sorted(self.cells):
+                links[position] = self.links_of(position, writers)
+                writers.update(dict.fromkeys(self.written_by(position, writers), position))
             done = set()
             if not any([self._compute(position, links, done, ()) for position in sorted(self.cells)]):  # noqa: C419
                 return
         raise AssertionError("The links never settle")
 
-    def links_of(self, position):
+    def written_by(self, position, earlier):
         cell = self.cells[position]
-        earlier = {
-            name: other for other in sorted(self.cells) if other < position for name in self.cells[other].writes()
-        }
+        names = cell.said("binds") - cell.remarked("skips") | cell.said("changes") | cell.remarked("group")
+        for name in () if cell.has_computed() else cell.may_change(self.cells.values()):
+            mates = self.cells[earlier[name]].group_of(name)[0] if name in earlier else ()
+            names |= {name, *(mate for mate in mates if earlier[mate] == earlier[name])}
+        return names
+
+    def links_of(self, position, earlier):
+        """`earlier` has the last writer of each name. Unlike the host, this opens no circles."""
+        cell = self.cells[position]
         may_be_later = cell.said("reads") | cell.remarked("reads")
         pending = [*cell.said("reads", "peeks"), *cell.remarked("peeks"), *(cell.remarked("reads") & {"<random>"})]
         pending += ["*"] if "hides" in cell.names else []
@@ -118,7 +138,12 @@ class Book:
             if name in earlier or name not in may_be_later:
                 return earlier.get(name)
             return max(
-                (at for at, each in self.cells.items() if at > position and name in each.said("defines")), default=None
+                (
+                    at
+                    for at, each in self.cells.items()
+                    if at > position and name in each.said("defines") - each.remarked("skips")
+                ),
+                default=None,
             )
 
         links = {}

@@ -13,6 +13,7 @@ def parser(request, workers):
 
 def described(parser, code):
     lines = names_of(parser, code)[0]
+    del lines["effect"]
     lines["peeks"] = lines.get("peeks", set()) - {"<settings>"}
     return "; ".join(" ".join([kind, *sorted(names)]) for kind, names in lines.items() if names or kind != "peeks")
 
@@ -25,10 +26,10 @@ NAMES = [
     ("[x for x in x]", "reads x"),
     ("if c: a = 1\na", "reads c; peeks a; binds a; defines a"),
     ("if c: a = 1\nelse: a = 2\na", "reads c; binds a; defines a"),
-    ("for i in xs: t = i", "reads xs; peeks i t; binds i t; defines i t"),
+    ("for i in xs: t = i", "reads xs; binds i t; defines i t"),
     ("for i in range(3): i", "peeks range; binds i; defines i"),
-    ("try: a = b\nexcept E: pass", "reads E b; peeks a; binds a; defines a"),
-    ("c and (a := 1)", "reads c; peeks a; binds a; defines a"),
+    ("try: a = b\nexcept E: pass", "reads E b; binds a; defines a"),
+    ("c and (a := 1)", "reads c; binds a; defines a"),
     ("a: T", "reads T"),
     ("def f(p=d):\n q = 1\n return p + q + k", "reads d; binds f; defines f"),
     ("def f(): return g()\ndef g(): return k\ndef h(): return j\nf()", "reads k; binds f g h; defines f g h"),

@@ -8,12 +8,14 @@ import re
 import sys
 import warnings
 from contextlib import suppress
+from functools import lru_cache
 
 from pyforcalc.errors import Refusal
 from pyforcalc.run import script
 from pyforcalc.run.notebook.cell_code import CellCode, literal_of
+from pyforcalc.run.notebook.effects import Effects, effects_of, with_functions_from
 from pyforcalc.run.notebook.settings import SETTINGS
-from pyforcalc.run.program import FILENAME, READY_MODULES
+from pyforcalc.run.program import FILENAME, READY_MODULES, Program
 
 _ALWAYS_THERE = {*vars(builtins), *READY_MODULES, "CalcError", "display", "__builtins__"}
 _STRING = "[rRuU]?(?:" + "|".join(f"{quote}.*?{quote}" for quote in ("'''", '"""', "'", '"')) + ")"
@@ -35,9 +37,20 @@ def answer(request: str) -> list[str]:
 def _describe(code: CellCode) -> str:
     uses = code.uses
     reads = uses.reads - _ALWAYS_THERE - script.current.names.keys()
-    peeks = (uses.reads | uses.peeks | uses.passes_on | {SETTINGS}) - reads
+    peeks = (uses.reads | uses.peeks | {SETTINGS}) - reads
     fields = {"reads": reads, "peeks": peeks, "binds": uses.binds, "defines": uses.defines, "changes": uses.changes}
-    return _lines(fields, hides=uses.hides, xl=bool(code.xl_calls))
+    effects = with_functions_from(_effects_of_script(script.current.program), effects_of(code.parse(code.source)))
+    return _lines(fields, hides=uses.hides, xl=bool(code.xl_calls)) + "".join(
+        f"effect\t{function}\t{condition}\t{' '.join(sorted(outcomes))}\n"
+        for (function, condition), outcomes in effects.items()
+    )
+
+
+@lru_cache(maxsize=1)
+def _effects_of_script(program: Program | None) -> Effects:
+    with suppress(SyntaxError, ValueError, RecursionError):
+        return effects_of(ast.parse(program.source if program else ""))
+    return {}
 
 
 def _guess(source: str) -> str:

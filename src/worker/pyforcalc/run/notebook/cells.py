@@ -141,16 +141,18 @@ class Notebook:
         self.release(handle)
         # A handle is random, and stays the same when a new worker has to make the cell's variables again.
         recipe = Recipe(lambda namespace: code.run_with(namespace, arguments), entropy=handle)
-        needs = self._gather(recipe, code, arguments, links)
+        needs, unread = self._gather(recipe, code, arguments, links)
         # An interrupt may come while a cell that was run again is clearing up.
         self._loan.keep_namespace()
         stage = self._loan.enter_context(Stage(recipe, self._store.take(recipe.sources)))
         stage.set_up()
         stage.watch(code.uses.binds, code.uses.changes)
+        stage.mark_unbound(unread)
         self._stage, self.arguments = stage, arguments
         value = self._run_code(recipe, stage, needs, links)
+        skipped = stage.take_unbound()
         review_cell(code.source, arguments.items, value, is_shown=not is_object)
-        groups = stage.written_groups(code.uses.binds | code.uses.changes)
+        groups = stage.written_groups((code.uses.binds | code.uses.changes) - skipped)
         held = {name: group for group in groups for name in group.names}
         shown: Shown | Grid | None = None
         if not is_object or _shows_as_itself(value):
@@ -169,6 +171,7 @@ class Notebook:
             self._remarks.append("object")
         self._hold(handle, held, recipe)
         self._remarks += [f"group\t{' '.join(each.names)}\t{' '.join(sorted(each.needs))}" for each in groups]
+        self._remark("skips", skipped)
         return shown
 
     def _run_code(self, recipe: Recipe, stage: Stage, needs: set[str], links: Iterable[str]) -> object:
@@ -183,22 +186,28 @@ class Notebook:
             recipe.seconds = time.process_time() - start
             self._remark("reads", reads | ({RANDOM} if stage.draws.outcome()[0] else set()))
 
-    def _gather(self, recipe: Recipe, code: CellCode, arguments: Arguments, links: dict[str, bytes]) -> set[str]:
-        """Fills in the recipe's sources. Gives the globals of functions that only some cell can define."""
+    def _gather(
+        self, recipe: Recipe, code: CellCode, arguments: Arguments, links: dict[str, bytes]
+    ) -> tuple[set[str], set[str]]:
+        """Fills in the recipe's sources.
+
+        Gives the globals of functions that only some cell can define, and the names that this one may bind unread.
+        """
         for name, handle in links.items():
             if name not in self._held.get(handle, ()):
                 raise Refusal(f"The Python cell that {name} came from no longer sets it")
             recipe.sources.setdefault(self._held[handle][name], []).append(name)
         evident = code.uses.reads | code.uses.peeks
-        known = evident.union(code.uses.passes_on, *(group.needs for group in recipe.sources))
+        known = evident.union(*(group.needs for group in recipe.sources))
         objects = [item for item in arguments.items if isinstance(item, Group)]
         wanted = self._add_script_values(recipe, code, known.union(*(each.needs for each in objects)), links)
-        for name in READY_MODULES.keys() & (wanted - (code.uses.passes_on - evident)):
+        for name in READY_MODULES.keys() & wanted:
             if name not in script.current.names and (module := code.ready_module(name)):
                 recipe.ready[name] = module
         self._remark("peeks", wanted - known)
         given = {*vars(builtins), *READY_MODULES, *script.current.names}
-        return wanted - evident - given - code.uses.binds
+        unread = set() if ANY_NAME in wanted else code.uses.may_skip - wanted - links.keys()
+        return wanted - evident - given - code.uses.binds, unread
 
     def _add_script_values(self, recipe: Recipe, code: CellCode, names: set[str], links: Iterable[str]) -> set[str]:
         """Gives the names, and all that they lead to: the globals of functions, and the script's aliases."""

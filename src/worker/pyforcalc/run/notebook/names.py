@@ -12,7 +12,7 @@ from pyforcalc.run.notebook.scopes import COMPREHENSIONS, FUNCTIONS, bound_by, i
 ANY_NAME = "*"
 HIDING_FUNCTIONS = frozenset(("eval", "exec", "globals"))
 _HIDING_WITHOUT_ARGUMENTS = ("locals", "vars", "dir")
-_CHANGING_METHODS = frozenset(
+CHANGING_METHODS = frozenset(
     {"append", "appendleft", "extend", "extendleft", "insert", "remove", "pop", "popleft", "popitem", "clear"}
     | {"sort", "reverse", "rotate", "update", "setdefault", "add", "discard", "subtract", "move_to_end"}
     | {"difference_update", "intersection_update", "symmetric_difference_update"}
@@ -20,7 +20,7 @@ _CHANGING_METHODS = frozenset(
     | {"write", "writelines", "seek", "execute", "executemany", "executescript", "commit"}
 )
 # A frame has methods of these names that change nothing, so as the cell's value they are no evidence.
-_ALSO_PURE_METHODS = ("add", "subtract", "resize", "rotate", "execute")
+ALSO_PURE_METHODS = ("add", "subtract", "resize", "rotate", "execute")
 _WORD = r"[^\W\d]\w*"
 
 
@@ -59,8 +59,8 @@ class Names:
         self._bound_by_bodies: set[str] = set()
         self._visit_all(tree.body)
         self._finish()
-        # Whatever is still unsettled may be passed on.
-        self.passes_on = self.binds - self._settled
+        # Whatever is still unsettled may keep the value that an earlier cell gave it.
+        self.may_skip = self.binds - self._settled
 
     def used_by(self, function: str) -> set[str]:
         """The global names in the body of one of this cell's functions or classes."""
@@ -150,7 +150,7 @@ class Names:
     def _note_call(self, call: ast.Call) -> None:
         if isinstance(call.func, ast.Name):
             self.hides |= call.func.id in _HIDING_WITHOUT_ARGUMENTS and not call.args and call.func in self._globals
-        elif any(each.arg == "inplace" and getattr(each.value, "value", None) is True for each in call.keywords):
+        elif is_in_place(call):
             self._change(call.func)
         method = getattr(call.func, "attr", "")
         arguments = [*call.args, *call.keywords]
@@ -178,8 +178,8 @@ class Names:
 
     def _visit_Expr(self, node: ast.Expr) -> None:
         if isinstance(node.value, ast.Call) and isinstance(method := node.value.func, ast.Attribute):
-            is_shown = node is self._last and method.attr in _ALSO_PURE_METHODS
-            if method.attr in _CHANGING_METHODS and not is_shown:
+            is_shown = node is self._last and method.attr in ALSO_PURE_METHODS
+            if method.attr in CHANGING_METHODS and not is_shown:
                 self._change(method)
         self._visit_all([node.value])
 
@@ -263,6 +263,10 @@ class Names:
         self._visit_all([node.subject])
         for case in node.cases:
             self._branch([case])
+
+
+def is_in_place(call: ast.Call) -> bool:
+    return any(each.arg == "inplace" and getattr(each.value, "value", None) is True for each in call.keywords)
 
 
 def _is_never_empty(items: ast.expr) -> bool:

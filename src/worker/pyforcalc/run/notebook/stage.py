@@ -17,6 +17,7 @@ from pyforcalc.run.notebook.snapshots import Contents, Original, States, Values,
 
 Taken = tuple[Contents, Values, States]
 _MISSING = object()
+_UNBOUND = object()
 
 
 def display(*values: object, **options: object) -> None:
@@ -78,6 +79,17 @@ class Stage(Loan):
             is_written = isinstance(contents, Original) or binds.issuperset(names) or not changes.isdisjoint(names)
             if not is_written:
                 self._before[group] = capture(values_of(names, self._start), is_to_compare=True)
+
+    def mark_unbound(self, names: set[str]) -> None:
+        """Without a mark, a name that was never bound would look like one that was bound and then deleted."""
+        self.namespace.update(dict.fromkeys(names, _UNBOUND))
+
+    def take_unbound(self) -> set[str]:
+        """Removes the marks that the code has left in place, and gives their names."""
+        names = {name for name, value in self.namespace.items() if value is _UNBOUND}
+        for name in names:
+            del self.namespace[name]
+        return names
 
     def redrawn_figure(self) -> object:
         """A figure of an earlier cell that this one drew on."""
