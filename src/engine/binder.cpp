@@ -1,6 +1,7 @@
 #include "engine/binder.hpp"
 
 #include "engine/override.hpp"
+#include "engine/python_cells.hpp"
 #include "formula/argument_text.hpp"
 
 #include <algorithm>
@@ -161,8 +162,11 @@ std::vector<Links> Binder::links_of(const std::vector<Member>& members) {
     std::vector<LinkedCode> codes;
     for (const auto& [cell, site, stored, names] : members) {
         const auto* run = parts_.runs.find(cell->position(), id_of_code(stored.code));
+        // Calc makes no call with a lost reference, so the last run is out of date.
+        const bool has_run = run != nullptr && (parts_.sheets.shown(cell->position()).error == 0 ||
+                                                !fault_in_references(parts_.sheets, *cell));
         codes.push_back({.names = names,
-                         .last_run = run != nullptr ? run->remarks.get() : nullptr,
+                         .last_run = has_run ? run->remarks.get() : nullptr,
                          .gives_names = cell->text.is_one_call});
     }
     return link_cells(codes);

@@ -47,6 +47,21 @@ def test_readers_fail_with_a_cell_that_has_lost_its_reference(notebook):
     assert notebook["B3"] == VALUE
 
 
+def test_readers_fail_with_a_cell_whose_own_source_has_failed(notebook):
+    notebook["A1"] = 1
+    notebook["B1"] = [
+        [cell("xs = [1]\ndef grow(items, item): items.append(item)")],
+        [cell("k = 1 / xl('A1')")],
+        [cell("grow(xs, k)")],
+        [cell("len(xs)")],
+    ]
+    assert notebook["B4"] == 2
+    notebook["A1"] = 0
+    assert notebook["B4"] == VALUE
+    notebook["A1"] = 1
+    assert notebook["B4"] == 2
+
+
 def test_draws_fail_with_their_seed(notebook):
     notebook["A1"] = 1
     notebook["B1"] = [[cell("random.seed(10 // xl('A1'))")], [cell("random.random()")]]
@@ -72,7 +87,8 @@ def test_a_loop_variable_ties_no_cells_together(notebook):
     assert (notebook["B4"], notebook.take_runs()) == (4, "")
 
 
-def test_a_loop_variable_closes_no_circle(notebook):
+def test_a_loop_variable_closes_no_circle(office):
+    notebook = Notebook(office.open())
     notebook["A1"] = cell("for i in xl('B5#')[0]: t = i\nt")
     notebook["B5"] = cell("out = []\nfor i in range(len('abc')): out.append(i + 1)\nout")
     assert notebook["A1"] == 3
