@@ -170,7 +170,28 @@ std::vector<Links> Binder::links_of(const std::vector<Member>& members) {
                          .last_run = has_run ? run->remarks.get() : nullptr,
                          .gives_names = cell->text.is_one_call});
     }
+    // Looking references up is slow, and only a link for settings gives way to one.
+    if (has_settings(codes)) {
+        for (std::size_t index = 0; index < members.size(); ++index) {
+            codes[index].referred = cells_read_by(members[index], members);
+        }
+    }
     return link_cells(codes);
+}
+
+std::vector<std::size_t> Binder::cells_read_by(const Member& reader, const std::vector<Member>& members) const {
+    const auto position_of = [](const Member& member) { return member.cell->position(); };
+    std::vector<std::size_t> read;
+    for (const auto& reference : reader.stored.references) {
+        const auto block = parts_.sheets.block_in(position_of(reader).sheet, address_in(reference));
+        for (auto next = block ? std::ranges::lower_bound(members, block->first, {}, position_of) : members.end();
+             next != members.end() && position_of(*next) <= block->last(); ++next) {
+            if (block->contains(position_of(*next))) {
+                read.push_back(next - members.begin());
+            }
+        }
+    }
+    return read;
 }
 
 void Binder::bind_cell(const Member& member, const Links& links, const std::vector<Position>& positions,

@@ -268,6 +268,10 @@ void link_settings(std::vector<Links>& links, std::span<const LinkedCode> cells,
 
 } // namespace
 
+bool has_settings(std::span<const LinkedCode> cells) {
+    return std::ranges::any_of(cells, [](const LinkedCode& cell) { return group_with(cell, settings) != nullptr; });
+}
+
 std::vector<Links> link_cells(std::span<const LinkedCode> cells) {
     CellOfName last_definers;
     for (std::size_t index = 0; index < cells.size(); ++index) {

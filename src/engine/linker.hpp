@@ -24,6 +24,9 @@ struct Links {
     kernel::Names undefined{};
 };
 
+// Whether a cell has changed a setting of some library.
+bool has_settings(std::span<const LinkedCode> cells);
+
 // The cells are in notebook order: by sheet, row and column. The links form no circle.
 std::vector<Links> link_cells(std::span<const LinkedCode> cells);
 

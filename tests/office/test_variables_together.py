@@ -121,3 +121,10 @@ def test_a_set_keeps_its_order_in_a_new_worker(notebook):
     wait_for_end([worker])
     notebook["A1"] = 1
     assert notebook["B2"] == before
+
+
+def test_a_cell_that_changes_a_setting_can_read_a_later_cell(notebook):
+    notebook["B5"] = cell("21")
+    notebook["A1"] = cell("import decimal; decimal.getcontext().prec = 3; xl('B5') * 2")
+    notebook["A6"] = cell("str(decimal.Decimal(1) / 3)")
+    assert (notebook["A1"], notebook["B5"], notebook["A6"]) == (42, 21, "0.333")
