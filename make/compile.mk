@@ -5,15 +5,16 @@
 folders_under = $(sort $(patsubst %/,%,$(dir $(if $(wildcard $1),$(shell find $(wildcard $1) -name '*.cpp')))))
 SUPERVISOR_FOLDERS := $(call folders_under,src/platform/supervisor)
 CORE_FOLDERS := $(filter-out $(SUPERVISOR_FOLDERS),$(call folders_under,src/codec src/platform src/environment src/kernel))
-ENGINE_FOLDERS := $(call folders_under,src/formula src/engine)
+ENGINE_FOLDERS := $(call folders_under,src/formula src/archive src/excel src/engine)
 AUDIT_FOLDERS := src/audit
 COMMAND_FOLDERS := $(call folders_under,src/chat/server src/cli)
-ENGINE_TEST_FOLDERS := $(call folders_under,tests/formula tests/engine)
+ENGINE_TEST_FOLDERS := $(call folders_under,tests/formula tests/archive tests/excel tests/engine)
 UNIT_TEST_FOLDERS := $(call folders_under,tests/contract tests/codec tests/platform tests/environment tests/kernel) \
     $(ENGINE_TEST_FOLDERS)
-# The UNO folders make just two units, which halves their time.
-UNO_GROUPS := all-calc all-window
-FOLDERS_all-calc := $(call folders_under,src/office src/workbook src/files src/edit src/inspect src/addin)
+# The UNO folders make just a few units, which halves their time.
+UNO_GROUPS := all-calc all-files all-window
+FOLDERS_all-calc := $(call folders_under,src/office src/workbook src/edit src/inspect)
+FOLDERS_all-files := $(call folders_under,src/files src/addin)
 FOLDERS_all-window := $(call folders_under,src/ui src/chat/tools src/chat/service)
 UNITS := $(UNO_GROUPS) $(CORE_FOLDERS) $(ENGINE_FOLDERS) $(SUPERVISOR_FOLDERS) $(AUDIT_FOLDERS) $(COMMAND_FOLDERS)
 UNITS += $(UNIT_TEST_FOLDERS) tests/differential
@@ -39,7 +40,7 @@ FLAGS_sanitize := -O0 -g1 -DPYFORCALC_CONTRACTS -D_GLIBCXX_ASSERTIONS $(SANITIZE
 UNO_FLAGS := -isystem $(OFFICE)/sdk/include -isystem $(BUILD)/include -DUNX -DLINUX -DCPPU_ENV=gcc3
 
 # Static, so that the package needs only LibreOffice and the C and C++ runtimes. Unused ones cost nothing.
-LIBRARIES := -l:libboost_program_options.a -l:libpugixml.a -l:libexpat.a -l:libseccomp.a -l:libmd.a -ldl
+LIBRARIES := -l:libboost_program_options.a -l:libpugixml.a -l:libexpat.a -l:libminizip.a -l:libz.a -l:libseccomp.a -l:libmd.a -ldl
 UNO_LIBRARIES := -L$(OFFICE)/sdk/lib -luno_cppuhelpergcc3 -luno_cppu -luno_salhelpergcc3 -luno_sal
 LINK = $(CXX) -pthread -Wl,--gc-sections,--as-needed,-z,relro,-z,now $(LDFLAGS) -o $@ $^
 

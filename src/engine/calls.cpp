@@ -6,9 +6,9 @@
 
 namespace pyforcalc::engine {
 
-Calls::Calls(Runner& runner, Background& background, Calculation& calculation, Answers& answers,
+Calls::Calls(Runner& runner, Background& background, Calculation& calculation, Answers& answers, SavedResults& saved,
              std::function<void(CodeId, bool is_first)> on_code)
-    : runner_(runner), background_(background), calculation_(calculation), answers_(answers),
+    : runner_(runner), background_(background), calculation_(calculation), answers_(answers), saved_(saved),
       on_code_(std::move(on_code)) {}
 
 OutcomePtr Calls::answer(codec::Call& call) {
@@ -21,8 +21,8 @@ OutcomePtr Calls::answer(codec::Call& call) {
     return outcome;
 }
 
-OutcomePtr Calls::answer_cell(codec::Call& call, const AnswerPtr& last, AnswerPtr& given) {
-    auto outcome = answer_in_scope(call, has_entered_ || keeps_results_ ? last : nullptr, given);
+OutcomePtr Calls::answer_cell(const Position& position, codec::Call& call, const AnswerPtr& last, AnswerPtr& given) {
+    auto outcome = answer_in_scope(call, has_entered_ || keeps_results_ ? last : nullptr, given, position);
     if (!outcome) {
         background_.note_placeholder();
     }
@@ -36,7 +36,7 @@ OutcomePtr Calls::run(codec::Call& call) {
         file_last_answer();
         answered = {.code = id_of_code(call.code), .key = kernel::key_of(call), .outcome = {}};
     };
-    auto outcome = background_.answer(call, may_defer_, std::cref(catch_up));
+    auto outcome = outcome_of(call, may_defer_, std::cref(catch_up));
     if (!outcome) {
         calculation_.note_mode();
         return nullptr;
@@ -46,8 +46,18 @@ OutcomePtr Calls::run(codec::Call& call) {
     }
     note_call(answered->code, answered->key);
     background_.note_answer(answered->code, answered->key, outcome);
+    if (auto saved = saved_.instead_of(answered->code, answered->key, *outcome, std::nullopt)) {
+        outcome = std::move(saved);
+    }
     unfiled_ = {.code = answered->code, .key = answered->key, .outcome = outcome};
     return outcome;
+}
+
+OutcomePtr Calls::outcome_of(codec::Call& call, bool may_defer, const kernel::Meanwhile& meanwhile) {
+    if (saved_.is_in(call)) {
+        return std::make_shared<const kernel::Outcome>(kernel::Outcome::of_failure(depends_on_saved_result));
+    }
+    return background_.answer(call, may_defer, meanwhile);
 }
 
 void Calls::file_last_answer() {
@@ -63,7 +73,8 @@ void Calls::note_call(CodeId code, kernel::CallKey key) {
     }
 }
 
-OutcomePtr Calls::answer_in_scope(codec::Call& call, const AnswerPtr& last, AnswerPtr& given) {
+OutcomePtr Calls::answer_in_scope(codec::Call& call, const AnswerPtr& last, AnswerPtr& given,
+                                  std::optional<Position> cell) {
     file_last_answer();
     const auto code = id_of_code(call.code);
     const auto key = kernel::key_of(call);
@@ -80,18 +91,31 @@ OutcomePtr Calls::answer_in_scope(codec::Call& call, const AnswerPtr& last, Answ
     given = last && last->key == key && can_give(*last) ? last : nullptr;
     given = given || own_ == nullptr ? given : own_answer(code, key);
     given = given ? given : kept_answer(code, key);
+    auto outcome = given ? given->outcome : nullptr;
     if (!given) {
         keeps_results_ = false;
-        auto outcome = background_.answer(call, own_ != nullptr ? own_->may_defer : may_defer_ && !is_foreign);
+        outcome = outcome_of(call, own_ != nullptr ? own_->may_defer : may_defer_ && !is_foreign);
         if (!outcome) {
             return nullptr;
         }
-        given = answers_.record(code, key, std::move(outcome), own_ != nullptr);
         if (own_ != nullptr) {
             ran_as_own_.insert(key);
         }
     }
-    background_.note_answer(code, key, given->outcome);
+    // A stored answer may be another cell's saved result.
+    if (outcome->stands_in_for) {
+        outcome = std::make_shared<const kernel::Outcome>(
+            kernel::Outcome{.result = *outcome->stands_in_for, .remarks = outcome->remarks});
+    }
+    background_.note_answer(code, key, outcome);
+    cell = !cell && own_ != nullptr ? std::optional(own_->formula->position()) : cell;
+    if (auto saved = saved_.instead_of(code, key, *outcome, cell)) {
+        outcome =
+            given && given->outcome->stands_in_for && given->outcome->result == saved->result ? given->outcome : saved;
+    }
+    if (!given || given->outcome != outcome) {
+        given = answers_.record(code, key, std::move(outcome), own_ != nullptr);
+    }
     if (watched_ != nullptr) {
         watched_->push_back(given);
     }
@@ -102,7 +126,8 @@ OutcomePtr Calls::answer_in_scope(codec::Call& call, const AnswerPtr& last, Answ
 
 bool Calls::can_give(const Answer& answer) const {
     const auto& remarks = answer.outcome->remarks;
-    return !runner_.is_stale_handle(remarks && remarks->is_held ? remarks->handle : answer.first_cell().text);
+    return answer.outcome->stands_in_for ||
+           !runner_.is_stale_handle(remarks && remarks->is_held ? remarks->handle : answer.first_cell().text);
 }
 
 // Two Python cells can show the same and still have other variables.

@@ -2,6 +2,7 @@
 
 #include "engine/answers.hpp"
 #include "engine/background.hpp"
+#include "engine/saved_results.hpp"
 
 namespace pyforcalc::engine {
 
@@ -28,14 +29,14 @@ struct OwnCalls {
 class Calls {
 public:
     // `on_code` hears of each code that is called, at least once in a round, while the call is still open.
-    Calls(Runner& runner, Background& background, Calculation& calculation, Answers& answers,
+    Calls(Runner& runner, Background& background, Calculation& calculation, Answers& answers, SavedResults& saved,
           std::function<void(CodeId, bool is_first)> on_code);
 
     // Null if the cell must wait; `call` may then have been moved from.
     OutcomePtr answer(codec::Call& call);
     // The same for a Python cell, whose answer it also puts in `given`. If only our own edits have had Calc repeat the
     // cell's `last` call, it gets that answer again.
-    OutcomePtr answer_cell(codec::Call& call, const AnswerPtr& last, AnswerPtr& given);
+    OutcomePtr answer_cell(const Position& position, codec::Call& call, const AnswerPtr& last, AnswerPtr& given);
     void note_entry() { has_entered_ = true; }
     void end_entries() { has_entered_ = false; }
     // For a call that can't be made.
@@ -66,7 +67,9 @@ private:
     };
 
     OutcomePtr run(codec::Call& call);
-    OutcomePtr answer_in_scope(codec::Call& call, const AnswerPtr& last, AnswerPtr& given);
+    OutcomePtr answer_in_scope(codec::Call& call, const AnswerPtr& last, AnswerPtr& given,
+                               std::optional<Position> cell = {});
+    OutcomePtr outcome_of(codec::Call& call, bool may_defer, const kernel::Meanwhile& meanwhile = {});
     AnswerPtr own_answer(CodeId code, kernel::CallKey key);
     AnswerPtr kept_answer(CodeId code, kernel::CallKey key);
     [[nodiscard]] bool can_give(const Answer& answer) const;
@@ -77,6 +80,7 @@ private:
     Background& background_;
     Calculation& calculation_;
     Answers& answers_;
+    SavedResults& saved_;
     std::function<void(CodeId, bool is_first)> on_code_;
     std::set<CodeId> codes_in_round_;
     // Their answers are known to be one cell's, however much another cell's call looks the same.

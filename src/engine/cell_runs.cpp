@@ -54,7 +54,7 @@ bool CellRuns::has_room() const {
 
 void CellRuns::note(const Position& position, const AnswerPtr& answer, bool has_links) {
     const auto& remarks = answer->outcome->remarks;
-    const bool has_failed = answer->failure() != nullptr;
+    const bool has_failed = answer->failure() != nullptr || answer->outcome->stands_in_for;
     newest_ = std::max(newest_, answer->serial);
     auto* run = at(position);
     if (run == nullptr) {

@@ -14,7 +14,8 @@ struct Engine::Steps : Parts {
     Binder binder{*this, entries};
     Explainer explainer{*this, entries, binder};
     Renewals renewals{*this, entries};
-    Settler settler{*this, entries, explainer, renewals, binder};
+    Restorer restorer{*this, entries};
+    Settler settler{*this, entries, explainer, renewals, binder, restorer};
 };
 
 Engine::Engine(Sheets& sheets, Runner& runner, Host& host) : steps_(std::make_unique<Steps>(sheets, runner, host)) {}
@@ -30,7 +31,7 @@ OutcomePtr Engine::answer_cell(const Position& position, codec::Call& call, bool
     const auto* run = steps_->runs.find(position, id_of_code(call.code));
     const auto last = run != nullptr && run->may_be_given_again ? run->answer : nullptr;
     AnswerPtr given;
-    auto outcome = steps_->calls.answer_cell(call, last, given);
+    auto outcome = steps_->calls.answer_cell(position, call, last, given);
     if (given) {
         steps_->runs.note(position, given, has_links);
     }
@@ -86,6 +87,7 @@ void Engine::note_loaded(const std::vector<Block>& reformatted, bool keeps_resul
     steps_->renewals.note_reformatted(reformatted);
     steps_->settler.note_loaded();
     steps_->binder.note_loaded();
+    steps_->restorer.note_loaded(keeps_results);
 }
 
 void Engine::note_recalculation() {
@@ -128,6 +130,24 @@ std::vector<Position> Engine::spills() const {
     return positions;
 }
 
+std::map<Position, CallResults> Engine::inner_results() const {
+    steps_->calls.file_last_answer();
+    return steps_->restorer.inner_results();
+}
+
+bool Engine::has_had_calls() const {
+    steps_->calls.file_last_answer();
+    return steps_->answers.next_serial() > 1;
+}
+
+std::set<Lack> Engine::lacks_behind_saved_results() const {
+    return steps_->saved.lacks();
+}
+
+std::map<Position, codec::Failure> Engine::saved_results() const {
+    return steps_->saved.reasons();
+}
+
 bool Engine::has_waiting_cells() const {
     return steps_->background.is_busy();
 }
@@ -151,6 +171,7 @@ void Engine::finish_waiting(bool shows_progress) {
 void Engine::forget_waiting() {
     steps_->background.forget_calls();
     steps_->settler.note_new_worker();
+    steps_->saved.note_none_shown();
 }
 
 std::vector<CellFailure> Engine::failures(Failures which) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/host.hpp"
+#include "engine/lack.hpp"
 #include "engine/py_cell.hpp"
 #include "engine/reports.hpp"
 
@@ -57,6 +58,15 @@ public:
     // In place of settling, for calls that come from no workbook.
     void forget_answers();
     [[nodiscard]] std::vector<Position> spills() const;
+
+    // Saved results, which stand in for those that this machine can't compute.
+
+    // For a file: the results of calls that are only a part of their formula.
+    [[nodiscard]] std::map<Position, CallResults> inner_results() const;
+    [[nodiscard]] bool has_had_calls() const;
+    // The cells that show one, with the failure that it stands in for.
+    [[nodiscard]] std::map<Position, codec::Failure> saved_results() const;
+    [[nodiscard]] std::set<Lack> lacks_behind_saved_results() const;
 
     // The background.
 

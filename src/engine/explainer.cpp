@@ -25,6 +25,11 @@ std::string words_for_blocked(const PyCell& cell) {
            " result can't spill: " + cell.obstacle->words;
 }
 
+codec::Failure as_reason_for_saved_result(codec::Failure failure) {
+    failure.message.insert(0, "It shows the result saved in the file, since it can't be computed here. ");
+    return failure;
+}
+
 // Equal calls share their place in the store, and all failures look alike.
 bool can_be_shown(const PyFormula& cell, const Answers::OfCall& stored, const Shown& shown, bool is_outermost) {
     if (!is_outermost || !cell.text.is_one_call) {
@@ -176,6 +181,9 @@ std::string Explainer::message_now(const Position& position) {
     if (auto fault = fault_in_formula(cell, shown)) {
         return std::move(fault->message);
     }
+    if (const auto reason = parts_.saved.reason_at(cell.position())) {
+        return as_reason_for_saved_result(as_told(cell, *reason)).message;
+    }
     if (shown.error == 0 && !may_hide_a_failure(cell)) {
         return {};
     }
@@ -213,7 +221,13 @@ void Explainer::answer_questions() {
 
 std::vector<CellFailure> Explainer::failures(Failures which) {
     std::vector<CellFailure> failures;
+    const auto saved = parts_.saved.reasons();
     for (auto& [position, cell] : parts_.index.cells()) {
+        if (const auto reason = saved.find(position); reason != saved.end()) {
+            const auto [message, traceback] = as_reason_for_saved_result(as_told(cell, reason->second));
+            failures.push_back({parts_.sheets.name_of({.first = position}), message, traceback});
+            continue;
+        }
         const auto shown = parts_.sheets.shown(position);
         if (shown.error == 0 && (which == Failures::shown || !cell.runs_code() || !may_hide_a_failure(cell))) {
             continue;
@@ -299,6 +313,10 @@ CellReport Explainer::report(const Formula& formula, const CountUses& uses) {
     report.code = stored ? stored->written_code() : report.code;
     if (auto fault = fault_in_formula(cell, shown)) {
         report.outcome = std::make_shared<const kernel::Outcome>(std::move(*fault));
+        return report;
+    }
+    if (const auto reason = parts_.saved.reason_at(cell.position())) {
+        report.shows_saved_result_for = as_told(cell, *reason);
         return report;
     }
     auto answer = own_answer_of(parts_, cell, shown);

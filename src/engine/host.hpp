@@ -2,9 +2,11 @@
 
 // What the engine needs besides the sheets. The unit tests pass in fakes, and with them a clock of their own.
 
+#include "formula/address.hpp"
 #include "kernel/kernel.hpp"
 
 #include <functional>
+#include <map>
 #include <set>
 
 namespace pyforcalc::engine {
@@ -38,6 +40,15 @@ struct Progress {
     std::int32_t percent = 0;
 };
 
+// One for each call of a formula, in the order of FormulaText::calls. Absent where it isn't known.
+using CallResults = std::vector<std::optional<codec::Result>>;
+
+// What the workbook's file holds for a formula.
+struct SavedFormula {
+    codec::Result shown;
+    CallResults inner{}; // of the calls that are only a part of it
+};
+
 // The office around the workbook.
 class Host {
 public:
@@ -47,6 +58,9 @@ public:
     [[nodiscard]] virtual bool spills_are_enabled() const = 0;
     // Runs `work`, and reports what it throws in place of passing it on.
     virtual void contain(const std::function<void()>& work) = 0;
+    // For the formulas that fill these blocks. Nothing unless the workbook is still as it was loaded.
+    virtual std::optional<std::map<formula::Position, SavedFormula>>
+    saved_formulas(const std::vector<formula::Block>& blocks) = 0;
 
     // False in a headless office, and while a macro, a save or the like is known to be waiting for final values.
     [[nodiscard]] virtual bool allows_background() const = 0;

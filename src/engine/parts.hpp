@@ -19,7 +19,8 @@ struct Parts {
     CellRuns runs{sheets};
     Calculation calculation{sheets};
     Background background{sheets, runner, host, calculation};
-    Calls calls{runner, background, calculation, answers, [this](CodeId code, bool is_first) {
+    SavedResults saved{sheets, runner};
+    Calls calls{runner, background, calculation, answers, saved, [this](CodeId code, bool is_first) {
                     host.contain([&] {
                         for (const auto& spill : index.spills_calling(code, is_first)) {
                             sheets.note_formats_of(spill);

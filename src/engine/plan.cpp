@@ -171,7 +171,7 @@ Plan plan(const PyCell& cell, const Answer& answer, const Surroundings& surround
     Plan planned{.obstacle = obstacle_to(cell, wanted, answer, surroundings)};
     if (planned.obstacle) {
         wanted = keeps_size_on_error(cell) ? cell.formula : one_cell_form(cell, surroundings.rules);
-    } else {
+    } else if (!answer.outcome->stands_in_for) { // the file has the formats that go with a saved result
         // Before the formula, or a format on its first cell would spread over the others.
         plan_formats(wanted.block, answer, surroundings.formats, planned.edits);
     }

@@ -75,6 +75,9 @@ VariablesOfCell variables_at(Parts& parts, const Position& position) {
         shown.error == calc_code_of(codec::CellError::ref) && !fault_in_references(parts.sheets, cell);
     if (run != nullptr && run->answer->failure() == nullptr && (may_be_blocked || own_answer_of(parts, cell, shown))) {
         const auto& remarks = run->answer->outcome->remarks;
+        if (run->answer->outcome->stands_in_for) {
+            return {.state = State::saved};
+        }
         if (!remarks || !remarks->is_held) {
             return {.state = State::unknown};
         }

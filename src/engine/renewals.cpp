@@ -84,7 +84,7 @@ bool Renewals::shows_stale_handle(const PyCell& cell) const {
         return false;
     }
     const auto text = parts_.sheets.shown(cell.position()).text;
-    return text && parts_.runner.is_stale_handle(*text);
+    return text && parts_.runner.is_stale_handle(*text) && !parts_.saved.is_saved_handle(*text);
 }
 
 void Renewals::renew() {

@@ -25,7 +25,7 @@ struct CellNote {
 
 // What a Python cell has for the cells that take names from it.
 struct VariablesOfCell {
-    enum class State : std::uint8_t { unknown, ready, waiting, failed, circular };
+    enum class State : std::uint8_t { unknown, ready, waiting, failed, saved, circular };
 
     State state = State::unknown;
     std::u16string handle{}; // if they are ready
@@ -49,6 +49,7 @@ struct CellReport {
     OutcomePtr outcome{};                  // null unless it is known to be this cell's
     std::optional<Position> error_cell{};  // in a plain argument, so that Calc made no call
     std::optional<std::string> obstacle{}; // why the result can't spill
+    std::optional<codec::Failure> shows_saved_result_for{};
 };
 
 // At least as many as the calls in the workbook's formulas that run this code. Nothing if that isn't known.

@@ -33,6 +33,7 @@ void Settler::settle() {
     interruptions_ = fits_while_waiting_ = 0;
     explainer_.end_round();
     renewals_.end_round();
+    restorer_.end_round();
     parts_.answers.end_round();
     parts_.calls.end_round();
     parts_.calculation.end_round();
@@ -217,7 +218,7 @@ bool Settler::follow_sheets() {
         }
         has_news |= cell.task != PyCell::Task::none;
     }
-    has_news |= renewals_.has_work() || binder_.has_work();
+    has_news |= renewals_.has_work() || binder_.has_work() || restorer_.has_work();
     return has_news || explainer_.has_questions() || parts_.answers.has_lost_answers();
 }
 
@@ -384,6 +385,9 @@ void Settler::run_pass(std::size_t pass) {
     if (binder_.has_work() && !parts_.background.is_busy()) {
         binder_.bind();
     }
+    if (restorer_.has_work() && !parts_.background.is_busy()) {
+        restorer_.restore();
+    }
     parts_.index.follow_errors(!parts_.calculation.is_on_hold());
     parts_.calls.file_last_answer();
     if (parts_.background.is_busy()) {
@@ -476,6 +480,7 @@ void Settler::update_pictures() {
         cell.has_picture = face_of(shown) == picture_face() || shown.error != 0;
         if (face_of(shown) != picture_face() && !(shown.error != 0 && parts_.background.is_busy())) {
             cell.picture.reset();
+            parts_.saved.forget(owner); // its picture goes now
             parts_.sheets.apply(PlacePicture{.cell = owner, .outcome = nullptr});
         }
     }

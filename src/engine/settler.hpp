@@ -5,6 +5,7 @@
 #include "engine/fitter.hpp"
 #include "engine/function_binder.hpp"
 #include "engine/renewals.hpp"
+#include "engine/restorer.hpp"
 
 namespace pyforcalc::engine {
 
@@ -13,8 +14,10 @@ namespace pyforcalc::engine {
 // changes what other formulas read, so it goes on until every plan is empty.
 class Settler {
 public:
-    Settler(Parts& parts, Entries& entries, Explainer& explainer, Renewals& renewals, Binder& binder)
-        : parts_(parts), entries_(entries), explainer_(explainer), renewals_(renewals), binder_(binder) {}
+    Settler(Parts& parts, Entries& entries, Explainer& explainer, Renewals& renewals, Binder& binder,
+            Restorer& restorer)
+        : parts_(parts), entries_(entries), explainer_(explainer), renewals_(renewals), binder_(binder),
+          restorer_(restorer) {}
 
     // Leaves off if a call goes to the background: a placeholder is no result.
     void settle();
@@ -57,6 +60,7 @@ private:
     Explainer& explainer_;
     Renewals& renewals_;
     Binder& binder_;
+    Restorer& restorer_;
     FunctionBinder function_binder_{parts_, entries_};
     std::set<Block> error_areas_;
     std::map<Position, Serial> order_;            // in which Calc has computed cells, as far as is known

@@ -19,6 +19,8 @@ struct Outcome {
     std::string output{};                     // what the code printed
     Seconds duration{};                       // of the call itself, without starting Python
     std::shared_ptr<const Remarks> remarks{}; // null if there are none
+    // Null unless the result is one that a file had saved, because the call has failed like this.
+    std::shared_ptr<const codec::Failure> stands_in_for{};
 
     static Outcome of_failure(std::string message) { return {.result = codec::Failure{.message = std::move(message)}}; }
 };

@@ -18,6 +18,7 @@ namespace {
 
 constexpr std::uint64_t missing_values_version = 1;
 constexpr const char* missing_values_property = "PyForCalc.MissingValues";
+constexpr const char* excel_property = "PyForCalc.FromExcel";
 // As the file and the wire spell each MissingValues.
 constexpr std::array<std::string_view, 4> missing_values_words{"", "blank", "num", "na"};
 
@@ -112,6 +113,15 @@ void write_missing_values(const Reference<css::beans::XPropertySet>& document, M
     store_properties(document, missing_values_property, wanted);
 }
 
+bool follows_excel(const Reference<css::beans::XPropertySet>& document) {
+    return document.is() && stored_properties(document, excel_property).contains(excel_property);
+}
+
+void set_follows_excel(const Reference<css::beans::XPropertySet>& document, bool follows) {
+    store_properties(document, excel_property,
+                     follows ? StoredProperties{{excel_property, "version=1"}} : StoredProperties{});
+}
+
 std::u16string worker_options(const Reference<css::beans::XPropertySet>& document, std::u16string_view script,
                               const std::filesystem::path& folder_if_trusted) {
     std::u16string lines;
@@ -120,6 +130,9 @@ std::u16string worker_options(const Reference<css::beans::XPropertySet>& documen
     };
     if (const auto missing = read_missing_values(document); missing != MissingValues::unset) {
         add(u"missing", to_utf16(from_utf8(word_for(missing))));
+    }
+    if (follows_excel(document)) {
+        add(u"excel", u"1");
     }
     if (may_define_functions(script)) {
         add(u"taken", function_names(Document(document)));

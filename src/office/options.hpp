@@ -27,6 +27,10 @@ MissingValues read_missing_values(const Reference<css::beans::XPropertySet>& doc
 // nothing, if a later version is stored.
 void write_missing_values(const Reference<css::beans::XPropertySet>& document, MissingValues choice);
 
+// Whether the workbook came from Python in Excel. It then keeps Excel's rules, and goes back in Excel's format.
+bool follows_excel(const Reference<css::beans::XPropertySet>& document);
+void set_follows_excel(const Reference<css::beans::XPropertySet>& document, bool follows);
+
 // The lines under "Options" in docs/internals/wire-format.md, for a worker that will run `script`. Empty if there is
 // nothing to say. The worker imports modules from the folder, so that must be empty unless the workbook is trusted.
 std::u16string worker_options(const Reference<css::beans::XPropertySet>& document, std::u16string_view script,

@@ -2,6 +2,7 @@
 
 #include "codec/grid_builder.hpp"
 #include "codec/utf.hpp"
+#include "engine/lack.hpp"
 #include "formula/python_cell.hpp"
 #include "office/strings.hpp"
 #include "office/typed_range.hpp"
@@ -134,6 +135,9 @@ void FormCall::add_link(const Place& place) {
     if (const auto id = session_.handle_shown_as(variables.handle)) {
         add(u"link\t" + place.detail, *id);
         return;
+    }
+    if (variables.state == State::saved) {
+        throw kernel::Refusal(engine::depends_on_saved_result + (", " + next_mark()));
     }
     waits_ |= variables.state == State::waiting;
     is_circular_ |= variables.state == State::circular;

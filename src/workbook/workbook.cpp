@@ -4,7 +4,9 @@
 #include "formula/python_cell.hpp"
 #include "office/audience.hpp"
 #include "office/cell_ranges.hpp"
+#include "office/inner_results.hpp"
 #include "office/listeners.hpp"
+#include "office/saved_file.hpp"
 #include "office/scoped.hpp"
 #include "office/strings.hpp"
 #include "office/to_calc.hpp"
@@ -157,7 +159,9 @@ void Workbook::note_recalculation() {
     settle_soon();
 }
 
-void Workbook::adopt_saved_results() {
+void Workbook::adopt_saved_results(std::map<Position, codec::Result> known) {
+    imported_results_ = std::move(known);
+    file_time_ = file_time_of(document_);
     OUString filter;
     load_argument(document_.model(), "FilterName") >>= filter;
     // A paused workbook is about to be computed whole.
@@ -222,6 +226,14 @@ bool Workbook::spills_are_enabled() const {
     return are_spills_enabled(office_.context());
 }
 
+std::optional<std::map<Position, engine::SavedFormula>> Workbook::saved_formulas(const std::vector<Block>& blocks) {
+    auto formulas = saved_formulas_in(office_.context(), document_, file_time_, blocks);
+    for (const auto& [position, result] : formulas ? imported_results_ : decltype(imported_results_)()) {
+        formulas->insert_or_assign(position, engine::SavedFormula{.shown = result});
+    }
+    return formulas;
+}
+
 bool Workbook::allows_background() const {
     return office_has_windows() && !office_.awaits_python() && !is_being_written_ && platform::is_main_thread();
 }
@@ -266,6 +278,9 @@ void Workbook::note_event(const OUString& name) {
         if (!office_.is_python_paused() && !is_closed_) {
             engine_.settle_thoroughly();
             list_general_cells(document_, engine_.spills());
+            if (writes && engine_.has_had_calls()) {
+                contain([&] { write_inner_results(document_, engine_.inner_results()); });
+            }
         }
     } else if (name == "OnViewCreated") {
         settle_soon();

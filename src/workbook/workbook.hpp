@@ -52,7 +52,8 @@ public:
     // Whether cells are waiting for the background. settle() and failures() would wait too.
     [[nodiscard]] bool is_calculating() const { return engine_.has_waiting_cells(); }
     // Call once a file is loaded: its saved results came from no call that we saw.
-    void adopt_saved_results();
+    // `known` has those that only the file's importer could read.
+    void adopt_saved_results(std::map<Position, codec::Result> known = {});
     // Ends the worker, with its namespace and objects, and computes every formula again.
     void reset();
     // Cancels the calls in the background. Their cells fail, until they are calculated again.
@@ -69,6 +70,7 @@ private:
     [[nodiscard]] platform::Deadline now() const override { return platform::Clock::now(); }
     [[nodiscard]] bool spills_are_enabled() const override;
     void contain(const std::function<void()>& work) override { calc::contain(work); }
+    std::optional<std::map<Position, engine::SavedFormula>> saved_formulas(const std::vector<Block>& blocks) override;
     [[nodiscard]] bool allows_background() const override;
     [[nodiscard]] bool caller_accepts_placeholder() const override;
     void recall_waiting_cells() override;
@@ -95,6 +97,8 @@ private:
     Progress progress_;
     Alarm alarm_;
     Alarm poll_alarm_;
+    std::optional<std::filesystem::file_time_type> file_time_; // when it was loaded
+    std::map<Position, codec::Result> imported_results_;
     std::function<void()> report_call_;
     std::chrono::milliseconds last_settle_took_{};
     bool has_announced_wait_ = false;

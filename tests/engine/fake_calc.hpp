@@ -29,6 +29,7 @@ public:
 
     Python python;
     Engine engine{*this, python, *this};
+    std::optional<std::map<Position, SavedFormula>> file; // until the workbook is edited
     bool is_automatic = true;
     bool has_window = false;
     bool caller_is_a_person = true;
@@ -74,6 +75,7 @@ public:
     [[nodiscard]] bool spills_are_enabled() const override { return true; }
     // A fault must fail the test.
     void contain(const std::function<void()>& work) override { work(); }
+    std::optional<std::map<Position, SavedFormula>> saved_formulas(const std::vector<Block>&) override { return file; }
     [[nodiscard]] bool allows_background() const override { return has_window; }
     [[nodiscard]] bool caller_accepts_placeholder() const override { return caller_is_a_person; }
     void recall_waiting_cells() override;

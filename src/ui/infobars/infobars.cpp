@@ -1,8 +1,8 @@
 #include "ui/infobars/infobars.hpp"
 
+#include "engine/lack.hpp"
 #include "office/listeners.hpp"
 #include "ui/cell_survey.hpp"
-#include "ui/infobars/cause.hpp"
 #include "workbook/settle_news.hpp"
 #include "workbook/workbook.hpp"
 
@@ -15,36 +15,51 @@
 namespace pyforcalc::ui {
 namespace {
 
+struct Cause {
+    engine::Lack lack;
+    bool has_saved_results = false; // cells show those, and no error
+
+    auto operator<=>(const Cause&) const = default;
+};
+
 OUString bar_id(const Cause& cause) {
-    return from_utf8("org.pyforcalc." + std::to_string(static_cast<int>(cause.kind)) + cause.package);
+    return from_utf8("org.pyforcalc." + std::to_string(static_cast<int>(cause.lack.kind)) + cause.lack.package +
+                     (cause.has_saved_results ? ".saved" : ""));
 }
 
 void append_bar(css::frame::XInfobarProvider& bars, const Cause& cause) {
+    using Kind = engine::Lack::Kind;
     const auto append = [&](const std::string& title, const std::string& text,
                             const std::vector<css::beans::StringPair>& buttons) {
-        bars.appendInfobar(bar_id(cause), from_utf8(title), from_utf8(text), css::frame::InfobarType::WARNING,
-                           {buttons.data(), static_cast<sal_Int32>(buttons.size())}, 1);
+        const auto heading = cause.has_saved_results ? "Some cells show saved results, not fresh ones." : title;
+        bars.appendInfobar(
+            bar_id(cause), from_utf8(heading), from_utf8(cause.has_saved_results ? title + " " + text : text),
+            css::frame::InfobarType::WARNING, {buttons.data(), static_cast<sal_Int32>(buttons.size())}, 1);
     };
     const css::beans::StringPair settings("Python Settings", "org.pyforcalc:Settings");
     const css::beans::StringPair help("Python Help", "org.pyforcalc:Help");
-    switch (cause.kind) {
-    case Cause::Kind::sandbox:
+    switch (cause.lack.kind) {
+    case Kind::sandbox:
         append("The sandbox blocked Python.", "Trust this workbook only if you know where its code comes from.",
                {{"Trust This Workbook", "org.pyforcalc:Trust"}});
         break;
-    case Cause::Kind::python:
+    case Kind::python:
         append("Python is missing or won't start.", "Install it, or choose another in the settings.", {settings, help});
         break;
-    case Cause::Kind::package:
-        append("Python has no module " + cause.package + ".",
+    case Kind::package:
+        append("Python has no module " + cause.lack.package + ".",
                "Install its package and reset Python, or choose a Python that has it.", {settings, help});
+        break;
+    case Kind::of_another_cell:
+        append("They need a cell that can't be computed here.", "The Python sidebar lists them.", {help});
         break;
     }
 }
 
 std::optional<Cause> cause_of(const kernel::Outcome& outcome) {
     const auto* failure = std::get_if<codec::Failure>(&outcome.result);
-    return failure != nullptr ? Cause::of(failure->message) : std::nullopt;
+    const auto lack = failure != nullptr ? engine::Lack::of(failure->message) : std::nullopt;
+    return lack && lack->kind != engine::Lack::Kind::of_another_cell ? std::optional(Cause{*lack}) : std::nullopt;
 }
 
 class Infobars {
@@ -66,9 +81,25 @@ private:
                 suspects_.insert_or_assign(failed->code, *cause);
             }
         }
-        if (!suspects_.empty() || !shown_.empty()) {
+        if (!suspects_.empty() || !shown_.empty() || has_unannounced_saved_results()) {
             survey_.start();
         }
+    }
+
+    [[nodiscard]] bool has_unannounced_saved_results() const {
+        return std::ranges::any_of(causes_of_saved_results(),
+                                   [&](const Cause& cause) { return !closed_.contains(cause); });
+    }
+
+    [[nodiscard]] std::set<Cause> causes_of_saved_results() const {
+        std::set<Cause> causes;
+        // The kind that only follows from the others comes last.
+        for (const auto& lack : view_.workbook()->engine().lacks_behind_saved_results()) {
+            if (causes.empty() || lack.kind != engine::Lack::Kind::of_another_cell) {
+                causes.insert({.lack = lack, .has_saved_results = true});
+            }
+        }
+        return causes;
     }
 
     std::set<Cause> present_causes() {
@@ -90,7 +121,11 @@ private:
             }
         }
         if (workbook->session().is_trusted()) {
-            causes.erase({.kind = Cause::Kind::sandbox});
+            causes.erase({.lack = {.kind = engine::Lack::Kind::sandbox}});
+        }
+        for (const auto& cause : causes_of_saved_results()) {
+            causes.erase({.lack = cause.lack});
+            causes.insert(cause);
         }
         return causes;
     }

@@ -84,6 +84,21 @@ std::string explain_outcome(CellPage& page, const engine::CellReport& report,
            (report.obstacle ? "\nIt can't spill: " + *report.obstacle : "");
 }
 
+std::string remedy_for(const std::string& message) {
+    using Kind = engine::Lack::Kind;
+    const auto lack = engine::Lack::of(message).value_or(engine::Lack{.kind = Kind::of_another_cell});
+    switch (lack.kind) {
+    case Kind::sandbox:
+        return "To compute it, trust the workbook.";
+    case Kind::python:
+        return "To compute it, install Python, or choose one in the settings.";
+    case Kind::package:
+        return "To compute it, install " + lack.package + " and reset Python.";
+    default:
+        return "It is computed once the cells that it needs are.";
+    }
+}
+
 std::optional<std::u16string> code_as_written(std::u16string_view formula, const calc::CallSite& call) {
     if (const auto cell = calc::PythonCell::of(formula, call)) {
         return cell->written_code();
@@ -134,6 +149,10 @@ CellPage page_for(const View& view, const calc::Position& position, const engine
     std::string summary;
     if (is_waiting(view, formula->block.first)) {
         summary = "Python is still calculating.";
+    } else if (const auto& reason = report.shows_saved_result_for) {
+        summary = "This is the result saved in the file, not a fresh one. " + remedy_for(reason->message) + "\n" +
+                  reason->message;
+        page.traceback = from_utf8(reason->traceback);
     } else if (report.error_cell) {
         summary = explain_error_cell(page, document, *formula, *report.error_cell);
     } else if (report.outcome) {
@@ -153,12 +172,12 @@ CellPage page_for(const View& view, const calc::Position& position, const engine
     return page;
 }
 
-OUString list_entry_for(const calc::Document& document, const calc::Position& position, bool is_noted) {
+OUString list_entry_for(const calc::Document& document, const calc::Position& position, std::string_view state) {
     auto entry = from_utf8(document.name_of({.first = position}));
     if (document.error_at(position) != 0) {
         entry += "  " + from_utf8(shown_text(document, position));
-    } else if (is_noted) {
-        entry += "  Note";
+    } else if (!state.empty()) {
+        entry += "  " + from_utf8(state);
     }
     if (const auto formula = document.formula_at(position)) {
         const auto calls = calc::FormulaText::parse(formula->text).calls;

@@ -31,7 +31,7 @@ bool is_waiting(const View& view, const calc::Position& position);
 // Runs no code and edits nothing.
 bool has_notes(const View& view, const engine::PyFormula& cell);
 
-// One line for the list of Python cells.
-OUString list_entry_for(const calc::Document& document, const calc::Position& position, bool is_noted);
+// One line for the list of Python cells. An error takes the place of the `state`.
+OUString list_entry_for(const calc::Document& document, const calc::Position& position, std::string_view state);
 
 } // namespace pyforcalc::ui

@@ -46,11 +46,13 @@ void type_error_arguments(const calc::Document& document, const calc::Formula& f
     }
 }
 
-std::string count_in_words(std::size_t all, std::size_t failed, std::size_t noted, std::size_t waiting) {
+std::string count_in_words(std::size_t all, std::size_t failed, std::size_t saved, std::size_t noted,
+                           std::size_t waiting) {
     if (all == 0) {
         return "None yet";
     }
     return std::to_string(all) + " in all" + (failed > 0 ? ", " + std::to_string(failed) + " failed" : "") +
+           (saved > 0 ? ", " + std::to_string(saved) + " with saved results" : "") +
            (noted > 0 ? ", " + std::to_string(noted) + " with notes" : "") +
            (waiting > 0 ? ", " + std::to_string(waiting) + " waiting" : "") +
            (all > most_listed ? "; the first " + std::to_string(most_listed) + " are listed" : "");
@@ -162,12 +164,16 @@ void Panel::show_list() {
     for (const auto& cell : found.failed) {
         (is_waiting(view_, cell.position) ? waiting : failed).push_back(cell);
     }
+    const auto saved = view_.workbook()->engine().saved_results();
     std::vector<calc::Position> listed;
     std::vector<OUString> entries;
     for (const auto* cells : {&std::as_const(failed), &found.noted, &std::as_const(waiting), &found.others}) {
         for (const auto& cell : std::span(*cells).first(std::min(cells->size(), most_listed - listed.size()))) {
             listed.push_back(cell.position);
-            entries.push_back(list_entry_for(document, cell.position, cells == &found.noted));
+            entries.push_back(list_entry_for(document, cell.position,
+                                             saved.contains(cell.position) ? "Saved"
+                                             : cells == &found.noted       ? "Note"
+                                                                           : ""));
         }
     }
     listed_ = std::move(listed);
@@ -178,7 +184,7 @@ void Panel::show_list() {
         controls_.set("cells", "StringItemList", lines);
     }
     const auto count = count_in_words(found.failed.size() + found.noted.size() + found.others.size(), failed.size(),
-                                      found.noted.size(), waiting.size());
+                                      saved.size(), found.noted.size(), waiting.size());
     controls_.set("count", "Label", Any(from_utf8(count)));
 }
 

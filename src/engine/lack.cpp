@@ -1,9 +1,9 @@
-#include "ui/infobars/cause.hpp"
+#include "engine/lack.hpp"
 
 #include <algorithm>
 #include <initializer_list>
 
-namespace pyforcalc::ui {
+namespace pyforcalc::engine {
 namespace {
 
 std::string module_after(std::string_view message, std::string_view lead) {
@@ -16,22 +16,22 @@ std::string module_after(std::string_view message, std::string_view lead) {
 
 } // namespace
 
-std::optional<Cause> Cause::of(std::string_view message) {
+std::optional<Lack> Lack::of(std::string_view message) {
     const auto says = [&](std::initializer_list<std::string_view> phrases) {
         return std::ranges::any_of(phrases, [&](auto phrase) { return message.find(phrase) != std::string::npos; });
     };
     if (says({"The sandbox blocks ", "can't be sandboxed"})) {
-        return Cause{.kind = Kind::sandbox};
+        return Lack{.kind = Kind::sandbox};
     }
     if (says({" or later was found", "Set it to a Python program", ") did not start"})) {
-        return Cause{.kind = Kind::python};
+        return Lack{.kind = Kind::python};
     }
     for (const auto* lead : {"No module named '", "Missing optional dependency '"}) {
         if (auto name = module_after(message, lead); !name.empty()) {
-            return Cause{.kind = Kind::package, .package = std::move(name)};
+            return Lack{.kind = Kind::package, .package = std::move(name)};
         }
     }
-    return std::nullopt;
+    return says({depends_on_saved_result}) ? std::optional(Lack{.kind = Kind::of_another_cell}) : std::nullopt;
 }
 
-} // namespace pyforcalc::ui
+} // namespace pyforcalc::engine
