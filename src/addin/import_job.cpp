@@ -1,5 +1,6 @@
 // The job org.pyforcalc.Import. The office runs it, under its lock, on each spreadsheet that it has loaded.
 
+#include "files/excel_import/excel_import.hpp"
 #include "files/librepy.hpp"
 #include "files/survey.hpp"
 #include "office/component.hpp"
@@ -56,7 +57,9 @@ private:
     void take_in(const Document& document) const {
         // With or without Python: it may get some later, when its file is no longer the one that was loaded.
         contain([&] { Trust::get(context_).of(document.model())->note_loaded(); });
+        const bool is_imported = import_excel_python(context_, document);
         const auto survey = Survey::of(context_, document);
+        contain([&] { report_unconverted(context_, document, survey.excel_cells); });
         // Calls of the script's functions don't look like Python until they are completed.
         bool has_functions = false;
         error_of([&] { has_functions = may_define_functions(read_scripts(document.model()).initialization); });
@@ -68,7 +71,9 @@ private:
         if (!survey.formulas.empty() || !survey.names.empty()) {
             contain([&] { repair_workbook(*office, *workbook, survey); });
         }
-        workbook->adopt_saved_results();
+        if (!is_imported) {
+            workbook->adopt_saved_results();
+        }
     }
 
     Reference<XComponentContext> context_;

@@ -1,5 +1,6 @@
 #include "files/survey.hpp"
 
+#include "excel/read/py_call.hpp"
 #include "files/file_scan.hpp"
 #include "formula/foreign_names.hpp"
 #include "formula/formula_text.hpp"
@@ -103,6 +104,9 @@ private:
 
     void look_at_formula(const Formula& formula) {
         const std::u16string_view text = formula.text;
+        if (excel::calls_excel_python(text)) {
+            survey_.excel_cells.push_back(formula.block.first);
+        }
         const auto calls = unknown_calls(text, [&] { return document_.cell(formula.block.first); });
         if (calls.empty() && calls_python(text)) {
             own_formulas_.push_back(formula);

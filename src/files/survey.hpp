@@ -18,6 +18,8 @@ struct Survey {
     std::vector<NameRepair> names;
     // Those of `formulas` that LibrePy may have spilled from.
     std::vector<Formula> librepy_origins;
+    // The formulas that call Excel's PY.
+    std::vector<Position> excel_cells;
     bool has_librepy = false;
     bool has_python = false;
 

@@ -98,7 +98,9 @@ std::vector<audit::CheckedCell> checked_cells(Workbook& workbook) {
     for (const auto& unloadable : find_unloadable_python(document, engine::Failures::all)) {
         const auto found = std::ranges::find(cells, unloadable.address, &audit::CheckedCell::address);
         auto& cell = found != cells.end() ? *found : cells.emplace_back(audit::CheckedCell{unloadable.address});
-        cell.why_not_run = unloadable.message;
+        // The import from Excel may know more.
+        const auto known = failures.find(unloadable.address);
+        cell.why_not_run = known != failures.end() ? known->second.message : unloadable.message;
     }
     return cells;
 }
@@ -108,6 +110,9 @@ std::vector<audit::CheckedCell> checked_cells(Workbook& workbook) {
 std::function<audit::Json()> begin_check(Office& office, Workbook& workbook, kernel::IsCancelled is_cancelled) {
     audit::CheckedWorkbook checked{.cells = checked_cells(workbook),
                                    .history = history_of(office, workbook.document())};
+    for (const auto& [address, text] : unconverted_cells_in(workbook.document())) {
+        checked.cell_notes.emplace_back(address, text);
+    }
     for (const auto& note : distinct_notes_in(workbook)) {
         checked.cell_notes.emplace_back(note.address, to_utf8(from_utf8(note.text)));
     }

@@ -2,6 +2,7 @@
 
 #include "audit/words.hpp"
 #include "codec/egress.hpp"
+#include "files/excel_import/findings.hpp"
 #include "formula/python_cell.hpp"
 #include "inspect/inspect.hpp"
 #include "inspect/unloadable.hpp"
@@ -14,10 +15,20 @@
 
 namespace pyforcalc::calc {
 
+std::vector<engine::CellNote> unconverted_cells_in(const Document& document) {
+    auto* report = ExcelReport::find(document);
+    return report != nullptr && !report->is_edited() ? report->findings().unconverted : std::vector<engine::CellNote>();
+}
+
 std::vector<CellFailure> all_failures_in(Workbook& workbook, Failures which) {
     auto failures = workbook.failures(which);
     add_unloadable_python(workbook.document(), failures);
     add_uncalled_functions(workbook, failures);
+    std::vector<CellFailure> unconverted;
+    for (const auto& [address, text] : unconverted_cells_in(workbook.document())) {
+        unconverted.push_back({.address = address, .message = text, .traceback = {}});
+    }
+    add_in_place_of_others(unconverted, failures);
     return failures;
 }
 
@@ -35,6 +46,11 @@ std::vector<engine::CellNote> distinct_notes_in(Workbook& workbook) {
         if (const auto more = cells_by_text.at(note.text).size() - 1; more > 0) {
             note.text += " (also in " + audit::counted(more, "more cell") + ")";
         }
+    }
+    if (auto* report = ExcelReport::find(workbook.document())) {
+        const auto& findings = report->findings();
+        notes.insert(notes.end(), findings.remarks.begin(), findings.remarks.end());
+        notes.insert(notes.end(), findings.differences.begin(), findings.differences.end());
     }
     return notes;
 }

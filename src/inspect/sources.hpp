@@ -10,6 +10,9 @@ namespace pyforcalc::calc {
 // A worker of its own, with the workbook's trust and no initialization script. Throws, with a message for the user.
 audit::AskPython start_auditor(Office& office, Workbook& workbook, kernel::IsCancelled is_cancelled);
 
+// Of a workbook from Excel. None once it has been edited, when they may have moved or been put right.
+std::vector<engine::CellNote> unconverted_cells_in(const Document& document);
+
 // Also those that do so through a named expression.
 std::vector<engine::PyFormula> cells_that_run_code(const Workbook& workbook);
 

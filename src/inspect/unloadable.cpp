@@ -2,6 +2,7 @@
 
 #include "codec/utf.hpp"
 #include "edit/script_functions.hpp"
+#include "excel/read/py_call.hpp"
 #include "formula/foreign_names.hpp"
 #include "formula/formula_text.hpp"
 #include "office/strings.hpp"
@@ -31,6 +32,9 @@ std::string why_unloadable(std::u16string_view formula, std::int32_t error) {
         507; // brackets, operators and operands; then a formula that is too long
     constexpr std::int32_t string_too_long = 513;
     constexpr std::int32_t missing_macro = 531;
+    if (excel::calls_excel_python(formula)) {
+        return "it is a Python in Excel formula that couldn't be converted";
+    }
     if (calls_other_python(formula)) {
         return error == 0 ? "it calls Python through a function that isn't Python for Calc's, or that Calc doesn't know"
                           : "Calc doesn't know this function's name, and loading couldn't repair it: the function is "
@@ -120,13 +124,16 @@ std::vector<engine::CellFailure> find_unloadable_python(const Document& document
 }
 
 void add_unloadable_python(const Document& document, std::vector<engine::CellFailure>& failures) {
-    const auto unloadable = find_unloadable_python(document, engine::Failures::shown);
+    add_in_place_of_others(find_unloadable_python(document, engine::Failures::shown), failures);
+}
+
+void add_in_place_of_others(const std::vector<engine::CellFailure>& added, std::vector<engine::CellFailure>& failures) {
     std::set<std::string_view> addresses;
-    for (const auto& failure : unloadable) {
+    for (const auto& failure : added) {
         addresses.insert(failure.address);
     }
     std::erase_if(failures, [&](const engine::CellFailure& failure) { return addresses.contains(failure.address); });
-    failures.insert(failures.end(), unloadable.begin(), unloadable.end());
+    failures.insert(failures.end(), added.begin(), added.end());
 }
 
 } // namespace pyforcalc::calc

@@ -15,6 +15,7 @@ std::vector<engine::CellFailure> find_unloadable_python(const Document& document
 
 // Adds those that show an error, in place of whatever else is said about the same cells.
 void add_unloadable_python(const Document& document, std::vector<engine::CellFailure>& failures);
+void add_in_place_of_others(const std::vector<engine::CellFailure>& added, std::vector<engine::CellFailure>& failures);
 
 // Adds the formulas that name a function of the initialization script, but could not be made to call it.
 void add_uncalled_functions(Workbook& workbook, std::vector<engine::CellFailure>& failures);

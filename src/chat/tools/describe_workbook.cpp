@@ -4,6 +4,7 @@
 #include "chat/tools/table_json.hpp"
 #include "codec/cell_name.hpp"
 #include "edit/script_functions.hpp"
+#include "files/excel_import/findings.hpp"
 #include "office/scripts.hpp"
 #include "office/strings.hpp"
 #include "office/typed_range.hpp"
@@ -231,6 +232,19 @@ void add_python_cells(Json& reply, const ToolCall& call) {
     });
 }
 
+void add_excel_findings(Json& reply, const ToolCall& call) {
+    auto* report = calc::ExcelReport::find(call.workbook.document());
+    if (report == nullptr || report->findings().empty()) {
+        return;
+    }
+    auto [notes, differences, remarks] = report->findings();
+    notes.insert(notes.end(), remarks.begin(), remarks.end());
+    notes.insert(notes.end(), differences.begin(), differences.end());
+    add_section(reply, call, "differs_from_excel", notes.size(), [&, &all = notes](std::size_t index) {
+        return Json(all[index].address + ": " + shortened(all[index].text, 1'000));
+    });
+}
+
 void add_functions(Json& reply, const ToolCall& call) {
     const auto functions = calc::ScriptFunctions::of(call.workbook.session());
     if (!functions.names.empty()) {
@@ -277,6 +291,7 @@ ToolReply describe_workbook(const ToolCall& call) {
     add_section(reply, call, "named_ranges", names.size(),
                 [&](std::size_t index) { return describe_name(document, names[index]); });
     add_python_cells(reply, call);
+    add_excel_findings(reply, call);
     add_functions(reply, call);
     if (call.arguments.value("section", script_section) == script_section) {
         add_script(reply, call);

@@ -52,6 +52,13 @@ bool edit_in_last_step(const Reference<css::document::XUndoManager>& undo, const
 
 } // namespace
 
+css::awt::Size fitted_into(const css::awt::Size& room, const css::awt::Size& proportions) {
+    const double width = std::max(proportions.Width, 1);
+    const double height = std::max(proportions.Height, 1);
+    const auto scale = std::min(room.Width / width, room.Height / height);
+    return {static_cast<sal_Int32>(width * scale), static_cast<sal_Int32>(height * scale)};
+}
+
 PictureShape::PictureShape(const Reference<css::drawing::XShape>& shape, const PictureLabel& first_label,
                            bool is_grouped)
     : label(first_label), shape_(shape), properties_(as<css::beans::XPropertySet>(shape)), is_grouped_(is_grouped) {}
@@ -109,7 +116,11 @@ void PictureShape::show(const Reference<XComponentContext>& context, const codec
         properties_->setPropertyValue("Printable", Any(true));
     }
     const auto size = shape_->getSize();
-    if (is_about(size.Width, label.width) && is_about(size.Height, label.height)) {
+    if (label.width == 0 && label.height == 0) {
+        // No shape has this size, so the fitted one is kept like one that the user chose.
+        label.width = label.height = 1;
+        shape_->setSize(fitted_into(size, {static_cast<sal_Int32>(image.width), static_cast<sal_Int32>(image.height)}));
+    } else if (is_about(size.Width, label.width) && is_about(size.Height, label.height)) {
         label.width = static_cast<std::int32_t>(image.width);
         label.height = static_cast<std::int32_t>(image.height);
         shape_->setSize({label.width, label.height});

@@ -7,6 +7,9 @@
 
 namespace pyforcalc::calc {
 
+// The largest size of these proportions that has room.
+css::awt::Size fitted_into(const css::awt::Size& room, const css::awt::Size& proportions);
+
 // One of our pictures on a sheet's drawing layer.
 class PictureShape {
 public:
@@ -20,7 +23,8 @@ public:
     [[nodiscard]] Position anchor() const;
     [[nodiscard]] bool is_hidden() const;
 
-    // Takes the image's size too, unless the user has chosen another.
+    // Takes the image's size too, unless the user has chosen another. If the label has no size, the shape is a frame
+    // that the image is fitted into.
     void show(const Reference<XComponentContext>& context, const codec::Image& image);
     void move_to(const Document& document, const Position& cell);
     // Drops the image, and keeps the size and place for the next one.

@@ -4,6 +4,7 @@
 #include "office/component.hpp"
 #include "ui/editor/editor.hpp"
 #include "ui/editor/help.hpp"
+#include "ui/infobars/excel_bar.hpp"
 #include "ui/query_dispatches.hpp"
 #include "ui/view.hpp"
 #include "workbook/workbook.hpp"
@@ -26,6 +27,7 @@ struct Command {
 constexpr std::array commands{
     Command{.name = "EditCell", .run = edit_cell},
     Command{.name = "EditScript", .run = edit_script},
+    Command{.name = "ExcelFindings", .run = show_excel_findings},
     Command{.name = "Help", .run = show_help},
     Command{.name = "Reset", .run = [](const View& view) { view.workbook()->reset(); }},
     Command{.name = "Settings", .run = open_settings_page},

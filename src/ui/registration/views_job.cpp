@@ -6,6 +6,7 @@
 #include "office/main_thread.hpp"
 #include "ui/charts.hpp"
 #include "ui/editor/cell_menu.hpp"
+#include "ui/infobars/excel_bar.hpp"
 #include "ui/infobars/infobars.hpp"
 #include "ui/spills/view_listener.hpp"
 
@@ -31,6 +32,7 @@ void attach(const Reference<XComponentContext>& context, const Reference<css::fr
     extend_cell_menu(view);
     attach_infobars(view);
     keep_charts_current(view);
+    attach_excel_bar(view);
 }
 
 class ViewsJob : public calc::Component<css::task::XJob> {
