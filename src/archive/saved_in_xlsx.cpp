@@ -2,6 +2,7 @@
 #include "archive/xlsx_parts.hpp"
 
 #include <charconv>
+#include <utility>
 
 namespace pyforcalc::archive {
 namespace {

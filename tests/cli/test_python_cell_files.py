@@ -1,12 +1,13 @@
 """The command on Python cells, functions and PY.SPILL, in files that a script wrote."""
 
 import json
+import os
 import re
 import zipfile
 
 import openpyxl
 import pytest
-from cli_support import formula, python_cell, read_csv, script_head
+from cli_support import formula, py, python_cell, read_csv, script_head
 from test_record import record, replay
 
 SCRIPT = """
@@ -128,3 +129,15 @@ def test_check_scans_python_cells_and_shows_their_addresses(user):
         "E1": "gross(...)",
     }
     assert "C1" in cards["D1"]["observed"]
+
+
+def test_saved_results_are_written_but_never_count_as_computed(user):
+    user.compute(user.book([[3, python_cell("np.arange(xl('A1'))"), py("2 * data", "[.A1]")]]), "sent.ods")
+    user.env["PYFORCALC_PYTHON"] = os.environ["PYFORCALC_TEST_PYTHON_BARE"]
+    done = user("run", "sent.ods", "-o", "out.csv")
+    assert done.returncode == 1 and "Sheet1.B1: It shows the result saved in the file" in done.stderr
+    assert [row[1] for row in read_csv(user.work / "out.csv")] == ["0", "1", "2"]
+    cells = record(user, "sent.ods", "record", status=1)
+    assert "numpy" in cells["B1"]["error"] and "error" not in cells["C1"]
+    done = user("check", "sent.ods")
+    assert done.returncode == 1 and "2 Python cells, 1 failed" in done.stdout

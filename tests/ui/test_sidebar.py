@@ -3,10 +3,10 @@
 import contextlib
 
 import pytest
-from harness import py, wait_until
+from harness import VALUE, interpreter, py, wait_until
 from harness.python_cells import Notebook, cell
 from screen import WIDTH
-from window import GONE, role, walk
+from window import GONE, Window, role, walk
 
 
 class Sidebar:
@@ -158,3 +158,25 @@ def test_python_cells_functions_and_notes(book, screen, sidebar):
     assert book.document.UndoManager.AllUndoActionTitles == steps
     cells["B5"] = 9
     sidebar.await_text("5 in all, 1 failed\n")
+
+
+def test_saved_results_are_named_in_a_bar_and_the_panel(office, screen, tmp_path):
+    notebook = Notebook(office.open())
+    notebook["A1"] = [[4], [cell("np.arange(xl('A1'))")]]
+    notebook["C1"] = cell("xl('A2#').sum()[0]")
+    assert notebook["C1"] == 6
+    notebook.book.save_as(tmp_path / "book.ods")
+    notebook.book.close()
+    office.set("Python/Interpreter", interpreter("bare"))
+    window = Window(office, screen, office.open(tmp_path / "book.ods", Hidden=False))
+    has_bar = window.controller.hasInfobar
+    wait_until(lambda: has_bar("org.pyforcalc.2numpy.saved"), "the bar")
+    sidebar = Sidebar(window)
+    sidebar.await_text("2 in all, 2 with saved results")
+    sidebar.look_at("A2", "saved in the file, not a fresh one", "install numpy and reset Python")
+    assert sidebar.entries()[0] == "Sheet1.C1  Saved  xl('A2#').sum()[0]"
+    screen.save_picture("saved-results")
+    window.type_in("A1", "5")
+    window.await_values("C1", [[VALUE]])
+    wait_until(lambda: has_bar("org.pyforcalc.2numpy") and not has_bar("org.pyforcalc.2numpy.saved"), "the usual bar")
+    sidebar.close()
