@@ -1,5 +1,7 @@
 """A cell that this machine can't compute keeps the result in the file, while its code and inputs are the same."""
 
+from pathlib import Path
+
 import pytest
 from harness import VALUE, CellError, interpreter, properties, py
 from harness.python_cells import SALES, Notebook, cell
@@ -143,8 +145,9 @@ def test_a_long_column_and_a_chain(office, tmp_path):
 
 def test_what_the_sandbox_refuses_and_what_really_fails(office, tmp_path):
     (tmp_path / "rate.txt").write_text("7")
-    office.open().save_as(tmp_path / "own.ods")
-    notebook = Notebook(office.open_trusted(tmp_path / "own.ods"))
+    (tmp_path / "trusted").mkdir()
+    office.open().save_as(tmp_path / "trusted/own.ods")
+    notebook = Notebook(office.open_trusted(tmp_path / "trusted/own.ods"))
     notebook["A1"] = py(f"int(open({str(tmp_path / 'rate.txt')!r}).read())")
     notebook["A2"] = py("import sys; 1 / (sys.version_info > (3, 10))")
     assert (notebook["A1"], notebook["A2"]) == (7, 1)
@@ -154,3 +157,10 @@ def test_what_the_sandbox_refuses_and_what_really_fails(office, tmp_path):
     copy["B1"] = "=PY.ERROR(A1)"
     assert (copy["A1"], copy["A2"]) == (7, VALUE)
     assert copy["B1"].startswith(SAVED) and "The sandbox blocks" in copy["B1"]
+
+
+def test_version_1_of_the_results_inside_formulas(office):
+    office.set("Python/Interpreter", interpreter("bare"))
+    notebook = Notebook(office.open(Path(__file__).with_name("inner_results_1.fods")))
+    # The last formula's inner result doesn't add up to what the file shows for it.
+    assert [notebook[f"A{row}"] for row in (1, 2, 3)] == [5, "a_x0041_", VALUE]
