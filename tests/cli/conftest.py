@@ -1,8 +1,12 @@
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
 from cli_support import BUILD, new_user
+
+# For excel_books, which unlike the rest of the harness needs no UNO.
+sys.path.append(str(Path(__file__).resolve().parents[1] / "office/harness"))
 
 
 @pytest.fixture

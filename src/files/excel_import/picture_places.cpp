@@ -6,7 +6,7 @@
 #include "office/strings.hpp"
 
 #include <com/sun/star/container/XNamed.hpp>
-#include <com/sun/star/drawing/XDrawPageSupplier.hpp>
+#include <com/sun/star/drawing/XDrawPagesSupplier.hpp>
 #include <com/sun/star/lang/XServiceInfo.hpp>
 #include <com/sun/star/sheet/XCellAddressable.hpp>
 #include <com/sun/star/sheet/XSheetCellCursor.hpp>
@@ -20,7 +20,8 @@ constexpr const char* picture_service = "com.sun.star.drawing.GraphicObjectShape
 using ShapesByName = std::map<std::u16string, std::vector<Reference<css::drawing::XShape>>>;
 
 Reference<css::drawing::XShapes> shapes_on(const Document& document, std::int32_t sheet) {
-    return as<css::drawing::XShapes>(as<css::drawing::XDrawPageSupplier>(document.sheet(sheet))->getDrawPage());
+    return as<css::drawing::XShapes>(
+        as<css::drawing::XDrawPagesSupplier>(document.model())->getDrawPages()->getByIndex(sheet));
 }
 
 // In the file's order, also those in groups.

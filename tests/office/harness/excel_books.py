@@ -106,7 +106,7 @@ def _text(text):
 class _Sheet:
     def __init__(self):
         self.cells, self.tables, self.merged, self.linked = {}, [], [], []
-        self.is_protected = False
+        self.protection = ""
 
 
 class ExcelBook:
@@ -115,6 +115,7 @@ class ExcelBook:
     def __init__(self, initialization=CONVERTERS, is_older_layout=False):
         self.initialization, self.is_older_layout = initialization, is_older_layout
         self.sheets = {"Sheet1": _Sheet()}
+        self.is_manual = False  # calculates only when asked
         self.names = {}  # each defined name, with its formula
         self.queries = {}  # each query's id, with its name
 
@@ -138,8 +139,9 @@ class ExcelBook:
         sheet, cells = self._find(address)
         sheet.merged.append(cells)
 
-    def protect(self, name="Sheet1"):
-        self.sheets[name].is_protected = True
+    def protect(self, name="Sheet1", password_hash=None):
+        password = f' password="{password_hash}"' if password_hash else ""
+        self.sheets[name].protection = f'<sheetProtection{password} sheet="1" objects="1" scenarios="1"/>'
 
     def link_picture(self, address, source, image):
         """A drawing over the cells at `address` that shows the picture of the cell `source`, as Sheet1!A1."""
@@ -187,7 +189,7 @@ class _Package:
             EXCEL_TYPE + "sheet.macroEnabled.main+xml" if has_macros else SHEET_TYPE + "sheet.main+xml",
             f'<workbook xmlns="{MAIN}" xmlns:r="{RELATIONS}"><fileVersion appName="xl" lastEdited="7"/>'
             f"<sheets>{sheets}</sheets>{names and f'<definedNames>{names}</definedNames>'}"
-            '<calcPr calcId="191029"/></workbook>',
+            f'<calcPr calcId="191029" calcMode="{"manual" if book.is_manual else "auto"}"/></workbook>',
         )
         self.add(
             "",
@@ -293,7 +295,7 @@ class _Package:
         tables = "".join(f'<tablePart r:id="{self.add_table(part, sheet, *table)}"/>' for table in sheet.tables)
         return (
             f'<worksheet xmlns="{MAIN}" xmlns:r="{RELATIONS}"><sheetData>{data}</sheetData>'
-            + ('<sheetProtection sheet="1" objects="1" scenarios="1"/>' if sheet.is_protected else "")
+            + sheet.protection
             + (merged and f"<mergeCells>{merged}</mergeCells>")
             + (f'<drawing r:id="{self.add_drawing(part, sheet)}"/>' if sheet.linked else "")
             + (tables and f"<tableParts>{tables}</tableParts>")

@@ -1,0 +1,21 @@
+"""The bar that says what differs from Excel."""
+
+from harness import wait_until
+from harness.excel_books import ExcelBook, Py
+
+BAR = "org.pyforcalc.excel"
+
+
+def test_the_bar_lists_what_differs_once_slow_cells_have_finished(window, screen, tmp_path):
+    book = ExcelBook()
+    book["A1"] = Py("import time\ntime.sleep(1)\nk = 3", cached=3)
+    book["A2"] = Py("k * 2", cached=7)
+    book["A3"] = Py("xl(%P2%)", "#REF!")
+    window.open_as_the_user(book.save(tmp_path / "from excel.xlsx"))
+    wait_until(lambda: window.controller.hasInfobar(BAR), "the bar")
+    window.await_values("A1:A2", [[3], [6]])
+    window.book.settle()
+    window.click("Show the List")
+    window.await_keyboard("Python for Calc")
+    screen.save_picture("excel-bar")
+    screen.press("Return")
