@@ -60,10 +60,10 @@ class Cell:
 class Book:
     """Cells go by any positions that sort. `inputs` has what each reference gives; `ran` the cells that last ran."""
 
-    def __init__(self, worker, script="", shared=False):
-        self.worker, self.script, self.shared = worker, script, shared
+    def __init__(self, worker, script="", shared=False, options=""):
+        self.worker, self.script, self.shared, self.options = worker, script, shared, options
         self.cells, self.inputs, self.ran = {}, {}, []
-        assert worker.run_scripts(script, shared) is None
+        assert worker.run_scripts(script, shared, options) is None
 
     def __getitem__(self, position):
         return self.cells[position].value
@@ -93,7 +93,7 @@ class Book:
     def restart(self, worker=None):
         """A worker forgets everything with a new script. The calls are sent again under the same handles."""
         self.worker = worker or self.worker
-        assert self.worker.run_scripts(self.script, self.shared) is None
+        assert self.worker.run_scripts(self.script, self.shared, self.options) is None
         sent = set()
 
         def send(cell):

@@ -48,6 +48,24 @@ def frame_of_table(grid: Grid, null_date: int, name: str, part: TablePart, heade
     return _untidied_frame(cells, null_date, name, headers, may_tidy=tidy is not None)
 
 
+def frame_as_in_excel(grid: Grid, null_date: int, name: str, part: TablePart, headers: bool, is_open: bool) -> Any:
+    """The labels are the first row of `part`, even blank or repeated ones. A column of blanks holds None."""
+    cells = cells_of_grid(grid)[part.rows.start : part.rows.stop, part.columns.start : part.columns.stop]
+    note_errors(cells, name, part.rows, part.columns.start)
+    if is_open:
+        cells = cells[: max(used_rows(cells), int(headers))]
+    frame = _untidied_frame(cells, null_date, name, headers, may_tidy=False)
+    body = cells[int(headers) :]
+    for label, is_used in zip(frame.columns, body.are_used().any(axis=0)):
+        if not is_used:
+            frame[label] = pd.Series([None] * len(frame), dtype=object)
+    if headers and len(cells.numbers):
+        written = cells[0].to_objects(null_date).tolist()
+        if written != frame.columns.tolist():
+            frame.columns = pd.Index(written, dtype=object)
+    return frame
+
+
 def series_of(column: Cells, null_date: int) -> Any:
     if not len(column.numbers):
         return pd.Series([], dtype=object)

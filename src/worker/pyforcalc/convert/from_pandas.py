@@ -20,16 +20,7 @@ from pyforcalc.wire.grid import Grid
 def envelope_of_pandas(value: Any, null_date: int, limit: int, is_cell: bool, missing: str) -> Grid | Table:
     labels: list[Any] | None = None
     if isinstance(value, (pd.DataFrame, pd.Series)):
-        is_series = isinstance(value, pd.Series)
-        keys = _levels(value.index) if shows_index(value.index, is_cell) else []
-        if _shows_name(value.name, is_cell) if is_series else not _is_default(value.columns):
-            own_labels = [value.name] if is_series else values_of_column(value.columns)
-            if missing:
-                own_labels = filled(own_labels, "blank")
-            labels = [_label(label, is_cell) for label in [*(key.name for key in keys), *own_labels]]
-        width = len(keys) + (1 if is_series else value.shape[1])
-        check_cells_out((len(value) + (labels is not None)) * width, limit)
-        columns = keys + ([value] if is_series else [column for _, column in value.items()])
+        labels, columns = labels_and_columns(value, limit, is_cell, missing)
     else:
         columns = _levels(value) if isinstance(value, pd.Index) else [value]
         check_cells_out(len(value) * len(columns), limit)
@@ -38,6 +29,24 @@ def envelope_of_pandas(value: Any, null_date: int, limit: int, is_cell: bool, mi
         return grid_of_scalar(None, null_date)
     blocks = [_block_of_column(column, null_date, is_cell).filled(missing) for column in columns]
     return table_of_blocks(labels, blocks, null_date)
+
+
+def labels_and_columns(
+    value: Any, limit: int, is_cell: bool, missing: str, corner: str | None = None
+) -> tuple[list[Any] | None, list[Any]]:
+    """What is shown of a DataFrame or Series. `corner` is the label of an index that has no name."""
+    labels = None
+    is_series = isinstance(value, pd.Series)
+    keys = _levels(value.index) if shows_index(value.index, is_cell) else []
+    if _shows_name(value.name, is_cell) if is_series else not _is_default(value.columns):
+        own_labels = [value.name] if is_series else values_of_column(value.columns)
+        if missing:
+            own_labels = filled(own_labels, "blank")
+        key_labels = [corner if key.name is None else key.name for key in keys]
+        labels = [label_text(label, is_cell) for label in [*key_labels, *own_labels]]
+    width = len(keys) + (1 if is_series else value.shape[1])
+    check_cells_out((len(value) + (labels is not None)) * width, limit)
+    return labels, keys + ([value] if is_series else [column for _, column in value.items()])
 
 
 def _block_of_column(column: Any, null_date: int, is_cell: bool) -> Block:
@@ -84,7 +93,8 @@ def _levels(index: Any) -> list[Any]:
     ]
 
 
-def _label(label: Any, is_cell: bool) -> Any:
+def label_text(label: Any, is_cell: bool) -> Any:
+    """A label of several levels becomes one text. Any other stays as it is."""
     if not isinstance(label, tuple):
         return label
     parts = [str(part) for part in label if not (pd.api.types.is_scalar(part) and pd.isna(part))]

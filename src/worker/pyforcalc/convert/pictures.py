@@ -28,7 +28,7 @@ _TRIAL_LONGEST_SIDE = 1500
 trial_figures: dict[Any, bool] | None = None
 
 
-def picture_of(value: Any, limit: int) -> Image | None:
+def picture_of(value: Any, limit: int, figure_dpi: float = _FIGURE_DPI) -> Image | None:
     """The picture that a cell's value stands for, if any."""
     if is_a(value, "PIL.Image", "Image"):
         _check_pixels(value.width * value.height, limit)
@@ -40,11 +40,11 @@ def picture_of(value: Any, limit: int) -> Image | None:
             stream, "PNG"
         )
         return _image(stream.getvalue(), _SCREEN_DPI)
-    figure = _figure_of(value)
+    figure = figure_of(value)
     if figure is None:
         return None
     width, height = figure.get_size_inches()
-    dpi = min(_FIGURE_DPI, (_MAX_FIGURE_PIXELS / max(1, width * height)) ** 0.5)
+    dpi = min(figure_dpi, (_MAX_FIGURE_PIXELS / max(1, width * height)) ** 0.5)
     if trial_figures is not None:
         trial_figures[figure] = True
         dpi = min(_TRIAL_DPI, _TRIAL_LONGEST_SIDE / max(1, width, height))
@@ -117,7 +117,7 @@ def _current_figure() -> Any:
     return manager.canvas.figure if manager else None
 
 
-def _figure_of(value: Any) -> Any:
+def figure_of(value: Any) -> Any:
     if value is None:
         return _current_figure()
     part = _plot_part(value, depth=2)

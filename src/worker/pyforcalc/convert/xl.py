@@ -22,8 +22,8 @@ def xl_value(
     tidy: bool = False,
 ) -> object:
     """`role` is the argument's line in the form. `tail` is what follows the mark in the string."""
-    _check_switch("headers", headers)
-    _check_switch("tidy", tidy)
+    check_switch("headers", headers)
+    check_switch("tidy", tidy)
     grid, tail = argument.grid, tail.strip()
     if role[0] == "table":
         from pyforcalc.convert.structured_reference import select
@@ -35,10 +35,7 @@ def xl_value(
         from pyforcalc.convert.frames import frame_of_table
 
         return frame_of_table(grid, null_date, mark, part, headers, tidy)
-    if tail.startswith("["):
-        raise Refusal(f"{mark}{tail}: only a table or database range takes brackets, and {mark} is neither")
-    if tail not in ("", "#"):
-        raise Refusal(f"{mark}{tail} is no reference: {tail!r} can't follow {mark}")
+    check_tail(mark, tail)
     if role[0] in ("cell", "value") and grid.rows == grid.columns == 1:
         return _one_cell(plain_cell(grid, 0, null_date), mark, tidy)
     require("pandas", f"The range {mark}{tail}")
@@ -54,7 +51,15 @@ def require(library: str, subject: str) -> None:
         raise Refusal(f"{subject} needs {library}, which {sys.executable} can't import: {error}") from None
 
 
-def _check_switch(name: str, value: object) -> None:
+def check_tail(mark: str, tail: str) -> None:
+    """For a reference that is no table."""
+    if tail.startswith("["):
+        raise Refusal(f"{mark}{tail}: only a table or database range takes brackets, and {mark} is neither")
+    if tail not in ("", "#"):
+        raise Refusal(f"{mark}{tail} is no reference: {tail!r} can't follow {mark}")
+
+
+def check_switch(name: str, value: object) -> None:
     if not (value is True or value is False or (getattr(value, "ndim", 0) == 0 and value in (0, 1))):
         raise TypeError(f"xl's {name} is True or False, not {value!r}")
 

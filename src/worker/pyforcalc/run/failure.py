@@ -17,11 +17,14 @@ from pyforcalc.wire.messages import Failure
 _MAX_LABELS = 100
 _MAX_MESSAGE = 1_000
 _MAX_TRACEBACK = 100_000
+_EXCELS_ORDER = "Excel's order applies in this workbook: a name must come from an earlier cell, by sheet and then row."
 # The address that the host puts in a mark's place has another length.
 _CARETS_UNDER_A_MARK = re.compile(r"(?m)^(.*%ref\d+!?%.*\n)[ |]*[~^][~^ ]*\n")
 
 
-def describe(error: BaseException, program: Program | None, others: Iterable[Program]) -> Failure:
+def describe(
+    error: BaseException, program: Program | None, others: Iterable[Program], has_excels_order: bool = False
+) -> Failure:
     """`others` are the programs whose functions it may have called."""
     if isinstance(error, Refusal):
         return Failure(_one_line(str(error)), "")
@@ -44,6 +47,8 @@ def describe(error: BaseException, program: Program | None, others: Iterable[Pro
     is_explained = any(detail == reason for each in programs.values() for reason in each.unavailable.values())
     if hint := sandbox_hint(error) or ("" if is_explained else hint_for(error, script, sources.values())):
         message += f". {_one_line(hint)}"
+    if has_excels_order and type(error) is NameError and not is_explained:
+        message += f" {_EXCELS_ORDER}" if hint else f". {_EXCELS_ORDER}"
     return Failure(message, _traceback(error, programs))
 
 

@@ -7,9 +7,24 @@ import sys
 from contextlib import suppress
 from typing import Any
 
+from pyforcalc.convert.recognize import is_a
+
 _ROWS = 10
 _COLUMNS = 8
 _LONGEST = 2_000
+_PLAIN_CLASSES = {
+    "builtins": ("int", "float", "str"),
+    "datetime": ("date", "time", "timedelta"),
+    "decimal": ("Decimal",),
+    "fractions": ("Fraction",),
+    "numpy": ("integer", "floating", "bool_", "datetime64"),
+    "pandas._libs.missing": ("NAType",),
+    "pyforcalc.errors": ("CalcError",),
+}
+
+
+def shows_as_itself(value: object) -> bool:
+    return value is None or any(is_a(value, module, *names) for module, names in _PLAIN_CLASSES.items())
 
 
 def label_of(value: object) -> str:

@@ -30,6 +30,9 @@ READY_MODULES = {
     **{name: name for name in ("math", "re", "random", "statistics", "collections", "itertools", "json", "csv")},
 }
 
+# Why the script of a workbook from Excel couldn't import each of these names. No ready module takes their place.
+failed_imports: dict[str, str] = {}
+
 
 class Program:
     """`source` is the text that runs, after any repair. `unavailable` says why a ready module didn't load."""
@@ -59,6 +62,8 @@ class Program:
         return eval(self._expression, namespace, top_level) if self._expression else None
 
     def ready_module(self, name: str) -> object | None:
+        if name in failed_imports:
+            return None
         module = READY_MODULES[name]
         try:
             __import__(module)

@@ -10,11 +10,13 @@ import time
 
 from pyforcalc import notes
 from pyforcalc.convert.calc_range import range_of_grid, range_of_number
+from pyforcalc.convert.recognize import is_mapping
 from pyforcalc.errors import Refusal
 from pyforcalc.run import script
 from pyforcalc.run.capture import Capture
+from pyforcalc.run.excel.finder import offer_excel_module
 from pyforcalc.run.namespaces import FreshNamespaces, SharedNamespace
-from pyforcalc.run.program import SCRIPT_FILENAME, Program
+from pyforcalc.run.program import SCRIPT_FILENAME, Program, failed_imports
 from pyforcalc.run.review import review_formula
 from pyforcalc.wire.cells import MAX_EXACT_INT
 from pyforcalc.wire.grid import grid_from_cells
@@ -96,6 +98,7 @@ class Runner:
         self._handler = self._interrupt
         self._capture = Capture(0)
         self.configure(Settings())
+        offer_excel_module(hides_installed=False)
         _signal.signal(_signal.SIGINT, self._handler)
         _signal.pthread_sigmask(_signal.SIG_UNBLOCK, [_signal.SIGINT])
 
@@ -218,8 +221,15 @@ class Runner:
         self._last_call_body = b""
         self._notebook = None
         self._cell_codes.clear()
-        self._running = Program(source, SCRIPT_FILENAME) if source.strip() else None
-        script.current = script.Script(self._running)
+        follows_excel = "excel" in options
+        _prepare_for_excel(follows_excel)
+        if follows_excel and source.strip():
+            from pyforcalc.run.excel.initialization import Initialization
+
+            self._running = Initialization(source)
+        else:
+            self._running = Program(source, SCRIPT_FILENAME) if source.strip() else None
+        script.current = script.Script(self._running, follows_excel)
         script.current.start()
         if not script.current.copy_plain_names():
             self._open_notebook().copy_script_ahead()
@@ -238,7 +248,12 @@ class Runner:
             script.current.may_have_changed = True
             self._running = script.current.program
             given = [self._object_of(each) if isinstance(each, bytes) else each for each in arguments]
-            value = call_function(code, roles, given, null_date)
+            if code.strip().casefold() == "excel.field":
+                from pyforcalc.run.excel.fields import call_field
+
+                value = call_field(roles, given, null_date, self._settings.cells_out, self._missing)
+            else:
+                value = call_function(code, roles, given, null_date)
             if "matplotlib.pyplot" in sys.modules:
                 from pyforcalc.convert.pictures import drawn_figure
 
@@ -263,8 +278,22 @@ class Runner:
             links,
             handle,
             kind == "object",
-            lambda value: self._convert(value, null_date, is_cell=True),
+            lambda value: self._convert_for_cell(value, null_date),
+            self._settings.picture_bytes,
         )
+
+    def _convert_for_cell(self, value: object, null_date: int) -> float | Grid | Table | Image | None:
+        """None if the cell is to hold the value as an object."""
+        from pyforcalc.run.excel.hooks import represented
+
+        value = represented(value, "value")
+        if script.current.follows_excel:
+            from pyforcalc.run.excel.results import Results
+
+            if is_mapping(value):
+                return None
+            value = Results(self._settings.cells_out, self._missing).of(value)
+        return self._convert(value, null_date, is_cell=True)
 
     def _open_notebook(self) -> Notebook:
         if not self._notebook:
@@ -357,7 +386,8 @@ class Runner:
 
             others = [script.current.program, *self._lasting_programs.values()]
             others += [code.without_marks() for code in self._cell_codes.values()]
-            return describe(error, self._running, filter(None, others))
+            has_excels_order = script.current.follows_excel and self._running in self._cell_codes.values()
+            return describe(error, self._running, filter(None, others), has_excels_order)
         except BaseException:
             # Out of memory, or the cell broke the modules that format a traceback.
             return Failure(type(error).__name__, "")
@@ -367,6 +397,20 @@ class Runner:
         if self._interruptible:
             self._interruptible = False
             raise KeyboardInterrupt
+
+
+def _prepare_for_excel(follows_excel: bool) -> None:
+    """Call it before each script. It also undoes what the last one chose."""
+    failed_imports.clear()
+    offer_excel_module(hides_installed=follows_excel)
+    if hooks := sys.modules.get("pyforcalc.run.excel.hooks"):
+        hooks.chosen.update(hooks.DEFAULTS)
+    if follows_excel or script.current.follows_excel:
+        from pyforcalc.run.excel.shown_images import watch_for_shown_images
+        from pyforcalc.run.excel.text_columns import keep_text_as_objects
+
+        watch_for_shown_images()
+        keep_text_as_objects(follows_excel)
 
 
 def _fields_of(text: str) -> list[list[str]]:

@@ -19,8 +19,9 @@ _MOST_PLAIN_ITEMS = 10_000
 class Script:
     """`namespace` holds the globals of its functions, and `names` what was in there when it ended."""
 
-    def __init__(self, program: Program | None = None) -> None:
+    def __init__(self, program: Program | None = None, follows_excel: bool = False) -> None:
         self.program = program
+        self.follows_excel = follows_excel
         self.namespace: dict[str, Any] = {}
         self.names: dict[str, Any] = {}
         self.seeds: dict[Any, object] = {}

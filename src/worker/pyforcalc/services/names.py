@@ -36,7 +36,8 @@ def answer(request: str) -> list[str]:
 
 def _describe(code: CellCode) -> str:
     uses = code.uses
-    reads = uses.reads - _ALWAYS_THERE - script.current.names.keys()
+    # Only a name that a cell reads can come from a later cell, and in Excel's order none does.
+    reads = set() if script.current.follows_excel else uses.reads - _ALWAYS_THERE - script.current.names.keys()
     peeks = (uses.reads | uses.peeks | {SETTINGS}) - reads
     fields = {"reads": reads, "peeks": peeks, "binds": uses.binds, "defines": uses.defines, "changes": uses.changes}
     effects = with_functions_from(_effects_of_script(script.current.program), effects_of(code.parse(code.source)))

@@ -9,15 +9,20 @@ from collections.abc import Container
 from types import CodeType
 
 from pyforcalc.errors import Refusal
+from pyforcalc.run import script
 from pyforcalc.run.notebook.names import Names
 from pyforcalc.run.notebook.scopes import global_names, uses_of_xl
 from pyforcalc.run.program import READY_MODULES, Program
 from pyforcalc.run.syntax import compile_tree
 
 MARK = re.compile(r"%ref([1-9]\d*)!?%")
+# It starts the reference to a Power Query source that no table holds.
+QUERY = "query:"
 _MAGIC_LINE = re.compile(r"(?m)^([ \t]*)%(?=matplotlib\b)")
 # A constant that stands where `xl` was, until a run puts its arguments there.
 _PLACEHOLDER = "\0the arguments of this cell\0"
+# With two underscores at each end, it is no variable that other cells get.
+_ASSIGNED = "__assigned__"
 
 
 class CellCode(Program):
@@ -45,7 +50,8 @@ class CellCode(Program):
                     f'The reference of xl must be a string literal, as in xl("A1:B9"), so that Calc can track it'
                     f" (line {call.lineno})"
                 )
-            if not MARK.match(str(literal.value)):
+            is_query = script.current.follows_excel and any(each.arg == "query" for each in call.keywords)
+            if not (MARK.match(str(literal.value)) or (is_query and str(literal.value).startswith(QUERY))):
                 raise Refusal(f"xl({literal.value!r}): this workbook has no such cell, range, sheet, name or table")
 
     def run_with(self, namespace: dict[str, object], arguments: object) -> object:
@@ -78,6 +84,9 @@ class CellCode(Program):
         if isinstance(last, ast.AugAssign) and isinstance(last.target, ast.Name):
             total = ast.copy_location(ast.Name(last.target.id, ast.Load()), last.target)
             tree.body.append(ast.copy_location(ast.Expr(total), last))
+        if isinstance(last, ast.Assign) and script.current.follows_excel:
+            # In Excel any assignment gives its value, also one to a column or to several names.
+            last.targets.append(ast.copy_location(ast.Name(_ASSIGNED, ast.Store()), last))
         self._statements, self._expression = compile_tree(tree, self.filename)
         self.defines_functions = CodeType in map(type, self._statements.co_consts)
 

@@ -17,15 +17,18 @@ from pyforcalc.convert.recognize import is_a
 from pyforcalc.errors import Refusal
 from pyforcalc.notes import note
 from pyforcalc.run import script
+from pyforcalc.run.excel import hooks
+from pyforcalc.run.excel.shown_images import take_shown_image
 from pyforcalc.run.notebook import kinds
-from pyforcalc.run.notebook.cell_code import MARK, CellCode
+from pyforcalc.run.notebook.cell_code import MARK, QUERY, CellCode
 from pyforcalc.run.notebook.groups import OBJECT, Group, Recipe, regroup, values_of
 from pyforcalc.run.notebook.names import ANY_NAME
 from pyforcalc.run.notebook.seeds import RANDOM, new_entropy
+from pyforcalc.run.notebook.settings import EXCEL_HOOKS, SETTINGS
 from pyforcalc.run.notebook.snapshots import Original, TooLarge, capture
 from pyforcalc.run.notebook.stage import Loan, Stage
 from pyforcalc.run.notebook.store import Store
-from pyforcalc.run.preview import label_of, preview_of
+from pyforcalc.run.preview import label_of, preview_of, shows_as_itself
 from pyforcalc.run.program import READY_MODULES
 from pyforcalc.run.review import review_cell
 from pyforcalc.wire.envelopes import Argument
@@ -35,15 +38,7 @@ Shown = TypeVar("Shown")
 
 # Larger values of the script are not copied until a Python cell is there to need them.
 _MOST_BYTES_COPIED_AHEAD = 8 << 20
-_PLAIN_CLASSES = {
-    "builtins": ("int", "float", "str"),
-    "datetime": ("date", "time", "timedelta"),
-    "decimal": ("Decimal",),
-    "fractions": ("Fraction",),
-    "numpy": ("integer", "floating", "bool_", "datetime64"),
-    "pandas._libs.missing": ("NAType",),
-    "pyforcalc.errors": ("CalcError",),
-}
+_NOT_GIVEN = object()
 
 
 class Arguments:
@@ -56,9 +51,12 @@ class Arguments:
         self.items = items
         self._null_date = null_date
 
-    def xl(self, reference: str, headers: bool = False, tidy: bool = False) -> object:
-        from pyforcalc.convert.xl import xl_value
-
+    def xl(self, reference: str, headers: Any = _NOT_GIVEN, tidy: Any = _NOT_GIVEN, **keywords: Any) -> object:
+        if reference.startswith(QUERY):
+            raise Refusal(
+                f"The Power Query source {reference.removeprefix(QUERY)!r} isn't loaded to a table, so the file lacks"
+                " its rows. Load it to a table in Excel, or put the rows on a sheet and read them with xl"
+            )
         found = MARK.match(reference)
         if not found or int(found[1]) > len(self.items):
             raise Refusal("The formula lacks a reference that its code uses. Enter the code again")
@@ -67,7 +65,15 @@ class Arguments:
         if isinstance(item, Argument):
             # The host would put the running cell's address in the place of another cell's mark.
             mark = found[0] if self._notebook.arguments is self else "the reference in another cell's function"
-            return xl_value(self._roles[position], item, self._null_date, mark, tail, headers, tidy)
+            switches = {"headers": headers, "tidy": tidy}
+            given = {name: value for name, value in switches.items() if value is not _NOT_GIVEN}
+            if keywords or script.current.follows_excel or hooks.chosen != hooks.DEFAULTS:
+                from pyforcalc.run.excel.inputs import converted_xl_value
+
+                return converted_xl_value(self._roles[position], item, self._null_date, mark, tail, given | keywords)
+            from pyforcalc.convert.xl import xl_value
+
+            return xl_value(self._roles[position], item, self._null_date, mark, tail, **given)
         return self._notebook.object_of(item) if isinstance(item, Group) else item()
 
     xl.__qualname__ = "xl"
@@ -134,9 +140,10 @@ class Notebook:
         links: dict[str, bytes],
         handle: bytes,
         is_object: bool,
-        convert: Callable[[object], Shown],
+        convert: Callable[[object], Shown | None],
+        picture_bytes: int,
     ) -> Shown | Grid:
-        """`links` has the handle that each name comes from."""
+        """`links` has the handle that each name comes from. `convert` gives None for a value that stays an object."""
         code.check_xl(links)
         self.release(handle)
         # A handle is random, and stays the same when a new worker has to make the cell's variables again.
@@ -149,13 +156,18 @@ class Notebook:
         stage.watch(code.uses.binds, code.uses.changes)
         stage.mark_unbound(unread)
         self._stage, self.arguments = stage, arguments
+        take_shown_image()  # One that other code showed is not this cell's.
         value = self._run_code(recipe, stage, needs, links)
         skipped = stage.take_unbound()
         review_cell(code.source, arguments.items, value, is_shown=not is_object)
         groups = stage.written_groups((code.uses.binds | code.uses.changes) - skipped)
         held = {name: group for group in groups for name in group.names}
         shown: Shown | Grid | None = None
-        if not is_object or _shows_as_itself(value):
+        if is_object and script.current.follows_excel:
+            from pyforcalc.run.excel.results import as_object
+
+            value = as_object(_figure_or(value, stage), picture_bytes)
+        if not is_object or shows_as_itself(value):
             _drop_iterators_in(value, groups)
             try:
                 shown = convert(value if is_object and value is not None else _figure_or(value, stage))
@@ -167,7 +179,7 @@ class Notebook:
         if shown is None:
             held[OBJECT] = _hold_object(value, stage, recipe, groups)
             label = label_of(value)
-            shown = grid_from_cells(2, 1, 2, [label, preview_of(value) or label])
+            shown = grid_from_cells(2, 1, 2, [label, _preview_of(value) or label])
             self._remarks.append("object")
         self._hold(handle, held, recipe)
         self._remarks += [f"group\t{' '.join(each.names)}\t{' '.join(sorted(each.needs))}" for each in groups]
@@ -184,6 +196,8 @@ class Notebook:
             raise
         finally:
             recipe.seconds = time.process_time() - start
+            if script.current.follows_excel:
+                reads.clear()  # The cell needs or peeks each of them, which takes it from an earlier cell.
             self._remark("reads", reads | ({RANDOM} if stage.draws.outcome()[0] else set()))
 
     def _gather(
@@ -200,7 +214,8 @@ class Notebook:
         evident = code.uses.reads | code.uses.peeks
         known = evident.union(*(group.needs for group in recipe.sources))
         objects = [item for item in arguments.items if isinstance(item, Group)]
-        wanted = self._add_script_values(recipe, code, known.union(*(each.needs for each in objects)), links)
+        implied = _needs_of_hooks(recipe.sources).union(*(each.needs for each in objects))
+        wanted = self._add_script_values(recipe, code, known | implied, links)
         for name in READY_MODULES.keys() & wanted:
             if name not in script.current.names and (module := code.ready_module(name)):
                 recipe.ready[name] = module
@@ -256,8 +271,22 @@ class Notebook:
             self._remarks.append(f"{kind}\t{' '.join(sorted(names))}")
 
 
-def _shows_as_itself(value: object) -> bool:
-    return value is None or any(is_a(value, module, *names) for module, names in _PLAIN_CLASSES.items())
+def _needs_of_hooks(sources: Iterable[Group]) -> set[str]:
+    """The globals of the functions that were given to the module `excel`. They run without the cell naming them."""
+    chosen = hooks.chosen.copy()
+    for group in sources:
+        if SETTINGS in group.names and group.contents:
+            chosen.update(group.contents.take()[0][SETTINGS].get(EXCEL_HOOKS, {}))
+    return set() if chosen == hooks.DEFAULTS else capture(chosen).needs
+
+
+def _preview_of(value: object) -> str:
+    try:
+        return preview_of(hooks.represented(value, "preview"))
+    except Exception as error:
+        # The object is sound, and its readers must not fail for its preview.
+        note(f"The object's own preview failed: {type(error).__name__}: {error}")
+        return preview_of(value)
 
 
 def _hold_object(value: object, stage: Stage, recipe: Recipe, variables: list[Group]) -> Group:
@@ -284,6 +313,7 @@ def _drop_iterators_in(value: object, groups: list[Group]) -> None:
 
 
 def _figure_or(value: object, stage: Stage) -> object:
-    if "matplotlib" not in sys.modules or is_a(value, "matplotlib.figure", "Figure"):
+    if is_a(value, "matplotlib.figure", "Figure"):
         return value
-    return drawn_figure() or stage.redrawn_figure() or value
+    figure = (drawn_figure() or stage.redrawn_figure()) if "matplotlib" in sys.modules else None
+    return figure or take_shown_image() or value

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
 
+from pyforcalc.run.excel import hooks
 from pyforcalc.run.notebook.imports import when_imported
 
 SETTINGS = "<settings>"
@@ -23,7 +24,9 @@ class Library(NamedTuple):
 
 Changes = dict[Library, dict[Any, Any]]
 
-_libraries: list[Library] = []
+EXCEL_HOOKS = Library(hooks.chosen.copy, hooks.chosen.__setitem__)
+
+_libraries = [EXCEL_HOOKS]
 _running: list[Overrides] = []
 
 
