@@ -82,6 +82,7 @@ def test_plain_results(bare, code, shown):
         ("np.array([[1, None]])", [[1, 0]]),
         ("np.array([1j, 2])", [[NA], [NA]]),
         ("np.array(3)", 3),
+        ("pd.DataFrame({'n': [1]}).dtypes", [["n", "int64"]]),
     ],
 )
 def test_tables_and_arrays(science, code, shown):

@@ -20,7 +20,13 @@ from pyforcalc.run.preview import label_of, shows_as_itself
 from pyforcalc.wire.cells import MAX_EXACT_INT
 
 # It isn't known what Excel makes of these, so they are shown as in any other workbook.
-_OTHER_KNOWN_CLASSES = {"pandas": ("Period", "Interval"), "pyarrow": ("Scalar",), "sympy": ("Basic",)}
+_OTHER_KNOWN_CLASSES = {
+    "numpy": ("dtype",),
+    "pandas": ("Period", "Interval"),
+    "pandas.api.extensions": ("ExtensionDtype",),
+    "pyarrow": ("Scalar",),
+    "sympy": ("Basic",),
+}
 _ROWS_AND_COLUMNS = 2
 
 
@@ -81,7 +87,8 @@ class Results:
         return value
 
     def _of_item(self, item: object, dimensions: int) -> object:
-        if type(item) in (float, str) and not hooks.chosen["value"]:
+        is_plain = type(item) in (float, str) or (type(item) is int and abs(item) <= MAX_EXACT_INT)
+        if is_plain and not hooks.chosen["value"]:
             return item
         return self._of_part(simplified(hooks.represented(item, "value"), self._limit), dimensions)
 
