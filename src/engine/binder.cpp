@@ -63,9 +63,12 @@ bool Binder::bind_once() {
     has_unresolved_ = owes_links_ = false;
     const auto links = links_of(*members);
     std::vector<Position> positions;
-    std::ranges::transform(*members, std::back_inserter(positions),
-                           [](const Member& member) { return member.cell->position(); });
-    hints_.find(positions, links);
+    std::vector<NameHints::Cell> cells;
+    for (const auto& member : *members) {
+        positions.push_back(member.cell->position());
+        cells.push_back({.position = positions.back(), .names = member.names});
+    }
+    hints_.find(cells, links);
     ReferenceWriter writer(parts_.sheets);
     for (std::size_t index = 0; index < links.size(); ++index) {
         parts_.host.contain([&] { bind_cell((*members)[index], links[index], positions, writer); });
@@ -172,17 +175,19 @@ std::vector<Links> Binder::links_of(const std::vector<Member>& members) {
     }
     // Looking references up is slow, and only a link for settings gives way to one.
     if (has_settings(codes)) {
+        ReferenceWriter writer(parts_.sheets);
         for (std::size_t index = 0; index < members.size(); ++index) {
-            codes[index].referred = cells_read_by(members[index], members);
+            codes[index].referred = cells_read_by(members[index], members, writer);
         }
     }
     return link_cells(codes);
 }
 
-std::vector<std::size_t> Binder::cells_read_by(const Member& reader, const std::vector<Member>& members) const {
+std::vector<std::size_t> Binder::cells_read_by(const Member& reader, const std::vector<Member>& members,
+                                               ReferenceWriter& writer) const {
     const auto position_of = [](const Member& member) { return member.cell->position(); };
     std::vector<std::size_t> read;
-    for (const auto& reference : reader.stored.references) {
+    for (const auto& reference : writer.with_references(position_of(reader), reader.stored, *reader.names).references) {
         const auto block = parts_.sheets.block_in(position_of(reader).sheet, address_in(reference));
         for (auto next = block ? std::ranges::lower_bound(members, block->first, {}, position_of) : members.end();
              next != members.end() && position_of(*next) <= block->last(); ++next) {

@@ -42,8 +42,8 @@ private:
     bool adopt_failed_formulas(std::vector<Member>& members);
     bool run_unknown_cells(const std::vector<Member>& members);
     std::vector<Links> links_of(const std::vector<Member>& members);
-    [[nodiscard]] std::vector<std::size_t> cells_read_by(const Member& reader,
-                                                         const std::vector<Member>& members) const;
+    [[nodiscard]] std::vector<std::size_t> cells_read_by(const Member& reader, const std::vector<Member>& members,
+                                                         ReferenceWriter& writer) const;
     [[nodiscard]] std::optional<Position> position_at(const PyCell& cell, std::u16string_view address) const;
     [[nodiscard]] bool names_itself(const PyCell& cell, const PythonCell& stored) const;
     void bind_cell(const Member& member, const Links& links, const std::vector<Position>& positions,

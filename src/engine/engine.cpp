@@ -161,9 +161,8 @@ std::vector<CellFailure> Engine::failures(Failures which) {
 
 std::vector<CellNote> Engine::notes() {
     settle();
-    steps_->calls.file_last_answer();
     std::vector<CellNote> notes;
-    if (std::ranges::any_of(steps_->answers.codes(), [](const auto& code) { return code.second.has_had_notes; })) {
+    if (has_had_notes(std::nullopt)) {
         examine([&](const CallsOf&) { notes = steps_->explainer.notes(); });
     }
     return notes;
@@ -186,6 +185,9 @@ CellReport Engine::report(const Formula& formula, const CountUses& uses) {
 
 bool Engine::has_had_notes(std::optional<CodeId> code) const {
     steps_->calls.file_last_answer();
+    if (!steps_->binder.hints().notes().empty()) {
+        return true;
+    }
     return code
                ? steps_->answers.of_code(*code).has_had_notes
                : std::ranges::any_of(steps_->answers.codes(), [](const auto& any) { return any.second.has_had_notes; });

@@ -271,6 +271,33 @@ void Entries::catch_up() {
     }
 }
 
+void Entries::with_autocalculate(const std::function<void()>& work) {
+    parts_.calculation.force([&] {
+        std::set<Position> volatile_arrays;
+        for (const auto& [position, cell] : parts_.index.cells()) {
+            if (cell.formula.is_array && cell.text.is_volatile && cell.text.is_one_call) {
+                volatile_arrays.insert(position);
+            }
+        }
+        // From here on we compute them ourselves, and so know their answers.
+        entered_.insert(volatile_arrays.begin(), volatile_arrays.end());
+        for (auto* cell : inputs_first(volatile_arrays)) {
+            compute_if_outdated(*cell);
+        }
+        parts_.calculation.compute_outdated();
+        work();
+    });
+    parts_.calls.file_last_answer();
+    for (auto* cell : inputs_first(entered_)) {
+        if (cell->formula.is_array && cell->text.is_volatile && cell->answer && parts_.index.is_current(*cell)) {
+            auto own = own_calls(*cell, Giving::own_answers);
+            own.offers_fit_any_arguments = true;
+            compute(*cell, std::move(own));
+        }
+    }
+    restore_pinned_cells();
+}
+
 void Entries::restore_pinned_cells() {
     are_pinned_outdated_ = true;
     restore_pinned_if_outdated();

@@ -39,8 +39,9 @@ public:
 
     // Computes what our edits have left out of date, and ends them.
     void catch_up();
-    // After switching AutoCalculate, which is an edit too.
-    void restore_pinned_cells();
+    // Runs `work` with AutoCalculate on, once all is computed. Switching it off again is an edit, after which Calc
+    // would compute a volatile array, but not the plain formulas that read it. So those arrays keep their answers.
+    void with_autocalculate(const std::function<void()>& work);
     void end_round();
 
     [[nodiscard]] std::vector<PyCell*> inputs_first(const std::set<Position>& positions) const;
@@ -50,6 +51,7 @@ private:
     void compute(PyCell& cell, OwnCalls own, std::optional<std::vector<AnswerPtr>> given_on_entry = {});
     void compute_inputs(const PyCell& cell);
     void compute_if_outdated(PyCell& cell);
+    void restore_pinned_cells();
     void restore_pinned_if_outdated(const PyCell* except = nullptr);
 
     Parts& parts_;

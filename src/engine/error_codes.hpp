@@ -15,6 +15,11 @@ inline constexpr std::int32_t parameter_list_error = 504;
 
 inline constexpr std::int32_t circular_reference_error = 522;
 
+// A character, a bracket or an operator is missing or out of place.
+inline bool is_syntax_error(std::int32_t code) {
+    return code == 501 || (code >= 507 && code <= 512);
+}
+
 inline std::int32_t calc_code_of(codec::CellError error) {
     return calc_error_codes.at(static_cast<std::size_t>(error) - 1);
 }

@@ -120,17 +120,21 @@ codec::Failure Explainer::as_told(const PyFormula& cell, codec::Failure failure)
 
 OutcomePtr Explainer::as_told(const PyFormula& cell, const OutcomePtr& outcome) const {
     const auto* failure = std::get_if<codec::Failure>(&outcome->result);
-    if (cell.text.python_cell() == nullptr ||
-        (failure == nullptr && (!outcome->remarks || outcome->remarks->notes.empty()))) {
+    const auto& of_names = binder_.hints().notes();
+    if (cell.text.python_cell() == nullptr || (failure == nullptr && !of_names.contains(cell.position()) &&
+                                               (!outcome->remarks || outcome->remarks->notes.empty()))) {
         return outcome;
     }
     auto told = *outcome;
     if (failure != nullptr) {
         told.result = as_told(cell, *failure);
     } else {
-        auto remarks = *outcome->remarks;
+        auto remarks = outcome->remarks ? *outcome->remarks : kernel::Remarks{};
         for (auto& note : remarks.notes) {
             note = with_addresses(cell, note);
+        }
+        if (of_names.contains(cell.position())) {
+            remarks.notes.push_back(of_names.at(cell.position()));
         }
         told.remarks = std::make_shared<const kernel::Remarks>(std::move(remarks));
     }
@@ -246,6 +250,11 @@ std::vector<CellNote> Explainer::notes() {
     };
     std::vector<CellNote> notes;
     for (auto& [position, cell] : parts_.index.cells()) {
+        if (const auto note = binder_.hints().notes().find(position); note != binder_.hints().notes().end() &&
+                                                                      cell.text.python_cell() != nullptr &&
+                                                                      parts_.sheets.shown(position).error == 0) {
+            notes.push_back({.address = parts_.sheets.name_of({.first = position}), .text = note->second});
+        }
         if (std::ranges::none_of(cell.codes, may_have_notes) || fault_in_formula(cell, parts_.sheets.shown(position))) {
             continue;
         }

@@ -269,7 +269,10 @@ void link_settings(std::vector<Links>& links, std::span<const LinkedCode> cells,
 } // namespace
 
 bool has_settings(std::span<const LinkedCode> cells) {
-    return std::ranges::any_of(cells, [](const LinkedCode& cell) { return group_with(cell, settings) != nullptr; });
+    return std::ranges::any_of(cells, [](const LinkedCode& cell) {
+        const auto sets_any = [](const auto& effect) { return effect.outcomes.contains(settings); };
+        return group_with(cell, settings) != nullptr || std::ranges::any_of(cell.names->effects, sets_any);
+    });
 }
 
 std::vector<Links> link_cells(std::span<const LinkedCode> cells) {

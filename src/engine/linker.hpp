@@ -24,7 +24,7 @@ struct Links {
     kernel::Names undefined{};
 };
 
-// Whether a cell has changed a setting of some library.
+// Whether a cell has changed, or may change, a setting of some library.
 bool has_settings(std::span<const LinkedCode> cells);
 
 // The cells are in notebook order: by sheet, row and column. The links form no circle.

@@ -363,11 +363,7 @@ void Settler::run_passes() {
         return;
     }
     // After F9, what reads a resized spill must catch up too.
-    parts_.calculation.force([&] {
-        parts_.calculation.compute_outdated();
-        run();
-    });
-    entries_.restore_pinned_cells();
+    entries_.with_autocalculate(run);
     for (auto& [position, cell] : parts_.index.cells()) {
         cell.task = parts_.background.is_busy() ? cell.task : PyCell::Task::none;
     }

@@ -2,6 +2,7 @@
 
 #include "codec/utf.hpp"
 #include "edit/script_functions.hpp"
+#include "engine/error_codes.hpp"
 #include "formula/foreign_names.hpp"
 #include "formula/formula_text.hpp"
 #include "office/strings.hpp"
@@ -26,9 +27,6 @@ bool has_unclosed_string(std::u16string_view formula) {
 
 // Empty if nothing in the formula's text keeps its Python from running. `error` is what the cell shows.
 std::string why_unloadable(std::u16string_view formula, std::int32_t error) {
-    constexpr std::int32_t invalid_character = 501;
-    constexpr std::int32_t first_syntax_error =
-        507; // brackets, operators and operands; then a formula that is too long
     constexpr std::int32_t string_too_long = 513;
     constexpr std::int32_t missing_macro = 531;
     if (calls_other_python(formula)) {
@@ -43,7 +41,7 @@ std::string why_unloadable(std::u16string_view formula, std::int32_t error) {
     if (error == string_too_long) {
         return "a string is longer than Calc allows (Err:513). Join shorter strings with &, or put the code in cells";
     }
-    if (error == invalid_character || (error >= first_syntax_error && error < string_too_long)) {
+    if (engine::is_syntax_error(error)) {
         return "Calc can't parse this formula, or one that it reads (Err:" + std::to_string(error) + ")";
     }
     if (error == missing_macro) {

@@ -145,7 +145,11 @@ class Model:
         rows = result if isinstance(result, list) else [[result]]
         area = cell.area(len(rows), len(rows[0]))
         cells = area.cells()
-        if len(cells) > 1 and self.subject.values.get(cell) is ERROR:
+        # It may have given up on another size, before its input changed once more.
+        if self.subject.values.get(cell) is ERROR and (
+            len(cells) > 1
+            or (formula.source and self._may_never_rest(formula) and self.subject.error_code(cell) == REF)
+        ):
             self.blocked[cell] = area
             return
         expected = [_as_shown(value) for row in rows for value in row]

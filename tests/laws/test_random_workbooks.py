@@ -14,6 +14,20 @@ SCRIPTS = {
         enter Data.C3 logical 42 summed $B$5
         enter Other.D5 column 46 plain $Data.$B$5:$C$6
         manual Data.A6=0""",
+    "a volatile spill keeps its values when AutoCalculate goes off after F9": """
+        type Data.A6=8
+        enter Data.B5 pair 36 volatile $A$6
+        enter Data.C6 draw 32 boxed A6:A8
+        enter Other.D5 column 46 plain $Data.$B$5:$C$6
+        manual Data.A6=0
+        manual Data.A6=1
+        manual Data.A6=2""",
+    "a filled column is resized after loading": """
+        type Data.A1=3 Data.A2=2 Data.A3=0 Data.A4=2 Data.A5=6
+        enter Data.F3:F5 row 16 plain A1:A3
+        reopen ods
+        type Data.A5=4
+        type Data.A3=5""",
 }
 
 

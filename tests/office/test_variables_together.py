@@ -5,7 +5,7 @@ import signal
 
 import pytest
 from harness import VALUE, interpreter, py, wait_for_end
-from harness.python_cells import COUNTING_SCRIPT, Notebook, cell
+from harness.python_cells import COUNTING_SCRIPT, WORKBOOKS, Notebook, cell
 
 
 @pytest.fixture
@@ -128,3 +128,17 @@ def test_a_cell_that_changes_a_setting_can_read_a_later_cell(notebook):
     notebook["A1"] = cell("import decimal; decimal.getcontext().prec = 3; xl('B5') * 2")
     notebook["A6"] = cell("str(decimal.Decimal(1) / 3)")
     assert (notebook["A1"], notebook["B5"], notebook["A6"]) == (42, 21, "0.333")
+
+
+def test_a_backup_of_a_sheet_that_takes_over_a_name_gets_a_note(office, notebook):
+    def notes():
+        return {note.Address: note.Text for note in office.service(WORKBOOKS).getNotes(notebook.document)}
+
+    notebook["Data.A1"] = [[8, cell("units = xl('A1')"), cell("units + 1")]]
+    notebook["Report.A1"] = cell("units * 2")
+    assert (notebook["Report.A1"], notes()) == (16, {})
+    notebook.document.Sheets.copyByName("Data", "Backup", 2)
+    assert list(notes()) == ["Report.A1"]
+    assert "takes units from Backup.B1, and not from Data.B1" in notes()["Report.A1"]
+    notebook["Backup.B1"] = ""
+    assert notes() == {}

@@ -97,6 +97,11 @@ def test_an_open_range_ends_at_its_last_value(science, options):
     assert value_of(science, "x.shape", [[None, None]], options.replace("True", "False", 1), role="open") == "(0, 2)"
 
 
+def test_a_type_error_says_what_was_odd_about_the_cells(science):
+    reply = science.call("xl('%ref1%')[0].max() + 1", [["1"], ["2"], [3]], form=["values", "range"])
+    assert reply.outcome.message.startswith("TypeError") and "tidy=True" in reply.outcome.message
+
+
 def test_errors_are_missing_and_leave_a_note(science):
     rows = [["a", "b"], [1, "x"], [2, CalcError.NA], [CalcError.DIV0, "y"]]
     assert value_of(science, SPLIT, rows, "headers=True") == "[['a', 'b'], [1.0, 'x'], [2.0, None], [None, 'y']]"

@@ -64,6 +64,10 @@ std::string explain_no_outcome(CellPage& page, const calc::Document& document, c
         return "Err:504. Calc did not call Python. Most often an argument holds an error, which only PY.RANGE can "
                "carry.";
     }
+    if (engine::is_syntax_error(error)) {
+        return "Err:" + std::to_string(error) +
+               R"(. Calc can't read this formula, or one that it reads. In typed code, write ' for quotes, or double each ".)";
+    }
     page.remedy = calc::is_frozen(document, formula) ? Remedy::none : Remedy::calculate_again;
     return "The details of this result aren't at hand. Calculate the cell again to see them.";
 }

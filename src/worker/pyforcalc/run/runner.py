@@ -150,6 +150,9 @@ class Runner:
         if isinstance(outcome, (int, float)):
             return pack_number_reply(call_id, outcome)
         output = capture.take()
+        if isinstance(outcome, Failure) and notes.pending and outcome.message.startswith(("TypeError", "ValueError")):
+            # What was odd about the cells that it read, such as numbers stored as text, is the likely cause.
+            outcome = Failure(f"{outcome.message}. {notes.pending[0]}", outcome.traceback)
         remarks = "" if isinstance(outcome, Failure) else "".join(f"note\t{text}\n" for text in notes.pending)
         remarks += "".join(f"{line}\n" for line in self._remarks)
         notes.pending.clear()

@@ -46,7 +46,10 @@ class CellCode(Program):
                     f" (line {call.lineno})"
                 )
             if not MARK.match(str(literal.value)):
-                raise Refusal(f"xl({literal.value!r}): this workbook has no such cell, range, sheet, name or table")
+                raise Refusal(
+                    f"xl({literal.value!r}): this workbook has no such cell, range, sheet, name or table."
+                    " Cells of another sheet are written as in xl('Data!A:F')"
+                )
 
     def run_with(self, namespace: dict[str, object], arguments: object) -> object:
         """The cell's value. Its calls of `xl`, also those that a later cell makes, go to `arguments.xl`."""
