@@ -1,9 +1,9 @@
-#include "office/saved_file.hpp"
+#include "workbook/saved_file.hpp"
 
 #include "archive/saved_cells.hpp"
 #include "office/from_calc.hpp"
-#include "office/inner_results.hpp"
 #include "office/trust/source.hpp"
+#include "workbook/inner_results.hpp"
 
 #include <com/sun/star/document/XStorageBasedDocument.hpp>
 #include <com/sun/star/document/XUndoManagerSupplier.hpp>
