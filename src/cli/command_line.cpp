@@ -25,6 +25,8 @@ std::vector<Option> known_options() {
         {"version", nothing, {}},
         {"output,o", value, {"run", "record"}},
         {"sheet", value, {"run"}},
+        {"for-excel", nothing, {"run"}},
+        {"values", nothing, {"run"}},
         {"trust", nothing, {"run", "mcp", "record", "replay", "check"}},
         {"read-only", nothing, {"mcp"}},
         {"compare", nothing, {"replay"}},

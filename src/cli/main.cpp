@@ -31,7 +31,16 @@ std::string required_output(const CommandLine& line, const std::string& what) {
 
 Status dispatch_run(const CommandLine& line, const StopSignals& signals) {
     const auto [book, trust] = one_book(line);
-    return run({book, required_output(line, "a file to write: -o OUT"), line.value("sheet"), trust}, signals);
+    if (line.has("for-excel") && line.has("values")) {
+        refuse_usage("run takes --for-excel or --values, not both");
+    }
+    return run({.book = book,
+                .output = required_output(line, "a file to write: -o OUT"),
+                .sheet = line.value("sheet"),
+                .trust = trust,
+                .is_for_excel = line.has("for-excel"),
+                .has_values_only = line.has("values")},
+               signals);
 }
 
 Status dispatch_mcp(const CommandLine& line, const StopSignals& signals) {

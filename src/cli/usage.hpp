@@ -3,6 +3,7 @@
 namespace pyforcalc::cli {
 
 inline constexpr const char* usage = R"(Usage: pyforcalc run BOOK -o OUT [--sheet NAME] [--trust]
+                     [--for-excel | --values]
        pyforcalc mcp [BOOK] [--read-only] [--trust]
        pyforcalc record BOOK -o DIR [--trust]
        pyforcalc replay --compare A B [--json] [--budget-strict] [--tolerance X]
@@ -29,6 +30,8 @@ Commands:
 Options:
   -o, --output OUT   The file to write: .ods, .xlsx, .csv or .pdf; or DIR
       --sheet NAME   The sheet for a .csv file (default: the first)
+      --for-excel    Write Python in Excel's format, and list what became values
+      --values       Write results in place of all Python: no extension is needed
       --trust        Run the code outside the sandbox this once, in BOOK's folder
       --read-only    Give the assistant no tool that writes
       --json         Print the whole report as JSON

@@ -12,6 +12,7 @@
 //   {"do": "snapshot"}                       -> {"limits", "versions", "script", "cells"}     for a record
 //   {"do": "check"}                          -> the report of `pyforcalc check --json`
 //   {"do": "save", "url", "filter", "base"}  -> {}     links are made relative to the URL `base`
+//   {"do": "copy", "url", "kind", "base"}    -> {"notes": [TEXT]}     `kind` is "excel" or "values"
 //   {"do": "save_csv", "url", "sheet"}       -> {}     `sheet` is a position
 //   {"do": "hand_over"}                      -> {}     from here on the channel is the calling service's
 namespace pyforcalc::calc::batch_protocol {

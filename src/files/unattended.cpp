@@ -1,5 +1,6 @@
 #include "files/unattended.hpp"
 
+#include "office/scoped.hpp"
 #include "office/strings.hpp"
 
 #include <com/sun/star/beans/XPropertySet.hpp>
@@ -50,6 +51,13 @@ class AbsentUser : public cppu::WeakImplHelper1<css::task::XInteractionHandler> 
 public:
     explicit AbsentUser(const Reference<XComponentContext>& context) : context_(context) {}
 
+    // Null for any other handler. A cast couldn't tell, since one from another program has no C++ type.
+    static AbsentUser* behind(const Reference<XInterface>& handler) {
+        return storing != nullptr && handler == Reference<css::task::XInteractionHandler>(storing) ? storing : nullptr;
+    }
+    // The one whose save is in progress.
+    static inline thread_local AbsentUser* storing = nullptr;
+
     void SAL_CALL handle(const Reference<css::task::XInteractionRequest>& request) override {
         contain([&] {
             // The sign bit of an error code marks a warning.
@@ -72,7 +80,9 @@ public:
 
     std::vector<std::string> warnings;
     std::string refusal;
+    std::optional<std::string> filter_error;
     bool replaces_changed_file = false;
+    bool is_for_rewriting = false;
 
 private:
     template <typename Answer>
@@ -135,7 +145,10 @@ bool was_read_as_text(const Reference<XInterface>& document) {
     });
 }
 
-[[noreturn]] void refuse_store(const std::string& error) {
+[[noreturn]] void refuse_store(const AbsentUser& user, const std::string& error) {
+    if (user.filter_error) {
+        throw std::runtime_error(*user.filter_error);
+    }
     // Only the error code is of use; the rest names the draft and the office's source files.
     const auto start = std::min(error.rfind("Error Area:"), error.size());
     const std::string code = error.substr(start, error.find(')', start) - start);
@@ -179,12 +192,29 @@ Reference<XInterface> load_unattended(const Reference<XComponentContext>& contex
 void store_unattended(const Reference<XComponentContext>& context, const Reference<XInterface>& document,
                       const StoreRequest& request, const WarningHandler& warn) {
     const rtl::Reference<AbsentUser> user(new AbsentUser(context));
+    user->is_for_rewriting = request.is_for_rewriting;
+    const Override<AbsentUser*> storing(AbsentUser::storing, user.get());
     const auto options =
         media_descriptor(user, {{"FilterName", Any(request.filter)}, {"DocumentBaseURL", Any(request.base_url)}});
     if (const auto error = error_of([&] { as<css::frame::XStorable>(document)->storeToURL(request.url, options); })) {
-        refuse_store(*error);
+        refuse_store(*user, *error);
     }
     std::ranges::for_each(user->warnings, warn);
+}
+
+bool stores_for_rewriting(const Reference<XInterface>& handler) {
+    const auto* user = AbsentUser::behind(handler);
+    return user != nullptr && user->is_for_rewriting;
+}
+
+bool tell_absent_user(const Reference<XInterface>& handler, const std::vector<std::string>& warnings,
+                      const std::optional<std::string>& error) {
+    auto* user = AbsentUser::behind(handler);
+    if (user != nullptr) {
+        user->warnings.insert(user->warnings.end(), warnings.begin(), warnings.end());
+        user->filter_error = error;
+    }
+    return user != nullptr;
 }
 
 bool is_unattended(const Reference<XInterface>& document) {
@@ -196,9 +226,10 @@ void store_in_place(const Reference<XComponentContext>& context, const Reference
                     const WarningHandler& warn) {
     const rtl::Reference<AbsentUser> user(new AbsentUser(context));
     user->replaces_changed_file = true;
+    const Override<AbsentUser*> storing(AbsentUser::storing, user.get());
     if (const auto error =
             error_of([&] { as<css::frame::XStorable2>(document)->storeSelf(media_descriptor(user, {})); })) {
-        refuse_store(*error);
+        refuse_store(*user, *error);
     }
     std::ranges::for_each(user->warnings, warn);
 }

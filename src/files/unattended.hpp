@@ -3,6 +3,7 @@
 #include "office/uno.hpp"
 
 #include <functional>
+#include <vector>
 
 // Loads and stores documents with nobody to ask. Errors are std::runtime_error with just the cause.
 namespace pyforcalc::calc {
@@ -19,11 +20,17 @@ bool is_unattended(const Reference<XInterface>& document);
 struct StoreRequest {
     OUString url;
     OUString filter;
-    OUString base_url; // where the file will end up, for relative links
+    OUString base_url;             // where the file will end up, for relative links
+    bool is_for_rewriting = false; // so it is to be as Calc writes it, even if the workbook came from Excel
 };
 
 void store_unattended(const Reference<XComponentContext>& context, const Reference<XInterface>& document,
                       const StoreRequest& request, const WarningHandler& warn);
+
+// For a filter of ours, with the interaction handler that it was given. Both are false unless that comes from here.
+bool stores_for_rewriting(const Reference<XInterface>& handler);
+bool tell_absent_user(const Reference<XInterface>& handler, const std::vector<std::string>& warnings,
+                      const std::optional<std::string>& error);
 
 // File > Save, even if another program has changed the file.
 void store_in_place(const Reference<XComponentContext>& context, const Reference<XInterface>& document,

@@ -2,6 +2,7 @@
 
 #include "ui/settings/commands.hpp"
 #include "office/component.hpp"
+#include "ui/copies/copy_commands.hpp"
 #include "ui/editor/editor.hpp"
 #include "ui/editor/help.hpp"
 #include "ui/infobars/excel_bar.hpp"
@@ -25,6 +26,8 @@ struct Command {
 };
 
 constexpr std::array commands{
+    Command{.name = "CopyForExcel", .run = save_copy_for_excel},
+    Command{.name = "CopyWithValues", .run = save_copy_with_values},
     Command{.name = "EditCell", .run = edit_cell},
     Command{.name = "EditScript", .run = edit_script},
     Command{.name = "ExcelFindings", .run = show_excel_findings},

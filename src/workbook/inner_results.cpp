@@ -1,4 +1,4 @@
-#include "office/inner_results.hpp"
+#include "workbook/inner_results.hpp"
 
 #include "codec/grid_builder.hpp"
 #include "codec/utf.hpp"

@@ -1,0 +1,210 @@
+#include "files/copies/excel_filter.hpp"
+
+#include "files/copies/rewriting.hpp"
+#include "files/copies/save_messages.hpp"
+#include "files/unattended.hpp"
+#include "office/listeners.hpp"
+#include "office/options.hpp"
+#include "office/scoped.hpp"
+#include "platform/files.hpp"
+#include "platform/scratch_folder.hpp"
+#include "workbook/office.hpp"
+
+#include <com/sun/star/container/XContentEnumerationAccess.hpp>
+#include <com/sun/star/container/XSet.hpp>
+#include <com/sun/star/document/XDocumentEventBroadcaster.hpp>
+#include <com/sun/star/document/XExporter.hpp>
+#include <com/sun/star/document/XFilter.hpp>
+#include <com/sun/star/document/XImporter.hpp>
+#include <com/sun/star/io/XStream.hpp>
+#include <com/sun/star/lang/XInitialization.hpp>
+#include <com/sun/star/lang/XServiceInfo.hpp>
+#include <com/sun/star/lang/XSingleComponentFactory.hpp>
+#include <com/sun/star/ucb/XSimpleFileAccess.hpp>
+#include <cppuhelper/implbase2.hxx>
+#include <cppuhelper/implbase4.hxx>
+
+namespace pyforcalc::calc {
+namespace {
+
+constexpr const char* calcs_filter_name = "com.sun.star.comp.oox.xls.ExcelFilter";
+
+using Descriptor = Sequence<css::beans::PropertyValue>;
+
+Any option_in(const Descriptor& descriptor, const char* name) {
+    const auto found = std::ranges::find(items(descriptor), from_utf8(name), &css::beans::PropertyValue::Name);
+    return found != items(descriptor).end() ? found->Value : Any();
+}
+
+template <typename Value>
+Value option_as(const Descriptor& descriptor, const char* name) {
+    Value value;
+    option_in(descriptor, name) >>= value;
+    return value;
+}
+
+void copy_to_stream(const std::filesystem::path& path, const Reference<css::io::XOutputStream>& stream) {
+    const auto file = platform::open_ordinary_file(path);
+    std::vector<std::byte> buffer(std::size_t{1} << 20U);
+    while (const auto count = platform::read_from_file(file, buffer)) {
+        stream->writeBytes({reinterpret_cast<const sal_Int8*>(buffer.data()), static_cast<sal_Int32>(count)});
+    }
+    stream->flush();
+}
+
+// Stands in for Calc's filter, and leaves it everything but the export of a workbook that came from Excel.
+class ExcelFilter : public cppu::WeakImplHelper4<css::document::XFilter, css::document::XExporter,
+                                                 css::document::XImporter, css::lang::XInitialization> {
+public:
+    ExcelFilter(const Reference<XComponentContext>& context, const Reference<css::document::XFilter>& calcs)
+        : context_(context), calcs_(calcs) {}
+
+    void SAL_CALL initialize(const Sequence<Any>& arguments) override {
+        as<css::lang::XInitialization>(calcs_)->initialize(arguments);
+    }
+    void SAL_CALL setTargetDocument(const Reference<css::lang::XComponent>& document) override {
+        as<css::document::XImporter>(calcs_)->setTargetDocument(document);
+    }
+    void SAL_CALL setSourceDocument(const Reference<css::lang::XComponent>& document) override {
+        as<css::document::XExporter>(calcs_)->setSourceDocument(document);
+        source_.set(document, css::uno::UNO_QUERY);
+    }
+    void SAL_CALL cancel() override { calcs_->cancel(); }
+
+    // The office writes to a file of its own, and puts that in the old one's place only if this gives true.
+    sal_Bool SAL_CALL filter(const Descriptor& descriptor) override {
+        const auto handler = option_as<Reference<XInterface>>(descriptor, "InteractionHandler");
+        if (!source_.is() || stores_for_rewriting(handler)) {
+            return calcs_->filter(descriptor);
+        }
+        const Document document(source_);
+        SaveNotes notes;
+        const auto error = error_of([&] { notes = save(document, descriptor); });
+        contain([&] { tell_about_save(document, handler, notes, error); });
+        return static_cast<sal_Bool>(!error);
+    }
+
+private:
+    SaveNotes save(const Document& document, const Descriptor& descriptor) {
+        // Whoever writes a draft first names the file that it will replace as the base of its links.
+        if (const auto original = file_with_unread_code(document);
+            original && (is_same_file(*original, option_as<OUString>(descriptor, "URL")) ||
+                         is_same_file(*original, option_as<OUString>(descriptor, "DocumentBaseURL")))) {
+            throw std::runtime_error("the file has Python code that couldn't be read, and saving over it would lose "
+                                     "that. Save under another name");
+        }
+        if (!follows_excel(document.model())) {
+            run_calcs_filter(descriptor);
+            return {};
+        }
+        if (option_as<Sequence<css::beans::NamedValue>>(descriptor, "EncryptionData").hasElements() ||
+            !option_as<OUString>(descriptor, "Password").isEmpty()) {
+            run_calcs_filter(descriptor);
+            return {"A file with a password keeps its code in the format of Python for Calc, which Excel can't run"};
+        }
+        const platform::ScratchFolder folder(std::filesystem::temp_directory_path() / "pyforcalc-");
+        const auto plain = folder.path() / "plain.xlsx";
+        const auto rewritten = folder.path() / "rewritten.xlsx";
+        run_calcs_filter_into(plain, descriptor);
+        auto notes =
+            rewrite_file(*Office::get(context_)->workbook(document.model()), plain, rewritten, excel::write::Aim::save);
+        copy_to_stream(rewritten, as<css::io::XStream>(option_in(descriptor, "StreamForOutput"))->getOutputStream());
+        return notes;
+    }
+
+    void run_calcs_filter(const Descriptor& descriptor) {
+        if (calcs_->filter(descriptor) == 0) {
+            throw std::runtime_error("LibreOffice couldn't write it. Check that the disk and TMPDIR have room");
+        }
+    }
+
+    void run_calcs_filter_into(const std::filesystem::path& file, Descriptor descriptor) {
+        const auto stream = create<css::ucb::XSimpleFileAccess>(context_, "com.sun.star.ucb.SimpleFileAccess")
+                                ->openFileReadWrite(url_of_path(file));
+        const auto output = stream->getOutputStream();
+        for (auto& option : std::span(descriptor.getArray(), descriptor.getLength())) {
+            if (option.Name == "StreamForOutput" || option.Name == "OutputStream") {
+                option.Value = option.Name == "OutputStream" ? Any(output) : Any(stream);
+            }
+        }
+        run_calcs_filter(descriptor);
+        // The filter may have closed it. A file that isn't whole fails when it is read.
+        error_of([&] { output->flush(); });
+        error_of([&] { output->closeOutput(); });
+    }
+
+    Reference<XComponentContext> context_;
+    Reference<css::document::XFilter> calcs_;
+    Reference<css::beans::XPropertySet> source_; // null for an import
+};
+
+// The office asks for Calc's filter by the name of its implementation, but looks among the names of services first.
+class ExcelFilterFactory : public cppu::WeakImplHelper2<css::lang::XSingleComponentFactory, css::lang::XServiceInfo> {
+public:
+    explicit ExcelFilterFactory(const Reference<XComponentContext>& context) {
+        const auto factories = as<css::container::XContentEnumerationAccess>(context->getServiceManager())
+                                   ->createContentEnumeration("com.sun.star.document.ExportFilter");
+        while (!calcs_.is()) {
+            if (const auto factory = as<css::lang::XServiceInfo>(factories->nextElement());
+                factory->getImplementationName() == name_) {
+                calcs_ = as<css::lang::XSingleComponentFactory>(factory);
+            }
+        }
+    }
+
+    Reference<XInterface> SAL_CALL createInstanceWithContext(const Reference<XComponentContext>& context) override {
+        const auto calcs = as<css::document::XFilter>(calcs_->createInstanceWithContext(context));
+        return static_cast<cppu::OWeakObject*>(new ExcelFilter(context, calcs));
+    }
+    Reference<XInterface>
+        SAL_CALL createInstanceWithArgumentsAndContext(const Sequence<Any>& arguments,
+                                                       const Reference<XComponentContext>& context) override {
+        auto filter = createInstanceWithContext(context);
+        as<css::lang::XInitialization>(filter)->initialize(arguments);
+        return filter;
+    }
+
+    OUString SAL_CALL getImplementationName() override { return "org.pyforcalc.ExcelFilter"; }
+    sal_Bool SAL_CALL supportsService(const OUString& name) override { return static_cast<sal_Bool>(name == name_); }
+    Sequence<OUString> SAL_CALL getSupportedServiceNames() override { return {&name_, 1}; }
+
+private:
+    OUString name_ = from_utf8(calcs_filter_name);
+    Reference<css::lang::XSingleComponentFactory> calcs_;
+};
+
+// Our filter stands in while any of the results lives. One save can begin during another.
+std::shared_ptr<AtExit> stand_in_for_calcs_filter(const Reference<XComponentContext>& context) {
+    static std::weak_ptr<AtExit> current;
+    auto standing = current.lock();
+    if (!standing) {
+        const auto services = as<css::container::XSet>(context->getServiceManager());
+        const Any factory(Reference<css::lang::XServiceInfo>(new ExcelFilterFactory(context)));
+        services->insert(factory);
+        current = standing = std::make_shared<AtExit>([services, factory] { services->remove(factory); });
+    }
+    return standing;
+}
+
+} // namespace
+
+void take_part_in_save(const Reference<XComponentContext>& context, const Document& document) {
+    if (!file_with_unread_code(document) && !follows_excel(document.model())) {
+        return;
+    }
+    const auto listener = std::make_shared<Reference<css::document::XDocumentEventListener>>();
+    *listener = on_document_event(
+        [listener, standing = stand_in_for_calcs_filter(context)](const css::document::DocumentEvent& event) mutable {
+            const auto& name = event.EventName;
+            const bool is_about_saving = name.startsWith("OnSave") || name.startsWith("OnCopyTo");
+            if (standing &&
+                (name == "OnUnload" || (is_about_saving && (name.endsWith("Done") || name.endsWith("Failed"))))) {
+                standing.reset();
+                const auto self = std::exchange(*listener, {});
+                as<css::document::XDocumentEventBroadcaster>(event.Source)->removeDocumentEventListener(self);
+            }
+        });
+    as<css::document::XDocumentEventBroadcaster>(document.model())->addDocumentEventListener(*listener);
+}
+
+} // namespace pyforcalc::calc
