@@ -93,15 +93,32 @@ std::variant<PythonCell, Obstacle> checked_plain_code(std::u16string code, const
     return PythonCell{.code = std::move(code)};
 }
 
+// 'First:Last sheet'
+bool is_range_of_sheets(std::u16string_view text, const XlsxBook& book) {
+    const auto colon = text.find(u':');
+    const auto is_sheet = [&](const std::u16string& quoted) {
+        return Area::parse(quoted + u"!A1", Syntax::xlsx, book.sheet_names(), 0).has_value();
+    };
+    const std::u16string quote = text.starts_with(u'\'') ? u"'" : u"";
+    return colon != std::u16string_view::npos && is_sheet(std::u16string(text.substr(0, colon)) + quote) &&
+           is_sheet(quote + std::u16string(text.substr(colon + 1)));
+}
+
 // Excel refuses a whole file for one formula that it can't read, so anything doubtful stays a string in the code.
 bool is_excel_argument(std::u16string_view text, const XlsxBook& book) {
+    if (text.starts_with(u'{') && text.ends_with(u'}')) {
+        auto items = std::u16string(text.substr(1, text.size() - 2));
+        std::ranges::replace(items, u';', u',');
+        return items.find(u'{') == std::u16string::npos && is_excel_argument(u'(' + items + u')', book);
+    }
     const auto tokens = formula::tokens_without_spaces(text);
     int depth = 0;
     bool follows_operand = false;
     for (std::size_t at = 0; at < tokens.size(); ++at) {
         const auto& [kind, part, begin] = tokens[at];
         const bool is_sheet = at + 1 < tokens.size() && tokens[at + 1].text == u"!";
-        if (is_sheet && !Area::parse(std::u16string(part) + u"!A1", Syntax::xlsx, book.sheet_names(), 0)) {
+        if (is_sheet && !is_range_of_sheets(part, book) &&
+            !Area::parse(std::u16string(part) + u"!A1", Syntax::xlsx, book.sheet_names(), 0)) {
             return false;
         }
         depth += kind == TokenKind::open ? 1 : kind == TokenKind::close ? -1 : 0;
@@ -113,7 +130,8 @@ bool is_excel_argument(std::u16string_view text, const XlsxBook& book) {
             (kind == TokenKind::operator_ && part.find_first_of(u"!:+-*/^&") == 0) || (part == u"," && depth > 0);
         const bool ends_operand = (kind == TokenKind::close && depth >= 0) ||
                                   (kind == TokenKind::table_part && part.ends_with(u']') && !part.starts_with(u"[@"));
-        const bool starts_operand = is_operand || kind == TokenKind::function || kind == TokenKind::open;
+        const bool starts_operand =
+            is_operand || kind == TokenKind::function || kind == TokenKind::open || part == u"-";
         // A3:F would be a cell and a name.
         const bool is_half_a_range = kind == TokenKind::name && !is_sheet && at > 0 && tokens[at - 1].text == u":";
         if (is_half_a_range || !(follows_operand ? is_operator || ends_operand : starts_operand)) {
