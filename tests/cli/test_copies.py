@@ -18,7 +18,7 @@ def gross(net: float):
 '''
 TABLE = "[['=1+1', True, dt.date(2024, 2, 29)], ['a\\nb  c', None, float('nan')], ['007', 2.5, 4]]"
 SPILL = "ORG.PYFORCALC.ADDIN.SPILL([.A1])"
-CSV = "csv:Text - txt - csv (StarCalc):44,34,76,1,,0,false,true,{}"
+CSV = "csv:Text - txt - csv (StarCalc):44,34,76,1,,0,false,true,true,{}"
 
 
 def as_a_colleague_sees(user, path, shows_formulas=False):

@@ -130,9 +130,18 @@ def test_a_failed_save_leaves_the_old_file(office, tmp_path):
     assert notebook.document.isModified()
 
 
-def test_code_that_could_not_be_read_is_not_saved_over(office, tmp_path):
+def test_code_that_would_crash_calcs_filter_is_refused(office, tmp_path):
     book = small_book()
     book["A2"] = Py("# " + "long " * 100_000 + "\n1", cached=1)
+    notebook = Notebook(office.open(book.save(tmp_path / "book.xlsx")))
+    with pytest.raises(Exception, match=REFUSED):
+        notebook.book.save_as(tmp_path / "copy.xlsx")
+    assert "Sheet1.A2 is too long" in office.take_new_log()
+
+
+def test_code_that_could_not_be_read_is_not_saved_over(office, tmp_path):
+    book = small_book()
+    book["A2"] = Py("# " + "a\x0c" * 5000 + "\n1", cached=1)  # more pieces than a formula can have
     for name, replacing in {"long.xlsx": {}, "damaged.xlsx": {"xl/python.xml": "<python"}}.items():
         path = book.save(tmp_path / name, replacing)
         before = path.read_bytes()

@@ -36,6 +36,9 @@ public:
         const auto pictures = DrawnPicture::find(book_, facts_.pictures);
         rewrite_cells(pictures);
         rewrite_names();
+        for (const auto sheet : aim_ != Aim::values_copy && facts_.follows_excel ? sheets_ : std::set<std::int32_t>()) {
+            respell_tables(sheet);
+        }
         for (const auto sheet : sheets_) {
             rewrite_rules(sheet);
             drop_handle_tokens(sheet);
@@ -86,7 +89,7 @@ private:
 
     void find_formulas() {
         auto signs = values_.signs_of_logicals();
-        signs.insert(signs.end(), {own_functions, "_xlws.", std::string(start_of_handle_token)});
+        signs.insert(signs.end(), {own_functions, "_xlws.", "[[#", std::string(start_of_handle_token)});
         std::ranges::transform(python_names_.all(), std::back_inserter(signs), codec::utf8_of);
         for (std::int32_t sheet = 0; sheet < book_.sheet_count(); ++sheet) {
             if (!book_.sheet_has_any(sheet, signs)) {
@@ -347,6 +350,26 @@ private:
         own.stays_ours = aim_ == Aim::save;
         if (!own.stays_ours) {
             values_.drop_formula(cell);
+        }
+    }
+
+    // Opening has spelled Sales[#All] as Sales[[#All]], for Calc.
+    void respell_tables(std::int32_t sheet) {
+        for (const auto& [position, formula] : book_.formulas_on(sheet)) {
+            const auto own = own_.find(position);
+            const auto element = formula.cell.child("f");
+            if (std::string_view(element.child_value()).find("[[#") == std::string_view::npos ||
+                (own != own_.end() && (own->second.stays_ours || own->second.python))) {
+                continue;
+            }
+            const auto text = formula_in(element);
+            std::u16string respelled;
+            for (const auto& [kind, part, begin] : formula::tokens_of(text)) {
+                const bool is_doubled = kind == formula::TokenKind::table_part && part.starts_with(u"[[#") &&
+                                        part.find(u']') + 2 == part.size();
+                respelled += is_doubled ? part.substr(1, part.size() - 2) : part;
+            }
+            set_formula(element, respelled);
         }
     }
 

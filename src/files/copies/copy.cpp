@@ -23,6 +23,9 @@ SaveNotes draft_copy(const Reference<XComponentContext>& context, Workbook& work
         is_same_file(target, file_with_unread_code(document).value_or(OUString()))) {
         throw std::runtime_error("it is the workbook's own file, which would lose code. Choose another name");
     }
+    if (extension == ".xlsx") {
+        check_fits_in_xlsx(document);
+    }
     SaveNotes notes;
     const platform::ScratchFolder folder(std::filesystem::temp_directory_path() / "pyforcalc-");
     const auto plain = folder.path() / ("plain" + extension);

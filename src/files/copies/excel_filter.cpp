@@ -52,6 +52,10 @@ void copy_to_stream(const std::filesystem::path& path, const Reference<css::io::
     stream->flush();
 }
 
+bool concerns_us(const Document& document) {
+    return file_with_unread_code(document) || follows_excel(document.model());
+}
+
 // Stands in for Calc's filter, and leaves it everything but the export of a workbook that came from Excel.
 class ExcelFilter : public cppu::WeakImplHelper4<css::document::XFilter, css::document::XExporter,
                                                  css::document::XImporter, css::lang::XInitialization> {
@@ -74,10 +78,12 @@ public:
     // The office writes to a file of its own, and puts that in the old one's place only if this gives true.
     sal_Bool SAL_CALL filter(const Descriptor& descriptor) override {
         const auto handler = option_as<Reference<XInterface>>(descriptor, "InteractionHandler");
-        if (!source_.is() || stores_for_rewriting(handler)) {
+        const Document document(source_);
+        bool is_ours = false;
+        contain([&] { is_ours = source_.is() && concerns_us(document) && !stores_for_rewriting(handler); });
+        if (!is_ours) {
             return calcs_->filter(descriptor);
         }
-        const Document document(source_);
         SaveNotes notes;
         const auto error = error_of([&] { notes = save(document, descriptor); });
         contain([&] { tell_about_save(document, handler, notes, error); });
@@ -93,6 +99,7 @@ private:
             throw std::runtime_error("the file has Python code that couldn't be read, and saving over it would lose "
                                      "that. Save under another name");
         }
+        check_fits_in_xlsx(document);
         if (!follows_excel(document.model())) {
             run_calcs_filter(descriptor);
             return {};
@@ -189,7 +196,7 @@ std::shared_ptr<AtExit> stand_in_for_calcs_filter(const Reference<XComponentCont
 } // namespace
 
 void take_part_in_save(const Reference<XComponentContext>& context, const Document& document) {
-    if (!file_with_unread_code(document) && !follows_excel(document.model())) {
+    if (!concerns_us(document)) {
         return;
     }
     const auto listener = std::make_shared<Reference<css::document::XDocumentEventListener>>();

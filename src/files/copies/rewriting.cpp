@@ -4,6 +4,7 @@
 #include "engine/error_codes.hpp"
 #include "files/excel_import/excel_import.hpp"
 #include "files/excel_import/findings.hpp"
+#include "formula/lexer.hpp"
 #include "office/options.hpp"
 #include "office/pictures/shape.hpp"
 #include "office/scripts.hpp"
@@ -85,6 +86,24 @@ SaveNotes rewrite_file(Workbook& workbook, const std::filesystem::path& from, co
         lines.push_back(place.empty() ? text : std::string(place).append(": ").append(text));
     }
     return lines;
+}
+
+// Calc first compiles each formula as for Excel 97, and recurses without end once that passes 64 KB.
+void check_fits_in_xlsx(const Document& document) {
+    constexpr std::size_t most_bytes = 65'000;
+    constexpr std::size_t longest_string = 255;
+    constexpr std::size_t most_bytes_in_a_token = 12;
+    for (const auto& formula : document.python_formulas()) {
+        std::size_t bytes = 0;
+        for (const auto& token : tokens_of(formula.text)) {
+            bytes += most_bytes_in_a_token +
+                     (token.kind == TokenKind::string ? 2 * std::min(token.text.size(), longest_string) : 0);
+        }
+        if (bytes > most_bytes) {
+            throw std::runtime_error("the code in " + document.name_of({.first = formula.block.first}) +
+                                     " is too long for an .xlsx file. Split it, or save as .ods");
+        }
+    }
 }
 
 bool is_same_file(const OUString& url, const OUString& other_url) {

@@ -12,6 +12,9 @@ using SaveNotes = std::vector<std::string>;
 SaveNotes rewrite_file(Workbook& workbook, const std::filesystem::path& from, const std::filesystem::path& to,
                        excel::write::Aim aim);
 
+// Throws if Calc would crash as it wrote the document as an .xlsx file.
+void check_fits_in_xlsx(const Document& document);
+
 bool is_same_file(const OUString& url, const OUString& other_url);
 OUString url_of_path(const std::filesystem::path& file);
 
