@@ -113,6 +113,16 @@ def test_run_keeps_excels_format_and_tells_what_excel_cannot_run(user):
     assert (saved.python("B1"), saved.value("B1")) == (("xl(%P2%) + 1", "0,A1"), "21")
 
 
+@pytest.mark.parametrize("flag", ["--values", "--for-excel"])
+def test_a_copy_says_that_it_has_saved_results(user, flag):
+    book = ExcelBook()
+    book["A1"] = Py("import no_such_package\nno_such_package.answer", cached=42)
+    done = user("run", book.save(user.work / "book.xlsx"), "-o", "out.xlsx", flag)
+    assert done.returncode == 1
+    assert "The copy has saved results, not fresh ones, in 1 cell" in done.stderr
+    assert ExcelFile(user.work / "out.xlsx").value("A1") == "42"
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [

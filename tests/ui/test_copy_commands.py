@@ -16,7 +16,8 @@ OWN_DIALOGS = "/org.openoffice.Office.Common/Misc/UseSystemFileDialog"
 def save_copy(window, screen, letter, title, path):
     open_menu(screen, lambda: screen.press("alt+n"))
     screen.press(letter)
-    window.await_keyboard(title)
+    window.await_title(title)
+    window.control("Cancel", "PUSH_BUTTON")
     screen.save_picture(title)
     screen.press("ctrl+a")
     screen.type(str(path))
@@ -24,7 +25,7 @@ def save_copy(window, screen, letter, title, path):
 
 
 def dismiss(window, screen, picture):
-    window.await_keyboard("Python for Calc")
+    window.await_title("Python for Calc")
     screen.save_picture(picture)
     screen.press("Return")
     window.await_keyboard(window.title)
@@ -35,6 +36,7 @@ def test_copies_leave_the_workbook_as_it_is(window, office, screen, book, tmp_pa
     book.enter("A1", cell("random.random()"))
     book.enter("A2", py("data * 2", "A1"))
     book.enter("A3", "1")
+    book.enter("A4", '=1+PY("random.random()"; NOW())')
     rule = book.range("A3").Validation
     rule.Type = uno.Enum("com.sun.star.sheet.ValidationType", "CUSTOM")
     rule.setFormula1('ORG.PYFORCALC.ADDIN.PY("True")')
@@ -48,7 +50,7 @@ def test_copies_leave_the_workbook_as_it_is(window, office, screen, book, tmp_pa
     book.document.setModified(False)
 
     def state():
-        return book.values("A1:A2"), book.document.UndoManager.AllUndoActionTitles, book.document.isModified()
+        return book.values("A1:A4"), book.document.UndoManager.AllUndoActionTitles, book.document.isModified()
 
     before = state()
     save_copy(window, screen, "x", "Save a Copy for Excel", tmp_path / "excel")
@@ -71,10 +73,10 @@ def test_a_bar_tells_what_excel_cannot_compute(window, screen, tmp_path):
     excel = ExcelBook()
     excel["A1"] = Py("1 + 1", cached=2)
     document = window.open_as_the_user(excel.save(tmp_path / "book.xlsx")).document
-    document.Sheets[0].getCellRangeByName("B1").Formula = py("data * 2", "A1")
+    window.book.enter("B1", py("data * 2", "A1"))
     document.store()
     wait_until(lambda: document.CurrentController.hasInfobar("org.pyforcalc.saved"), "the bar")
     screen.save_picture("saved for Excel")
-    document.Sheets[0].getCellRangeByName("B1").Formula = ""
+    window.book.enter("B1", "")
     document.store()
     assert not document.CurrentController.hasInfobar("org.pyforcalc.saved")
