@@ -31,7 +31,7 @@ void Binder::look_at_index() {
 }
 
 bool Binder::has_work() const {
-    return is_due_ || parts_.runs.has_news() || (owes_links_ && !parts_.calculation.is_on_hold());
+    return is_due_ || parts_.runs.has_news();
 }
 
 void Binder::bind() {
@@ -60,7 +60,7 @@ bool Binder::bind_once() {
         return !parts_.background.is_busy();
     }
     overfull_.clear();
-    has_unresolved_ = owes_links_ = false;
+    has_unresolved_ = false;
     const auto links = links_of(*members);
     std::vector<Position> positions;
     std::vector<NameHints::Cell> cells;
@@ -225,9 +225,8 @@ void Binder::bind_cell(const Member& member, const Links& links, const std::vect
     if (is_bound && has_its_links) {
         return;
     }
-    if (is_bound && parts_.calculation.is_on_hold()) {
-        owes_links_ = true;
-    } else if (parts_.sheets.is_frozen(cell->formula)) {
+    // Even with AutoCalculate off: a macro's recalculation gives no sign of itself, and would leave the old link.
+    if (parts_.sheets.is_frozen(cell->formula)) {
         has_unresolved_ = true;
         entries_.fail_frozen_cell(*cell);
     } else {

@@ -56,7 +56,6 @@ private:
     std::set<Position> overfull_;
     bool is_due_ = false;
     bool is_just_loaded_ = false;
-    bool owes_links_ = false;     // they were put off while AutoCalculate was off
     bool has_unresolved_ = false; // some cell can't have its references yet, so each edit is worth another try
 };
 

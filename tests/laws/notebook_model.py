@@ -5,7 +5,7 @@ As in model.py, a reference gives what its cell shows, which without a circle am
 
 from collections import Counter
 
-from model import Violation
+from model import REF, Violation
 from notebook_formulas import PYTHON_CELLS
 from notebook_script import num, twice, up_to
 from plain_python import ANY_DRAW, SCRIPT, PlainPython, as_python, parsed
@@ -114,7 +114,9 @@ class NotebookModel:
         entry, code = self._entries[cell], self._codes[cell]
         if None in entry.sources:
             return True
-        if self.subject.values.get(cell, "") is not ERROR or (self._is_crowded(cell) and cell not in self.circles):
+        if self.subject.values.get(cell, "") is not ERROR:
+            return False
+        if self._is_crowded(cell) and self.subject.error_code(cell) == REF:  # blocked, and has its variables
             return False
         used = code.reads | (code.sets if "if " in entry.code or "for " in entry.code else set())
         if used & CALLING:

@@ -34,12 +34,13 @@ class Code:
         for statement in body:
             self._visit(statement)
         last = body[-1]
+        target = last.targets[0] if isinstance(last, ast.Assign) else getattr(last, "target", None)
         if isinstance(last, ast.Expr):
             body, value = body[:-1], ast.unparse(last)
-        elif isinstance(last, (ast.Assign, ast.AugAssign)):
-            value = ast.unparse(last.targets[0] if isinstance(last, ast.Assign) else last.target)
+        elif isinstance(last, (ast.Assign, ast.AugAssign)) and isinstance(target, ast.Name):
+            value = target.id
         else:
-            value = "None"
+            value = "''"
         self.statements = compile(ast.Module(body, []), "cell", "exec")
         self.value = compile(value, "cell", "eval")
 
@@ -78,7 +79,11 @@ parsed = cache(Code)
 
 
 class Namespace(dict):
-    """Tells `look_up` of each name that code reads."""
+    """Tells `look_up` of each name that code reads, and lists those that it binds."""
+
+    def __setitem__(self, name, value):
+        self.bound.add(name)
+        super().__setitem__(name, value)
 
     def __getitem__(self, name):
         self.look_up(name)
@@ -137,7 +142,7 @@ class PlainPython:
     def __init__(self, codes, object_cells, shown, gives_up):
         self._codes, self._object_cells, self._shown, self._gives_up = codes, object_cells, shown, gives_up
         self._names = Namespace()
-        self._names.look_up = self._look_up
+        self._names.look_up, self._names.bound = self._look_up, set()
         self._after = {}  # the names after each cell that didn't fail, in the last pass
         self.ran = {}
         for _ in range(MOST_PASSES):
@@ -161,7 +166,7 @@ class PlainPython:
         """Stops at a new failure, which it adds to `failed`: only a fresh start takes back what that cell did."""
         self._names.clear()
         self._names.update(SCRIPT, xl=self._xl, random=Dice(), __builtins__=builtins)
-        self._running, self._new_after, self._lent = {}, {}, {}
+        self._running, self._new_after, self._lent, self._lenders = {}, {}, {}, {}
         self._spoiled, self._suspect, self._writers = set(), set(), {}
         for cell, code in self._codes.items():
             self._cell = cell
@@ -191,6 +196,7 @@ class PlainPython:
     def _run(self, code):
         self._ran = ran = Ran(used=code.reads | code.sets, written=set(code.sets))
         self._before = self._state()
+        self._names.bound.clear()
         for name in self._spoiled:
             self._names.pop(name, None)
         if not self._gives_up(self._cell, self._spoiled | self._suspect):
@@ -206,6 +212,7 @@ class PlainPython:
                 ran.value = ERROR
         before, after = self._before, self._state()
         if not ran.has_failed:
+            ran.written -= code.defines - self._names.bound  # under a condition that didn't hold
             ran.written |= {
                 n for n in after if n not in before or before[n][0] is not after[n][0] or before[n][1] != after[n][1]
             }
@@ -220,9 +227,12 @@ class PlainPython:
 
     def _look_up(self, name):
         self._ran.used.add(name)
+        if name in self._lenders and name not in self._writers:
+            self._ran.needs.add(self._lenders[name])
         if name in self._names or name in self._writers:
             return
         definers = [cell for cell, code in self._codes.items() if name in code.defines and cell != self._cell]
+        definers = [cell for cell in definers if cell not in self.ran or name in self.ran[cell].written]
         if definers:
             last = definers[-1]
             self._ran.needs.add(last)
@@ -231,7 +241,8 @@ class PlainPython:
                 modules = {id(value): value for value in names.values() if isinstance(value, types.ModuleType)}
                 self._lent[last] = copy.deepcopy(names, modules)
             if name in self._lent[last]:
-                self._names[name] = value = self._lent[last][name]
+                self._lenders[name] = last
+                self._names.update({name: (value := self._lent[last][name])})
                 self._before[name] = value, parts(value)
 
     def _xl(self, sheet, row, column):

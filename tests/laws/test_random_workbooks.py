@@ -2,8 +2,9 @@
 
 import pytest
 from explore import explore, office_pairs, replay
+from notebook_session import NotebookSession
 
-STEPS = 640
+STEPS, NOTEBOOK_STEPS = 640, 640
 # What long runs have shrunk their failures to.
 SCRIPTS = {
     "a picture's formula is copied to where its reference is lost": """
@@ -48,3 +49,9 @@ def test_the_laws_hold_on_random_workbooks(pairs):
     outcome = explore(pairs, seed=1, steps=STEPS, shrink_seconds=60)
     assert not outcome.failures, "\n".join(map(str, outcome.failures))
     assert sum(outcome.steps.values()) > STEPS * 0.8  # a workbook ends early if Calc crashes in the twin
+
+
+def test_random_notebooks_agree_with_plain_python(pairs):
+    outcome = explore(pairs, seed=1, steps=NOTEBOOK_STEPS, shrink_seconds=60, kind=NotebookSession)
+    assert not outcome.failures, "\n".join(map(str, outcome.failures))
+    assert sum(outcome.steps.values()) > NOTEBOOK_STEPS * 0.7

@@ -185,13 +185,13 @@ def test_a_seed_governs_later_cells(notebook):
     assert [notebook["B2"], notebook["B3"]] == expected
 
 
-def test_with_autocalculate_off_readers_wait_for_f9(notebook):
-    column(notebook, "k = 1", "0", "ran('c'); k * 10")
+def test_with_autocalculate_off_a_new_link_is_made_at_once_and_the_rest_waits(notebook):
+    column(notebook, "k = 1", "0", "m = k * 10", "m + 1")
     notebook.document.enableAutomaticCalculation(False)
     type_in(notebook.book, "B2", cell("k = 2"))
-    assert (notebook["B2"], notebook["B3"]) == (2, 10)
-    dispatch(notebook.book, "Calculate")
-    assert notebook["B3"] == 20
+    assert (notebook["B2"], notebook["B3"], notebook["B4"]) == (2, 20, 11)
+    notebook.document.calculate()
+    assert notebook["B4"] == 21
 
 
 def test_a_plain_formula_takes_an_object_cell(notebook):
