@@ -15,6 +15,12 @@ Face picture_face() {
     return face_of(codec::first_shown(codec::Result(codec::Image{})));
 }
 
+bool may_want_a_python_cell(const AnswerPtr& answer) {
+    const auto* failure = answer->failure();
+    return failure != nullptr &&
+           (failure->message.starts_with("NameError") || failure->message.find("xl") != std::string::npos);
+}
+
 } // namespace
 
 void Settler::settle() {
@@ -185,11 +191,6 @@ void Settler::compute_changed(const std::vector<Block>& changed) {
 
 void Settler::look_for_incomplete_formulas(const std::vector<Block>& changed) {
     parts_.calls.file_last_answer();
-    const auto may_want_a_python_cell = [](const AnswerPtr& answer) {
-        const auto* failure = answer->failure();
-        return failure != nullptr &&
-               (failure->message.starts_with("NameError") || failure->message.find("xl") != std::string::npos);
-    };
     if (std::ranges::any_of(parts_.answers.fresh(), may_want_a_python_cell)) {
         binder_.note_news();
     }
@@ -216,7 +217,12 @@ bool Settler::follow_sheets() {
             cell.task = PyCell::Task::plan;
         }
         has_news |= cell.task != PyCell::Task::none;
+        // If we computed the cell ourselves, its answer was never among the fresh ones.
+        if (cell.answer && cell.answer->serial >= followed_until_ && may_want_a_python_cell(cell.answer)) {
+            binder_.note_news();
+        }
     }
+    followed_until_ = parts_.answers.next_serial();
     has_news |= renewals_.has_work() || binder_.has_work();
     return has_news || explainer_.has_questions() || parts_.answers.has_lost_answers();
 }

@@ -63,6 +63,7 @@ private:
     std::map<Position, std::size_t> last_edited_; // in which pass of this step
     std::size_t interruptions_ = 0; // by calls that went to the background, since a step last reached its end
     Serial fitted_until_ = 0;       // the fresh answers before it were looked at while cells waited
+    Serial followed_until_ = 0;     // follow_sheets has seen the answers before it
     std::size_t fits_while_waiting_ = 0;
     bool gives_up_ = false;
     bool reads_everything_ = false;

@@ -180,10 +180,10 @@ def run_limits(before, after, typed):
     edited = {cell for cell, entry in entries.items() if not set(typed).isdisjoint(entry.sources)}
     affected = edited | reached(readers, edited)
     limits = Counter(entries[cell].tag for cell in affected)
-    # A resize is a second edit for the formulas that refer to the spill. And which cell a name comes from can change
-    # with what a run did, which shows only afterwards.
+    # A resize is a second edit for the formulas that refer to the spill, or are linked to it. And which cell a name
+    # comes from can change with what a run did, which shows only afterwards.
     resized = {cell for cell in entries if before.areas[cell] != after.areas[cell]}
-    again = {cell for cell in entries if after.referred[cell] & resized} | before.circles | after.circles
+    again = {cell for cell in entries if after.needs[cell] & resized} | before.circles | after.circles
     again |= {cell for cell in entries if before.needs[cell] != after.needs[cell]}
     for cell in again | reached(readers, again):
         limits[entries[cell].tag] += len(entries)
