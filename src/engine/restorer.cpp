@@ -10,6 +10,9 @@
 namespace pyforcalc::engine {
 namespace {
 
+// Entering one cell of a filled column takes as long as the column is.
+constexpr std::size_t most_single_entries = 200;
+
 bool is_lack(const Answer& answer) {
     return answer.failure() != nullptr && Lack::of(answer.failure()->message);
 }
@@ -92,7 +95,7 @@ void Restorer::take_from_file() {
         return;
     }
     if (std::exchange(has_uncalled_cells_, false)) {
-        entries_.compute_frozen_cells();
+        call_plain_formulas();
     }
     // A cell that reads a failed one makes its real call only once that has its result.
     for (std::size_t number = 0; sweep(*file, number) && number < 2 * blocks.size() + 8; ++number) {
@@ -111,9 +114,25 @@ void Restorer::take_from_file() {
     may_use_file_ = true;
 }
 
+// Computing everything would also wipe the file's values of functions that this Calc lacks, so that is a last resort.
+void Restorer::call_plain_formulas() {
+    std::vector<PyCell*> uncalled;
+    for (auto& cell : std::views::values(parts_.index.cells())) {
+        if (!cell.formula.is_array && !cell.text.calls.empty() && !cell.text.is_python_cell()) {
+            uncalled.push_back(&cell);
+        }
+    }
+    if (uncalled.size() > most_single_entries) {
+        entries_.compute_frozen_cells();
+        return;
+    }
+    for (auto* cell : uncalled) {
+        compute_again(*cell);
+    }
+}
+
 // True if a cell has got a result.
 bool Restorer::sweep(const std::map<Position, SavedFormula>& file, std::size_t number) {
-    constexpr std::size_t many = 200;
     std::vector<PyCell*> cells;
     for (auto& cell : std::views::values(parts_.index.cells())) {
         cells.push_back(&cell);
@@ -135,8 +154,7 @@ bool Restorer::sweep(const std::map<Position, SavedFormula>& file, std::size_t n
         }
         const bool is_frozen = parts_.sheets.is_frozen(cell->formula);
         const auto is_kept = keep_for_known_call(*cell, results);
-        if (is_kept == true && (is_frozen || (number == 0 && cells.size() > many))) {
-            // Entering one cell of a filled column takes as long as the column is.
+        if (is_kept == true && (is_frozen || (number == 0 && cells.size() > most_single_entries))) {
             computes_everything = true;
         } else if (is_kept == true) {
             compute_again(*cell);

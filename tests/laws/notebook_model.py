@@ -5,7 +5,7 @@ As in model.py, a reference gives what its cell shows, which without a circle am
 
 from collections import Counter
 
-from model import Violation
+from model import REF, Violation
 from notebook_formulas import PYTHON_CELLS
 from notebook_script import num, twice, up_to
 from plain_python import ANY_DRAW, SCRIPT, PlainPython, as_python, parsed
@@ -114,7 +114,9 @@ class NotebookModel:
         entry, code = self._entries[cell], self._codes[cell]
         if None in entry.sources:
             return True
-        if self.subject.values.get(cell, "") is not ERROR or (self._is_crowded(cell) and cell not in self.circles):
+        if self.subject.values.get(cell, "") is not ERROR:
+            return False
+        if self._is_crowded(cell) and self.subject.error_code(cell) == REF:  # blocked, and has its variables
             return False
         used = code.reads | (code.sets if "if " in entry.code or "for " in entry.code else set())
         if used & CALLING:
@@ -178,10 +180,10 @@ def run_limits(before, after, typed):
     edited = {cell for cell, entry in entries.items() if not set(typed).isdisjoint(entry.sources)}
     affected = edited | reached(readers, edited)
     limits = Counter(entries[cell].tag for cell in affected)
-    # A resize is a second edit for the formulas that refer to the spill. And which cell a name comes from can change
-    # with what a run did, which shows only afterwards.
+    # A resize is a second edit for the formulas that refer to the spill, or are linked to it. And which cell a name
+    # comes from can change with what a run did, which shows only afterwards.
     resized = {cell for cell in entries if before.areas[cell] != after.areas[cell]}
-    again = {cell for cell in entries if after.referred[cell] & resized} | before.circles | after.circles
+    again = {cell for cell in entries if after.needs[cell] & resized} | before.circles | after.circles
     again |= {cell for cell in entries if before.needs[cell] != after.needs[cell]}
     for cell in again | reached(readers, again):
         limits[entries[cell].tag] += len(entries)
