@@ -1,6 +1,7 @@
 // The job org.pyforcalc.Import. The office runs it, under its lock, on each spreadsheet that it has loaded.
 
 #include "files/excel_import/excel_import.hpp"
+#include "files/excel_import/source_file.hpp"
 #include "files/librepy.hpp"
 #include "files/survey.hpp"
 #include "office/component.hpp"
@@ -57,8 +58,13 @@ private:
     void take_in(const Document& document) const {
         // With or without Python: it may get some later, when its file is no longer the one that was loaded.
         contain([&] { Trust::get(context_).of(document.model())->note_loaded(); });
-        const bool is_imported = import_excel_python(context_, document);
-        const auto survey = Survey::of(context_, document);
+        // A remote file is worth fetching again only if its formulas show Python in Excel.
+        const bool is_remote = ExcelSource::is_remote(document);
+        auto survey = is_remote ? Survey::of(context_, document) : Survey{};
+        const bool is_imported = (!is_remote || !survey.excel_cells.empty()) && import_excel_python(context_, document);
+        if (!is_remote || is_imported) {
+            survey = Survey::of(context_, document);
+        }
         contain([&] { report_unconverted(context_, document, survey.excel_cells); });
         // Calls of the script's functions don't look like Python until they are completed.
         bool has_functions = false;

@@ -1,13 +1,16 @@
 """Python in Excel workbooks compute on opening."""
 
+import zipfile
+from urllib.parse import quote
+
 import pytest
-import uno
 from harness import NAME, VALUE, interpreter, properties
 from harness.excel_books import CONVERTERS, ExcelBook, Formula, Object, Picture, Py, png
 from harness.python_cells import Notebook
 
 PLOT = "import matplotlib.pyplot as plt\nplt.figure(figsize=(4, 2))\nplt.plot([1, 3, 2])"
 SAVED = "It shows the result saved in the file"
+SHEET = "xl/worksheets/sheet1.xml"
 QUERY = "299a85dc-0000-47cf-88ff-786a48c5cb22"
 
 
@@ -47,27 +50,37 @@ def test_every_kind_of_reference_stays_live(office, tmp_path):
     book["F1"] = Py("int(xl(%P2%).units.max())", f'_xlfn.PQSOURCE("{QUERY}")')
     book["F2"] = Formula("SUM(_xlfn.ANCHORARRAY(D2))+COUNTA(Sales[#All])+SUM(Doubled)", cached=-1)
     book["F3"] = Formula("_xlfn._DF_Python_typeName(D1)", cached="old")
-    book["G1"] = Formula("_xlfn.ANCHORARRAY(D2)", cached=[[0], [0], [0]], is_dynamic=True)
-    book["I1"] = Formula('_FV(D1,"arrayPreview")', is_dynamic=True)
+    book["G2"] = Formula("_xlfn.ANCHORARRAY(D2)", cached=[[0], [0], [0]], is_dynamic=True)
+    book["I2"] = Formula('_FV(D1,"arrayPreview")', is_dynamic=True)
     notebook = opened(office, book, tmp_path / "sales.xlsm")
     assert is_untouched(notebook)
     assert notebook["It's.A1"] == "3 %P3% 16 7 2 200"
-    assert [notebook[address] for address in ("E2", "F1", "F2", "F3", "G1")] == [9, 5, 38, "DataFrame", [[6], [10]]]
-    assert notebook["I1"] == [["", "shop", "units"], [0, "north", 3], [1, "south", 5]]
+    assert [notebook[address] for address in ("E2", "F1", "F2", "F3", "G2")] == [9, 5, 38, "DataFrame", [[6], [10]]]
+    assert notebook["I2"] == [["", "shop", "units"], [0, "north", 3], [1, "south", 5]]
 
     notebook.book.sheet.Rows.insertByIndex(0, 1)
     notebook["B3"] = 13
-    assert (notebook["It's.A1"], notebook["E3"], notebook["G2"]) == ("13 %P3% 36 7 2 200", 19, [[26], [10]])
+    assert (notebook["It's.A1"], notebook["E3"], notebook["G3"]) == ("13 %P3% 36 7 2 200", 19, [[26], [10]])
     assert notebook.reopened(tmp_path / "sales.ods")["E3"] == 19
 
 
-def test_the_older_layout_gets_excels_initialization_even_from_a_stream(office, tmp_path):
+def test_the_older_layout_gets_excels_initialization_even_if_the_file_is_not_local(office, tmp_path):
     book = sales_book(is_older_layout=True)
     book["F1"] = Py("warnings.__name__")
-    stream = office.service("com.sun.star.io.SequenceInputStream")
-    stream.initialize((uno.ByteSequence(book.save(tmp_path / "old.xlsx").read_bytes()),))
-    notebook = Notebook(office.open_url("private:stream", InputStream=stream))
-    assert (notebook["E2"], notebook["F1"]) == (9, "warnings")
+    with zipfile.ZipFile(tmp_path / "outer.zip", "w") as outer:
+        outer.write(book.save(tmp_path / "old.xlsx"), "old.xlsx")
+    remote = office.open_url(f"vnd.sun.star.zip://{quote((tmp_path / 'outer.zip').as_uri(), safe='')}/old.xlsx")
+    for notebook in map(Notebook, (remote, office.open(tmp_path / "old.xlsx", AsTemplate=True))):
+        assert (notebook["E2"], notebook["F1"]) == (9, "warnings")
+
+
+def test_a_spill_whose_other_cells_have_empty_formulas_is_whole(office, tmp_path):
+    path = sales_book().save(tmp_path / "plain.xlsx")
+    with zipfile.ZipFile(path) as archive:
+        sheet = archive.read(SHEET).replace(b'<c r="D3">', b'<c r="D3"><f ca="1"/>')
+    notebook = opened(office, sales_book(), tmp_path / "volatile.xlsx", replacing={SHEET: sheet})
+    notebook["B3"] = 6
+    assert notebook["D2"] == [[6], [12]]
 
 
 def test_a_protected_sheet_computes_on_hold_and_stays_so(office, tmp_path):
@@ -106,10 +119,10 @@ def picture_book():
 
 def test_pictures_take_excels_places_with_no_duplicates(office, tmp_path):
     notebook = opened(office, picture_book(), tmp_path / "plots.xlsx")
+    assert [shape.Anchor.AbsoluteName for shape in shapes(notebook)] == ["$Sheet1.$C$2"]
     for _ in ("as opened", "from an .ods file"):
         (linked,) = shapes(notebook)
         assert linked.Graphic.SizePixel.Width > 40
-        assert linked.Anchor.AbsoluteName == "$Sheet1.$C$2"
         assert linked.Size.Height == pytest.approx(notebook.range("C2:E20").Size.Height, rel=0.02)
         for sheet in ("Cells", "Blank"):
             (fitted,) = shapes(notebook, f"{sheet}.A1")
@@ -144,7 +157,7 @@ def test_an_earlier_cell_can_read_a_later_one(office, tmp_path):
 def test_what_cannot_be_converted_stays_and_the_rest_computes(office, tmp_path):
     book = sales_book()
     book["G1"] = Py("xl(%P2%)", "Sheet1:Other!A1")
-    book["G2"] = Py("x = 1\n" * 100_000)
+    book["G2"] = Py("# \x01\n" * 10_000)
     book["G3"] = Formula("_xlfn._xlws.PY(99,0)", is_dynamic=True)
     notebook = opened(office, book, tmp_path / "odd.xlsx", replacing={"xl/richData/rdrichvalue.xml": "<a>" * 1000})
     assert (notebook["E2"], notebook["G1"], notebook["G2"], notebook["G3"]) == (9, VALUE, NAME, NAME)

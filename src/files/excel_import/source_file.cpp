@@ -1,21 +1,26 @@
 #include "files/excel_import/source_file.hpp"
 
 #include "archive/bad_file.hpp"
-#include "office/scoped.hpp"
 #include "office/trust/source.hpp"
 
-#include <com/sun/star/frame/XModel.hpp>
 #include <com/sun/star/io/XTempFile.hpp>
+#include <com/sun/star/ucb/XSimpleFileAccess.hpp>
 
 namespace pyforcalc::calc {
 namespace {
 
-Reference<css::io::XTempFile> copy_of_stream(const Reference<XComponentContext>& context, const Document& document) {
-    const auto input = source_stream(document.model());
+// Unlike the model's own, this is there for a document that was made from a template.
+OUString loaded_url(const Document& document) {
+    OUString url;
+    load_argument(document.model(), "URL") >>= url;
+    return url;
+}
+
+// The office doesn't hand out the stream that it has read.
+Reference<css::io::XTempFile> fetch_again(const Reference<XComponentContext>& context, const OUString& url) {
     constexpr sal_Int32 chunk_size = 1 << 20;
-    const auto seekable = as<css::io::XSeekable>(input);
-    const AtExit restore([&, position = seekable->getPosition()] { seekable->seek(position); });
-    seekable->seek(0);
+    const auto input =
+        create<css::ucb::XSimpleFileAccess>(context, "com.sun.star.ucb.SimpleFileAccess")->openFileRead(url);
     auto copy = create<css::io::XTempFile>(context, "com.sun.star.io.TempFile");
     for (Sequence<sal_Int8> chunk; input->readBytes(chunk, chunk_size) > 0;) {
         copy->getOutputStream()->writeBytes(chunk);
@@ -26,6 +31,10 @@ Reference<css::io::XTempFile> copy_of_stream(const Reference<XComponentContext>&
 
 } // namespace
 
+bool ExcelSource::is_remote(const Document& document) {
+    return !local_path(loaded_url(document));
+}
+
 std::optional<ExcelSource> ExcelSource::of(const Reference<XComponentContext>& context, const Document& document) {
     OUString filter;
     load_argument(document.model(), "FilterName") >>= filter;
@@ -35,12 +44,12 @@ std::optional<ExcelSource> ExcelSource::of(const Reference<XComponentContext>& c
     if (filter.endsWith("Binary")) {
         throw archive::BadFile("it is an .xlsb file. In Excel, save it as .xlsx");
     }
-    if (const auto path = local_path(as<css::frame::XModel>(document.model())->getURL())) {
+    if (const auto path = local_path(loaded_url(document))) {
         return ExcelSource{.path = *path};
     }
     std::optional<ExcelSource> source;
     error_of([&] {
-        const auto copy = copy_of_stream(context, document);
+        const auto copy = fetch_again(context, loaded_url(document));
         if (const auto path = local_path(copy->getUri())) {
             source = {.path = *path, .copy = as<XInterface>(copy)};
         }

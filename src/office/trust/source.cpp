@@ -18,6 +18,14 @@
 namespace pyforcalc::calc {
 namespace {
 
+Reference<css::io::XInputStream> source_stream(const Reference<XInterface>& document) {
+    Reference<css::io::XInputStream> input;
+    Reference<css::io::XStream> stream;
+    load_argument(document, "InputStream") >>= input;
+    load_argument(document, "Stream") >>= stream;
+    return input.is() || !stream.is() ? input : stream->getInputStream();
+}
+
 std::string digest_of_stream(const Reference<css::io::XInputStream>& input) {
     const auto seekable = as<css::io::XSeekable>(input);
     const AtExit restore([&, position = seekable->getPosition()] { seekable->seek(position); });
@@ -50,14 +58,6 @@ bool is_reload_after_save(const Reference<XComponentContext>& context, const Ref
 }
 
 } // namespace
-
-Reference<css::io::XInputStream> source_stream(const Reference<XInterface>& document) {
-    Reference<css::io::XInputStream> input;
-    Reference<css::io::XStream> stream;
-    load_argument(document, "InputStream") >>= input;
-    load_argument(document, "Stream") >>= stream;
-    return input.is() || !stream.is() ? input : stream->getInputStream();
-}
 
 Any load_argument(const Reference<XInterface>& document, const OUString& name) {
     const auto arguments = as<css::frame::XModel>(document)->getArgs();

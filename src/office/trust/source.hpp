@@ -3,8 +3,6 @@
 #include "environment/trust_digest.hpp"
 #include "office/uno.hpp"
 
-#include <com/sun/star/io/XInputStream.hpp>
-
 // Which file a document came from. Everything here comes from the office's loader, never from the document's content.
 namespace pyforcalc::calc {
 
@@ -13,9 +11,6 @@ std::optional<std::filesystem::path> local_path(const OUString& url);
 
 // One of the arguments that the document was loaded with, or nothing.
 Any load_argument(const Reference<XInterface>& document, const OUString& name);
-
-// The stream among those arguments, or null.
-Reference<css::io::XInputStream> source_stream(const Reference<XInterface>& document);
 
 // The file at the document's location, as it is now. It works during loading too. Nothing for a document that is new,
 // embedded, remote or recovered, or is made from a stream or a template.

@@ -323,7 +323,7 @@ class _Package:
 
     def add_drawing(self, owner, sheet):
         def corner(name, row, column):
-            return f"<{name}><col>{column}</col><colOff>0</colOff><row>{row}</row><rowOff>0</rowOff></{name}>"
+            return f"<{name}><col>{column}</col><colOff>9525</colOff><row>{row}</row><rowOff>9525</rowOff></{name}>"
 
         part, anchors = f"xl/drawings/drawing{len(self.parts)}.xml", ""
         for number, (cells, source, image) in enumerate(sheet.linked, 2):
