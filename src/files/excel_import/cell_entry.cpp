@@ -92,7 +92,9 @@ private:
             wanted.is_array = loaded.block.last() != loaded.block.first || text.needs_array;
             wanted.text = restyled(wanted.text, text.calls.back(), wanted.is_array, false);
         }
-        if (wanted != loaded) {
+        // With a function that Calc lacks, entering it would only lose the value that Excel saved.
+        const bool can_compute = calls_python(wanted.text) || wanted.text.find(u"_xlfn.") == std::u16string::npos;
+        if (wanted != loaded && can_compute) {
             replace(loaded, wanted);
         }
         if (calls_python(wanted.text)) {

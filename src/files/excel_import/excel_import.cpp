@@ -45,7 +45,11 @@ public:
 private:
     void convert() {
         std::optional<QuietEdit> quiet(std::in_place, document_);
-        write_scripts(document_.model(), {.initialization = book_.code.initialization});
+        Scripts scripts;
+        // A file that we saved may have ours too. Excel's script is the later one, and damage to ours doesn't matter.
+        error_of([&] { scripts = read_scripts(document_.model()); });
+        scripts.initialization = book_.code.initialization;
+        write_scripts(document_.model(), scripts);
         set_follows_excel(document_.model(), true);
         const auto unprotected = unprotect_sheets();
         const bool is_manual = !document_.calculates_automatically();
