@@ -4,16 +4,16 @@
 #include "formula/python_cell.hpp"
 #include "office/audience.hpp"
 #include "office/cell_ranges.hpp"
-#include "office/inner_results.hpp"
 #include "office/listeners.hpp"
-#include "office/saved_file.hpp"
 #include "office/scoped.hpp"
 #include "office/strings.hpp"
 #include "office/to_calc.hpp"
 #include "office/trust/source.hpp"
 #include "platform/system.hpp"
 #include "workbook/form_call.hpp"
+#include "workbook/inner_results.hpp"
 #include "workbook/office.hpp"
+#include "workbook/saved_file.hpp"
 #include "workbook/settle_news.hpp"
 
 #include <com/sun/star/document/XDocumentEventBroadcaster.hpp>

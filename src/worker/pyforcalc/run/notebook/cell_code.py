@@ -52,7 +52,10 @@ class CellCode(Program):
                 )
             is_query = script.current.follows_excel and any(each.arg == "query" for each in call.keywords)
             if not (MARK.match(str(literal.value)) or (is_query and str(literal.value).startswith(QUERY))):
-                raise Refusal(f"xl({literal.value!r}): this workbook has no such cell, range, sheet, name or table")
+                raise Refusal(
+                    f"xl({literal.value!r}): this workbook has no such cell, range, sheet, name or table."
+                    " Cells of another sheet are written as in xl('Data!A:F')"
+                )
 
     def run_with(self, namespace: dict[str, object], arguments: object) -> object:
         """The cell's value. Its calls of `xl`, also those that a later cell makes, go to `arguments.xl`."""
