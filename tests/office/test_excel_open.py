@@ -50,14 +50,12 @@ def test_every_kind_of_reference_stays_live(office, tmp_path):
     book["F1"] = Py("int(xl(%P2%).units.max())", f'_xlfn.PQSOURCE("{QUERY}")')
     book["F2"] = Formula("SUM(_xlfn.ANCHORARRAY(D2))+COUNTA(Sales[#All])+SUM(Doubled)", cached=-1)
     book["F3"] = Formula("_xlfn._DF_Python_typeName(D1)", cached="old")
-    book["H1"] = Formula("_xlfn.UNHEARD(Sales[#All])", cached=12)
     book["G2"] = Formula("_xlfn.ANCHORARRAY(D2)", cached=[[0], [0], [0]], is_dynamic=True)
     book["I2"] = Formula('_FV(D1,"arrayPreview")', is_dynamic=True)
     notebook = opened(office, book, tmp_path / "sales.xlsm")
     assert is_untouched(notebook)
     assert notebook["It's.A1"] == "3 %P3% 16 7 2 200"
     assert [notebook[address] for address in ("E2", "F1", "F2", "F3", "G2")] == [9, 5, 38, "DataFrame", [[6], [10]]]
-    assert notebook["H1"] == 12
     assert notebook["I2"] == [["", "shop", "units"], [0, "north", 3], [1, "south", 5]]
 
     notebook.book.sheet.Rows.insertByIndex(0, 1)
@@ -160,9 +158,11 @@ def test_what_cannot_be_converted_stays_and_the_rest_computes(office, tmp_path):
     book = sales_book()
     book["G1"] = Py("xl(%P2%)", "Sheet1:Other!A1")
     book["G2"] = Py("# \x01\n" * 10_000)
+    book["H1"] = Formula("_xlfn.UNHEARD(Sales[#All])", cached=12)
     book["G3"] = Formula("_xlfn._xlws.PY(99,0)", is_dynamic=True)
     notebook = opened(office, book, tmp_path / "odd.xlsx", replacing={"xl/richData/rdrichvalue.xml": "<a>" * 1000})
     assert (notebook["E2"], notebook["G1"], notebook["G2"], notebook["G3"]) == (9, VALUE, NAME, NAME)
+    assert notebook["H1"] == 12
     assert 'xl(""Sheet1:Other!A1"")' in notebook.formula("G1")
     assert "_xlws.py(" in notebook.formula("G2")
 
