@@ -3,6 +3,7 @@
 #include "addin/batch.hpp"
 
 #include "files/batch_protocol.hpp"
+#include "files/copies/copy.hpp"
 #include "files/csv.hpp"
 #include "files/unattended.hpp"
 #include "inspect/inspect.hpp"
@@ -81,6 +82,11 @@ private:
         }
         if (action == "check") {
             return begin_check(*office_, *office_->workbook(model_), [] { return false; })();
+        }
+        if (action == "copy") {
+            const auto kind = request.at("kind") == "excel" ? CopyKind::for_excel : CopyKind::with_values;
+            return {{"notes", draft_copy(office_->context(), *office_->workbook(model_), kind,
+                                         local_path(text_at(request, "url")).value(), text_at(request, "base"))}};
         }
         if (action == "save") {
             store_unattended(office_->context(), model_,

@@ -27,6 +27,13 @@ Status run(const RunArguments& arguments, const platform::StopSignals& signals) 
     if (arguments.sheet && !output.is_csv()) {
         throw BadInput("--sheet is for .csv output; the other formats hold every sheet");
     }
+    const bool is_xlsx = boost::iends_with(arguments.output.native(), ".xlsx");
+    if (arguments.is_for_excel && !is_xlsx) {
+        throw BadInput("--for-excel is for .xlsx output");
+    }
+    if (arguments.has_values_only && !is_xlsx && !boost::iends_with(arguments.output.native(), ".ods")) {
+        throw BadInput("--values is for .ods and .xlsx output; the other formats hold only values anyway");
+    }
 
     Console console;
     OpenBook book({.book = arguments.book, .trust = arguments.trust}, console, signals, &output.draft_folder());
@@ -40,8 +47,15 @@ Status run(const RunArguments& arguments, const platform::StopSignals& signals) 
                     ? Json{{"do", "save_csv"}, {"sheet", sheet}}
                     : Json{{"do", "save"}, {"filter", output.filter()}, {"base", file_url(output.target())}};
     save["url"] = file_url(output.draft());
-    book.ask_about_file(save, "cannot write " + arguments.output.string());
+    if (arguments.is_for_excel || arguments.has_values_only) {
+        save["do"] = "copy";
+        save["kind"] = arguments.is_for_excel ? "excel" : "values";
+    }
+    const auto saved = book.ask_about_file(save, "cannot write " + arguments.output.string());
     output.publish();
+    for (const auto& note : saved.value("notes", Json::array())) {
+        console.print(note.get<std::string>() + "\n");
+    }
 
     if (output.is_csv() && !arguments.sheet && sheets.size() > 1) {
         console.say("a CSV file holds one sheet, so only " + sheets.front() + " was written. Left out: " +

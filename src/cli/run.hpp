@@ -14,6 +14,8 @@ struct RunArguments {
     std::filesystem::path output;
     std::optional<std::string> sheet;
     bool trust = false;
+    bool is_for_excel = false;
+    bool has_values_only = false;
 };
 
 Status run(const RunArguments& arguments, const platform::StopSignals& signals);
