@@ -16,6 +16,7 @@ const kernel::CodeNames* CodeReader::names_of(const std::u16string& code) {
     }
     const auto* failure = std::get_if<codec::Failure>(&reply);
     fault_ = failure != nullptr ? *failure : codec::Failure{.message = "Python could not read the code"};
+    parts_.saved.note_failure(*fault_);
     return nullptr;
 }
 

@@ -44,10 +44,13 @@ bool looks_like(const Shown& shown, const codec::Result& saved) {
 }
 
 // One for each call of the formula.
-CallResults results_for(const PyFormula& cell, const SavedFormula& saved) {
+CallResults results_for(const PyFormula& cell, const SavedFormula& saved, bool file_has_values) {
     auto results = saved.inner;
     results.resize(cell.text.calls.size());
-    if (is_whole_call(cell) && holds_a_value(saved.shown)) {
+    // An error is of no use to the cell itself, but without it the cells that are linked to this one would fail.
+    const bool keeps_error =
+        cell.text.is_python_cell() && file_has_values && codec::first_shown(saved.shown).type == codec::CellType::error;
+    if (is_whole_call(cell) && (keeps_error || holds_a_value(saved.shown))) {
         results.back() = saved.shown;
     }
     return results;
@@ -95,7 +98,7 @@ void Restorer::take_from_file() {
         return;
     }
     if (std::exchange(has_uncalled_cells_, false)) {
-        call_plain_formulas();
+        call_uncalled_cells();
     }
     // A cell that reads a failed one makes its real call only once that has its result.
     for (std::size_t number = 0; sweep(*file, number) && number < 2 * blocks.size() + 8; ++number) {
@@ -115,10 +118,12 @@ void Restorer::take_from_file() {
 }
 
 // Computing everything would also wipe the file's values of functions that this Calc lacks, so that is a last resort.
-void Restorer::call_plain_formulas() {
+void Restorer::call_uncalled_cells() {
     std::vector<PyCell*> uncalled;
     for (auto& cell : std::views::values(parts_.index.cells())) {
-        if (!cell.formula.is_array && !cell.text.calls.empty() && !cell.text.is_python_cell()) {
+        const auto code = cell.text.is_python_cell() ? cell.codes.back() : std::nullopt;
+        if (code ? parts_.runs.find(cell.position(), *code) == nullptr
+                 : !cell.formula.is_array && !cell.text.calls.empty()) {
             uncalled.push_back(&cell);
         }
     }
@@ -141,6 +146,8 @@ bool Restorer::sweep(const std::map<Position, SavedFormula>& file, std::size_t n
     if (number % 2 == 0 && number > 0) {
         std::ranges::reverse(cells);
     }
+    const bool file_has_values =
+        std::ranges::any_of(file, [](const auto& saved) { return holds_a_value(saved.second.shown); });
     bool has_kept = false;
     bool computes_everything = false;
     for (auto* cell : cells) {
@@ -148,7 +155,7 @@ bool Restorer::sweep(const std::map<Position, SavedFormula>& file, std::size_t n
         if (saved == file.end() || (is_whole_call(*cell) && parts_.sheets.shown(cell->position()).error == 0)) {
             continue;
         }
-        const auto results = results_for(*cell, saved->second);
+        const auto results = results_for(*cell, saved->second, file_has_values);
         if (std::ranges::none_of(results, [](const auto& result) { return result.has_value(); })) {
             continue;
         }

@@ -21,7 +21,7 @@ public:
 
 private:
     void take_from_file();
-    void call_plain_formulas();
+    void call_uncalled_cells();
     bool sweep(const std::map<Position, SavedFormula>& file, std::size_t number);
     std::optional<bool> keep_for_known_call(const PyCell& cell, const CallResults& results);
     bool offer_to(PyCell& cell, const CallResults& results);

@@ -38,6 +38,8 @@ public:
     bool keep(const Position& cell, CodeId code, kernel::CallKey key, codec::Result result);
     // Whether a call by an unknown cell would be answered as it should be for this one.
     [[nodiscard]] bool suits(const Position& cell, kernel::CallKey key) const;
+    // One that no call gave.
+    void note_failure(const codec::Failure& failure) { has_met_a_lack_ |= Lack::of(failure.message).has_value(); }
     [[nodiscard]] bool has_met_a_lack() const { return has_met_a_lack_; }
     void forget_lack() { has_met_a_lack_ = false; }
     [[nodiscard]] bool has_unchecked_codes() const { return !unchecked_.empty(); }

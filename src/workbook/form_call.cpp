@@ -67,8 +67,25 @@ std::optional<codec::Call> FormCall::build(std::u16string code, std::u16string f
     if (const auto error = error_of(add_all)) {
         call_.arguments.clear();
         call_.form = std::u16string(failing_form) + codec::utf16_of(*error);
+    } else if (saved_source_) {
+        fail_for_saved_source();
     }
     return waits_ ? std::nullopt : std::optional(std::move(call_));
+}
+
+// The arguments stay, since the cell's own saved result holds only while they are the same. Another cell's variables
+// count by their checksum: each run gives them a new handle.
+void FormCall::fail_for_saved_source() {
+    for (auto& argument : call_.arguments) {
+        const auto* id = std::get_if<codec::HandleId>(&argument);
+        if (const auto* held = id != nullptr ? session_.held_for(*id) : nullptr;
+            held != nullptr && !held->remarks.empty()) {
+            argument = codec::CalcRange{
+                .address = {}, .grid = codec::Grid::of_one(codec::Cell::of_text(codec::utf16_of(held->remarks)))};
+        }
+    }
+    call_.form = std::u16string(failing_form) +
+                 codec::utf16_of(engine::depends_on_saved_result + (", " + saved_source_.value()));
 }
 
 std::optional<codec::Call> FormCall::of_cell(const Any& code, bool is_object, std::span<const Any> arguments) {
@@ -137,7 +154,9 @@ void FormCall::add_link(const Place& place) {
         return;
     }
     if (variables.state == State::saved) {
-        throw kernel::Refusal(engine::depends_on_saved_result + (", " + next_mark()));
+        saved_source_ = saved_source_.value_or(next_mark());
+        add(u"link", codec::CalcRange{.address = {}, .grid = codec::Grid::of_one({})});
+        return;
     }
     waits_ |= variables.state == State::waiting;
     is_circular_ |= variables.state == State::circular;

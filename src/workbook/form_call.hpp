@@ -29,6 +29,7 @@ public:
 
 private:
     std::optional<codec::Call> build(std::u16string code, std::u16string form, const std::function<void()>& add_all);
+    void fail_for_saved_source();
     void add_argument(const Any& argument);
     void add(std::u16string_view role, codec::Argument argument);
     void add_cells(std::u16string_view role, codec::Grid grid);
@@ -45,6 +46,7 @@ private:
     engine::Engine* engine_;
     codec::Call call_;
     std::uint64_t cells_ = 0;
+    std::optional<std::string> saved_source_; // the mark of a linked cell that only has its saved result
     bool waits_ = false;
     bool has_links_ = false;
     bool is_circular_ = false;

@@ -1,16 +1,19 @@
 #include "workbook/saved_file.hpp"
 
 #include "archive/saved_cells.hpp"
+#include "office/configuration.hpp"
 #include "office/from_calc.hpp"
 #include "office/trust/source.hpp"
 #include "workbook/inner_results.hpp"
 
+#include <com/sun/star/container/XNameAccess.hpp>
 #include <com/sun/star/document/XStorageBasedDocument.hpp>
 #include <com/sun/star/document/XUndoManagerSupplier.hpp>
 #include <com/sun/star/embed/XStorage.hpp>
 #include <com/sun/star/frame/XModel.hpp>
 #include <com/sun/star/io/XStream.hpp>
 #include <com/sun/star/ucb/XSimpleFileAccess.hpp>
+#include <com/sun/star/util/XModifiable.hpp>
 
 namespace pyforcalc::calc {
 namespace {
@@ -20,9 +23,12 @@ OUString url_of(const Document& document) {
 }
 
 // The flag for a modified document is no sign: calculating sets it too.
-bool has_been_edited(const Document& document) {
+bool may_have_been_edited(const Reference<XComponentContext>& context, const Document& document) {
     const auto undo = as<css::document::XUndoManagerSupplier>(document.model())->getUndoManager();
-    return undo->isUndoPossible() != 0 || undo->isRedoPossible() != 0;
+    const auto settings = as<css::container::XNameAccess>(open_settings(context, "/org.openoffice.Office.Common/Undo"));
+    const bool leaves_no_steps = settings->getByName("Steps") == Any(sal_Int32{0});
+    return undo->isUndoPossible() != 0 || undo->isRedoPossible() != 0 ||
+           (leaves_no_steps && as<css::util::XModifiable>(document.model())->isModified() != 0);
 }
 
 archive::SavedGrids saved_in_stream(const Reference<css::io::XInputStream>& stream, const Document& document,
@@ -69,7 +75,7 @@ std::optional<std::filesystem::file_time_type> file_time_of(const Document& docu
 std::optional<std::map<Position, engine::SavedFormula>>
 saved_formulas_in(const Reference<XComponentContext>& context, const Document& document,
                   std::optional<std::filesystem::file_time_type> time_at_load, const std::vector<Block>& blocks) {
-    auto grids = has_been_edited(document) || file_time_of(document) != time_at_load
+    auto grids = may_have_been_edited(context, document) || file_time_of(document) != time_at_load
                      ? std::nullopt
                      : saved_grids_in(context, document, blocks);
     if (!grids) {

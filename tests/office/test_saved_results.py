@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from harness import VALUE, CellError, interpreter, properties, py
+from harness import NUM, VALUE, CellError, interpreter, properties, py
 from harness.python_cells import SALES, Notebook, cell
 from harness.spills import dispatch, type_in
 
@@ -108,6 +108,35 @@ def test_a_change_of_inputs_or_code_fails_as_usual(office, report, tmp_path):
 
     report.set_script(SCRIPT + " + 1")
     assert report["D1"] == 0
+
+
+@pytest.mark.parametrize("suffix", [".ods", ".xlsx"])
+@pytest.mark.parametrize("python", ["bare", "/nowhere/python"])
+def test_a_linked_cell_fails_when_any_of_its_inputs_changes(office, tmp_path, suffix, python):
+    notebook = Notebook(office.open())
+    notebook["A1"] = [[2], [3]]
+    codes = ["k = 5; np.nan", "z = xl('A2')", "k * xl('A1')", "k * z"]
+    notebook["B1"] = [[cell(code)] for code in codes]
+    expected = [NUM, 3, 10, 15]
+    assert [notebook[f"B{row}"] for row in (1, 2, 3, 4)] == expected
+    notebook = sent(office, notebook, tmp_path / f"book{suffix}", python)
+    assert saved_cells(notebook) >= {"Sheet1.B3", "Sheet1.B4"}
+    notebook.document.calculateAll()
+    assert [notebook[f"B{row}"] for row in (1, 2, 3, 4)] == expected
+    notebook["A1"] = 100
+    assert (notebook["B3"], notebook["B4"]) == (VALUE, 15)
+    notebook["A2"] = 100
+    assert notebook["B4"] == VALUE
+
+
+def test_an_edit_is_noticed_without_undo(office, tmp_path):
+    notebook = Notebook(office.open())
+    notebook["A1"] = [[4, FORMULAS["B1"]]]
+    assert notebook["B1"] == 2
+    office.set("/org.openoffice.Office.Common/Undo/Steps", 0)
+    notebook = sent(office, notebook, tmp_path / "book.xlsx")
+    notebook["A1"] = 100
+    assert notebook["B1"] == VALUE
 
 
 def test_results_follow_their_cells_and_give_way_to_fresh_ones(office, report, tmp_path):
