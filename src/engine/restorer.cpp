@@ -29,8 +29,7 @@ bool holds_a_value(const codec::Result& result) {
            std::ranges::any_of(std::views::iota(std::size_t{0}, std::size_t{grid->shape().cells()}),
                                [&](std::size_t index) {
                                    const auto type = grid->at(index).type;
-                                   return type != codec::CellType::error &&
-                                          (type != codec::CellType::blank || grid->shape().cells() == 1);
+                                   return type != codec::CellType::error && type != codec::CellType::blank;
                                });
 }
 
@@ -47,10 +46,11 @@ bool looks_like(const Shown& shown, const codec::Result& saved) {
 CallResults results_for(const PyFormula& cell, const SavedFormula& saved, bool file_has_values) {
     auto results = saved.inner;
     results.resize(cell.text.calls.size());
-    // An error is of no use to the cell itself, but without it the cells that are linked to this one would fail.
-    const bool keeps_error =
-        cell.text.is_python_cell() && file_has_values && codec::first_shown(saved.shown).type == codec::CellType::error;
-    if (is_whole_call(cell) && (keeps_error || holds_a_value(saved.shown))) {
+    // A blank is a result, unless the file holds none at all. An error is of no use to the cell itself, but without it
+    // the cells that are linked to this one would fail.
+    const bool is_error = codec::first_shown(saved.shown).type == codec::CellType::error;
+    if (is_whole_call(cell) &&
+        (holds_a_value(saved.shown) || (file_has_values && (!is_error || cell.text.is_python_cell())))) {
         results.back() = saved.shown;
     }
     return results;

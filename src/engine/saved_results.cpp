@@ -102,6 +102,16 @@ void SavedResults::forget(const Position& cell) {
     std::erase_if(calls_, [](const auto& call) { return call.second.kept.empty(); });
 }
 
+void SavedResults::forget_picture(const Position& cell) {
+    const auto has_image = [&](const Kept& each) {
+        return std::holds_alternative<codec::Image>(each.outcome->result) && is_at(each, cell);
+    };
+    if (std::ranges::none_of(std::views::values(calls_),
+                             [&](const OfCall& call) { return std::ranges::any_of(call.kept, has_image); })) {
+        forget(cell);
+    }
+}
+
 void SavedResults::note_none_shown() {
     for (auto& call : std::views::values(calls_)) {
         std::ranges::for_each(call.kept, [](Kept& each) { each.is_shown = false; });

@@ -45,6 +45,8 @@ public:
     [[nodiscard]] bool has_unchecked_codes() const { return !unchecked_.empty(); }
     std::set<CodeId> take_unchecked_codes() { return std::exchange(unchecked_, {}); }
     void forget(const Position& cell);
+    // The cell's picture is taken off the sheet. Its saved result goes too, unless that holds the image.
+    void forget_picture(const Position& cell);
     // Before everything is computed again by a new worker.
     void note_none_shown();
 

@@ -482,7 +482,7 @@ void Settler::update_pictures() {
         cell.has_picture = face_of(shown) == picture_face() || shown.error != 0;
         if (face_of(shown) != picture_face() && !(shown.error != 0 && parts_.background.is_busy())) {
             cell.picture.reset();
-            parts_.saved.forget(owner); // its picture goes now
+            parts_.saved.forget_picture(owner);
             parts_.sheets.apply(PlacePicture{.cell = owner, .outcome = nullptr});
         }
     }

@@ -169,6 +169,8 @@ void Workbook::adopt_saved_results(std::map<Position, codec::Result> known) {
                         (filter.indexOf("Excel") >= 0 || filter.indexOf("Office Open XML") >= 0) &&
                             !office_.is_python_paused());
     settle_unless_slow();
+    // The window's bars hear only of the steps that the timer starts.
+    settle_soon();
 }
 
 void Workbook::reset() {

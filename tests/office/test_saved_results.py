@@ -1,11 +1,13 @@
 """A cell that this machine can't compute keeps the result in the file, while its code and inputs are the same."""
 
+import zipfile
 from pathlib import Path
 
 import pytest
 from harness import NUM, VALUE, CellError, interpreter, properties, py
 from harness.python_cells import SALES, Notebook, cell
 from harness.spills import dispatch, type_in
+from PIL import Image
 
 SAVED = "It shows the result saved in the file"
 SCRIPT = "@pyforcalc.function\ndef root(x: float):\n    import numpy\n    return float(numpy.sqrt(x))"
@@ -104,6 +106,10 @@ def test_a_change_of_inputs_or_code_fails_as_usual(office, report, tmp_path):
     assert (report["Report.A1"], report["Report.F1"], report["Report.H1"]) == (VALUE, VALUE, VALUE)
     assert report["Report.A2"] == [[VALUE] * 4] * 5
     assert pictures(report) == [False]
+    report.document.storeToURL((tmp_path / "failed.xlsx").as_uri(), properties(FilterName="Calc MS Excel 2007 XML"))
+    with zipfile.ZipFile(tmp_path / "failed.xlsx") as saved:
+        images = [Image.open(saved.open(name)).size for name in saved.namelist() if name.endswith(".png")]
+    assert images == [(1, 1)]
     assert not [address for address in saved_cells(report) if address.startswith("Report")]
 
     report.set_script(SCRIPT + " + 1")
@@ -193,3 +199,9 @@ def test_version_1_of_the_results_inside_formulas(office):
     notebook = Notebook(office.open(Path(__file__).with_name("inner_results_1.fods")))
     # The last formula's inner result doesn't add up to what the file shows for it.
     assert [notebook[f"A{row}"] for row in (1, 2, 3)] == [5, "a_x0041_", VALUE]
+
+
+def test_a_file_without_results_has_none_to_keep(office):
+    office.set("Python/Interpreter", interpreter("bare"))
+    notebook = Notebook(office.open(Path(__file__).parents[2] / "examples/sales.fods"))
+    assert notebook.book.failures() and not saved_cells(notebook)

@@ -1,6 +1,6 @@
 """The bar that says what differs from Excel."""
 
-from harness import wait_until
+from harness import interpreter, wait_until
 from harness.excel_books import ExcelBook, Py
 
 BAR = "org.pyforcalc.excel"
@@ -20,3 +20,12 @@ def test_the_bar_lists_what_differs_once_slow_cells_have_finished(window, screen
     window.await_title("Python for Calc")
     screen.save_picture("excel-bar")
     screen.press("Return")
+
+
+def test_saved_results_get_their_bar_on_opening(office, window, tmp_path):
+    book = ExcelBook()
+    book["A1"] = Py("np.add(1, 2)", cached=3)
+    office.set("Python/Interpreter", interpreter("bare"))
+    window.open_as_the_user(book.save(tmp_path / "from excel.xlsx"))
+    wait_until(lambda: window.controller.hasInfobar("org.pyforcalc.2numpy.saved"), "the bar")
+    window.await_values("A1", [[3]])

@@ -67,12 +67,18 @@ public:
     explicit Infobars(const View& view)
         : view_(view), bars_(as<css::frame::XInfobarProvider>(view.frame->getController())),
           survey_(view.context, view.document(), [this] { show_only(present_causes()); }),
+          next_look_(view.context, [this] { note_settled(); }),
           settling_(calc::follow_settling(view.document().model(), [this] { note_settled(); })) {}
 
 private:
     // The sheets are read only while some code is suspected.
     void note_settled() {
         if (as<css::awt::XWindow2>(view_.frame->getContainerWindow())->isVisible() == 0) {
+            // It may be about to appear, and no other step may follow.
+            if (looks_left_ > 0) {
+                --looks_left_;
+                next_look_.set(std::chrono::milliseconds(250));
+            }
             return;
         }
         const auto workbook = view_.workbook();
@@ -164,6 +170,8 @@ private:
     View view_;
     Reference<css::frame::XInfobarProvider> bars_;
     CellSurvey survey_;
+    calc::Alarm next_look_;
+    int looks_left_ = 20;
     std::shared_ptr<void> settling_;
     engine::Serial seen_ = 0;
     std::map<engine::CodeId, Cause> suspects_;
