@@ -217,6 +217,13 @@ bool tell_absent_user(const Reference<XInterface>& handler, const std::vector<st
     return user != nullptr;
 }
 
+bool warn_absent_user(const std::string& warning) {
+    if (AbsentUser::storing != nullptr) {
+        AbsentUser::storing->warnings.push_back(warning);
+    }
+    return AbsentUser::storing != nullptr;
+}
+
 bool is_unattended(const Reference<XInterface>& document) {
     return as<css::frame::XStorable>(document)->isReadonly() != 0 &&
            as<css::beans::XPropertySet>(document)->getPropertyValue("IsChangeReadOnlyEnabled") == Any(true);

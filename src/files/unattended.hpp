@@ -31,6 +31,8 @@ void store_unattended(const Reference<XComponentContext>& context, const Referen
 bool stores_for_rewriting(const Reference<XInterface>& handler);
 bool tell_absent_user(const Reference<XInterface>& handler, const std::vector<std::string>& warnings,
                       const std::optional<std::string>& error);
+// For those who don't get to see a save's handler. False unless this thread is in an unattended save.
+bool warn_absent_user(const std::string& warning);
 
 // File > Save, even if another program has changed the file.
 void store_in_place(const Reference<XComponentContext>& context, const Reference<XInterface>& document,

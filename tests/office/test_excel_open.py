@@ -148,10 +148,30 @@ def test_saved_results_stay_until_an_input_changes(office, tmp_path, python):
     assert (notebook["E1"], notebook["D2"]) == (VALUE, [[VALUE], [VALUE]])
 
 
-def test_an_earlier_cell_can_read_a_later_one(office, tmp_path):
+@pytest.mark.parametrize("has_python", [True, False])
+def test_an_earlier_cell_can_read_a_later_one(office, tmp_path, has_python):
     book = ExcelBook()
-    book["A1"] = [[Py("xl(%P2%) + 1", "B1"), Formula("C1*2"), Py("20")]]
-    assert opened(office, book, tmp_path / "ahead.xlsx")["A1"] == 41
+    book["A1"] = [[Py("xl(%P2%) + 1", "B1", cached=41), Formula("SUM(C1:C9)*2", cached=40)]]
+    book["C1"] = [[Py("xl(%P2%)", "D1", cached=20), Py("20", cached=20)]]
+    book["A2"] = Py("int(xl(%P2%)[0].sum())", "Later[]", cached=7)
+    book["F3"] = [["n"], [Py("7", cached=7)], [0]]
+    book.add_table("Later", "F3:F5")
+    if not has_python:
+        office.set("Python/Interpreter", str(tmp_path / "no-python"))
+    notebook = opened(office, book, tmp_path / "ahead.xlsx")
+    assert [notebook[address] for address in ("A1", "B1", "C1", "D1", "A2", "F4")] == [41, 40, 20, 20, 7, 7]
+
+
+def test_a_drawn_cell_stays_an_object_if_a_formula_refers_to_it(office, tmp_path):
+    book = ExcelBook()
+    for column in "ABC":
+        book[f"{column}1"] = Py(PLOT, is_object=True, cached=Object("PngImageFile", png()))
+        book.link_picture(f"{column}5:{column}9", f"Sheet1!{column}1", png())
+    book["A2"] = Py("type(xl(%P2%)).__name__", "A1")
+    book["Other!A2"] = Formula("Sheet1!B1")
+    notebook = opened(office, book, tmp_path / "drawn.xlsx")
+    assert (notebook["A2"], notebook["Other.A2"][:12]) == ("PngImageFile", "PngImageFile")
+    assert [shape.Graphic.SizePixel.Width == 40 for shape in shapes(notebook)] == [True, True, False]
 
 
 def test_what_cannot_be_converted_stays_and_the_rest_computes(office, tmp_path):

@@ -1,5 +1,7 @@
 """A workbook that came from Excel goes back in Excel's format, however it is saved."""
 
+import zipfile
+
 import pytest
 from harness import properties
 from harness.book import FILTERS
@@ -12,6 +14,7 @@ QUERY = "299a85dc-0000-47cf-88ff-786a48c5cb22"
 LONG = "# a_x0041_ <&> \x0c xl('A1')\n" + "total = 1\n" * 150 + "f'{xl(%P2%)}'"
 # The office's own exception for a failed save.
 REFUSED = "SfxBaseModel"
+LACKS_CODE = "The saved file lacks Python code"
 
 
 def small_book():
@@ -60,7 +63,7 @@ def test_cells_edits_and_pictures_go_back_and_come_again(office, tmp_path):
     for address, original in kept.items():
         code = original.code.replace("_x0041_", "_x005F_x0041_").replace("\x0c", "_x000C_")
         assert saved.python(address) == (code, ",".join([str(int(original.is_object)), *original.arguments]))
-    assert saved.python("D8") == ("len(xl(%P2%, headers=True))", "0,Sales[#All]")
+    assert saved.python("D8") == ("len(xl(%P2%, headers=True))", "0,Sales[[#Headers],[#Data]]")
     assert saved.python("F5") == ("xl(%P2%) > 3", "0,B2")
     assert [saved.formula(f"F{row}") for row in (1, 2, 3)] == [
         book.sheets["Sheet1"].cells[row, 5].text for row in range(3)
@@ -89,6 +92,31 @@ def test_cells_edits_and_pictures_go_back_and_come_again(office, tmp_path):
     assert [again[address] for address in ("D5", "D6", "D8", "F1", "F6")] == [1007, "7", 2, 1000, 12]
     assert len(again.book.sheet.DrawPage) == 2
     assert [failure.Address for failure in again.book.failures()] == ["Sheet1.D7"]
+
+
+def test_saving_changes_no_result_and_no_dynamic_array(office, tmp_path):
+    book = ExcelBook()
+    book["A1"] = [["shop", "units"], ["north", 3], ["south", 5], ["Total", 8]]
+    book.add_table("Sales", "A1:B4", query=QUERY)
+    book.queries[QUERY] = "All sales"
+    book["D2"] = Py("max(0, int(xl(%P2%).units.sum()))", f'_xlfn.PQSOURCE("{QUERY}")', cached=8)
+    book["E1"] = Formula("_xlfn._xlws.SORT(B2:B3)", cached=[[3], [5]], is_dynamic=True)
+    book["F1"] = Formula("B2:B3*2", cached=[[6], [10]], is_dynamic=True)
+    book["G1"] = Py("int(xl(%P2%)[0].sum())", "_xlfn.ANCHORARRAY(F1)", cached=16)
+    part = "xl/tables/table1.xml"
+    with zipfile.ZipFile(book.save(tmp_path / "plain.xlsx")) as archive:
+        table = archive.read(part).replace(b'totalsRowShown="0"', b'totalsRowCount="1"')
+    path = book.save(tmp_path / "book.xlsx", {part: table})
+    notebook = Notebook(office.open(path))
+    notebook["D1"] = '=PY("max = 10; max")'
+    assert [notebook[address] for address in ("D1", "D2", "G1")] == [10, 8, 16]
+    notebook.document.store()
+    assert "Sheet1.D1: only Python for Calc can compute it" in office.take_new_log()
+    assert [ExcelFile(path).cell(address).get("cm") for address in ("E1", "F1")] == ["1", "1"]
+    notebook.book.close()
+    again = Notebook(office.open(path))
+    assert [again[address] for address in ("D1", "D2", "G1")] == [10, 8, 16]
+    assert again.book.failures() == []
 
 
 def test_every_way_of_saving_and_no_other_workbook(office, book, tmp_path):
@@ -139,22 +167,50 @@ def test_code_that_would_crash_calcs_filter_is_refused(office, tmp_path):
     assert "Sheet1.A2 is too long" in office.take_new_log()
 
 
-def test_code_that_could_not_be_read_is_not_saved_over(office, tmp_path):
+def test_code_that_could_not_be_converted_goes_back(office, tmp_path):
     book = small_book()
-    book["A2"] = Py("# " + "a\x0c" * 5000 + "\n1", cached=1)  # more pieces than a formula can have
-    for name, replacing in {"long.xlsx": {}, "damaged.xlsx": {"xl/python.xml": "<python"}}.items():
-        path = book.save(tmp_path / name, replacing)
-        before = path.read_bytes()
-        notebook = Notebook(office.open(path))
-        notebook["A1"] = 30
-        with pytest.raises(Exception, match=REFUSED):
-            notebook.document.store()
-        assert "Save under another name" in office.take_new_log()
-        options = properties(FilterName=FILTERS[".xlsx"])
-        notebook.document.storeAsURL((tmp_path / f"other {name}").as_uri(), options)
+    book["H1"] = [["n"], [3]]
+    book.add_table("Sales", "H1:H2")
+    kept = {
+        # It has more pieces than a formula can have.
+        "C1": Py("# _x é " + "a\x0c" * 5000 + "\nxl(%P2%)", "$A$1", is_object=True, cached=20),
+        "D1": Py("[111, 222]", cached=[[111], [222]]),
+        "E1": Py(
+            "[xl(%P2%), xl(%P3%), xl(%P4%)]", "_xlfn.ANCHORARRAY(D1)", "Sales[#All]", "Sales[]", cached=[[1], [2]]
+        ),
+    }
+    for address, content in kept.items():
+        book[address] = content
+    book.protect(password_hash="CC1A")
+    path = book.save(tmp_path / "book.xlsx")
+    notebook = Notebook(office.open(path))
+    notebook.document.store()
+    notebook.reopened(tmp_path / "between.ods").book.save_as(tmp_path / "copy.xlsx")
+    for saved in map(ExcelFile, (path, tmp_path / "copy.xlsx")):
+        for address, original in kept.items():
+            arguments = ",".join([str(int(original.is_object)), *original.arguments])
+            assert saved.python(address) == (original.code.replace("\x0c", "_x000C_"), arguments)
+        assert saved.cell("D1").find("{*}f").get("ref") == "D1:D2"
+        assert "PyForCalc.Unconverted" not in saved.text
+    assert "lacks" not in office.take_new_log()
+
+
+def test_code_that_could_not_be_read_is_not_saved_over_and_each_save_says_so(office, tmp_path):
+    path = small_book().save(tmp_path / "damaged.xlsx", {"xl/python.xml": "<python"})
+    before = path.read_bytes()
+    notebook = Notebook(office.open(path))
+    notebook["A1"] = 30
+    with pytest.raises(Exception, match=REFUSED):
         notebook.document.store()
-        with pytest.raises(Exception, match=REFUSED):
-            notebook.document.storeAsURL(path.as_uri(), options)
-        assert path.read_bytes() == before
-    # It must not run the code of the cell that now has its number.
-    assert ExcelFile(tmp_path / "other long.xlsx").python("A2")[0].startswith("raise RuntimeError(")
+    assert "Save under another name" in office.take_new_log()
+    options = properties(FilterName=FILTERS[".xlsx"])
+    notebook.document.storeAsURL((tmp_path / "other.xlsx").as_uri(), options)
+    assert LACKS_CODE in office.take_new_log()
+    with pytest.raises(Exception, match=REFUSED):
+        notebook.document.storeAsURL(path.as_uri(), options)
+    assert path.read_bytes() == before
+    assert LACKS_CODE not in office.take_new_log()
+    notebook = notebook.reopened(tmp_path / "other.ods")
+    assert LACKS_CODE in office.take_new_log()
+    notebook.document.store()
+    assert LACKS_CODE in office.take_new_log()

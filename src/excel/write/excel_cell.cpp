@@ -75,18 +75,36 @@ Words words_bound_by(std::u16string_view code) {
     return bound;
 }
 
+// With those that it imports, unless that is a module under its own name.
+Words words_brought_by(std::u16string_view code) {
+    auto words = words_bound_by(code);
+    std::u16string_view before;
+    bool is_from_module = false;
+    for (const auto& token : python_tokens(code)) {
+        if (token.kind == PythonToken::Kind::word &&
+            (before == u"as" || (is_from_module && (before == u"import" || before == u",")))) {
+            words.emplace(token.text);
+        }
+        is_from_module |= token.text == u"from";
+        before = token.text;
+    }
+    return words;
+}
+
 std::variant<PythonCell, Obstacle> checked_plain_code(std::u16string code, const Facts& facts,
-                                                      const Words& shared_words) {
+                                                      const Words& shared_words, const Words& read_words) {
     if (facts.shares_namespace) {
         return "it runs in the shared namespace, in an order that Excel doesn't keep";
     }
     const auto of_script = words_bound_by(facts.script);
     const auto bound = words_bound_by(code);
+    const auto brought = words_brought_by(code);
     for (const auto& word : words_in(code)) {
         if (word == u"result" || word == u"ranges") {
             return "it uses " + codec::utf8_of(word) + ", which Excel's Python cells don't have";
         }
-        if (shared_words.contains(word) || (bound.contains(word) && of_script.contains(word))) {
+        if (shared_words.contains(word) || (bound.contains(word) && of_script.contains(word)) ||
+            (brought.contains(word) && read_words.contains(word))) {
             return "in Excel it would share the name " + codec::utf8_of(word) + " with other code";
         }
     }
@@ -195,10 +213,14 @@ private:
         const auto& [reference, tail] = *marked;
         const auto address = formula::address_in(reference);
         if (formula::is_whole_table(formula::detail_in(reference)) && !address.starts_with(u'#')) {
+            const std::u16string table(address.substr(0, address.find(u'[')));
+            // A totals row is the table's own, and no row of the query.
+            if (call.argument(u"query", never_positional) != nullptr) {
+                return table + with_header_row({});
+            }
             const auto* headers = call.argument(u"headers", 0);
             const bool needs_labels = !around_.follows_excel && headers != nullptr && headers->value == u"True";
-            return std::u16string(address.substr(0, address.find(u'['))) +
-                   (needs_labels ? with_header_row(tail) : std::u16string(tail.empty() ? u"[]" : tail));
+            return table + (needs_labels ? with_header_row(tail) : std::u16string(tail.empty() ? u"[]" : tail));
         }
         return tail == formula::whole_spill ? around_.whole_spill(address) : closed(address);
     }
@@ -239,7 +261,7 @@ private:
 } // namespace
 
 std::variant<PythonCell, Obstacle> python_cell_in(std::u16string_view text, const Facts& facts,
-                                                  const Words& shared_words) {
+                                                  const Words& shared_words, const Words& read_words) {
     const auto plain = with_plain_unichar(text);
     const auto parsed = formula::FormulaText::parse(plain);
     if (parsed.is_python_cell()) {
@@ -265,7 +287,7 @@ std::variant<PythonCell, Obstacle> python_cell_in(std::u16string_view text, cons
     if (!code || formula::arguments_of(plain, *call).size() > 1) {
         return code ? "Excel's PY takes no arguments" : "its code is not plain text";
     }
-    return checked_plain_code(std::move(*code), facts, shared_words);
+    return checked_plain_code(std::move(*code), facts, shared_words, read_words);
 }
 
 Words names_taken_by(std::u16string_view text) {
@@ -277,6 +299,20 @@ Words names_taken_by(std::u16string_view text) {
         names.merge(words_in(link.names));
     }
     return names;
+}
+
+Words words_read_by(std::u16string_view text) {
+    const auto plain = with_plain_unichar(text);
+    const auto parsed = formula::FormulaText::parse(plain);
+    if (parsed.python_cell() != nullptr) {
+        return words_in(PythonCell::of(plain, *parsed.python_cell()).value_or(PythonCell{}).code);
+    }
+    const auto code = parsed.is_one_call ? formula::literal_of(parsed.calls.back().code_argument).value_or(u"") : u"";
+    auto words = words_in(code);
+    for (const auto& word : words_brought_by(code)) {
+        words.erase(word);
+    }
+    return words;
 }
 
 ExcelCell excel_cell_for(const PythonCell& cell, const Surroundings& surroundings) {

@@ -15,12 +15,14 @@ namespace pyforcalc::excel::write {
 using Obstacle = std::string;
 
 // Takes a formula with its `=`. A PY that has only its code counts as a Python cell, unless it would mean something
-// else among the cells that share `shared_words`.
+// else among the cells that share `shared_words`, or would bind one of the `read_words` of other code.
 std::variant<formula::PythonCell, Obstacle> python_cell_in(std::u16string_view text, const Facts& facts,
-                                                           const Words& shared_words);
+                                                           const Words& shared_words, const Words& read_words = {});
 
 // The names that a cell takes from other cells.
 Words names_taken_by(std::u16string_view text);
+// The words of a formula's code that another cell could give a new meaning in Excel.
+Words words_read_by(std::u16string_view text);
 
 struct ExcelCell {
     std::u16string script; // with %P2% for the first of the arguments

@@ -4,6 +4,7 @@
 #include "formula/python_cell.hpp"
 
 #include <algorithm>
+#include <array>
 
 namespace pyforcalc::excel::write {
 namespace {
@@ -84,6 +85,20 @@ std::optional<OrdinaryFormula> as_ordinary(std::u16string_view formula, const Re
         text.replace(call.begin, call.end - call.begin, *replacement);
     }
     return formula::calls_python(text) ? std::nullopt : std::optional(ordinary);
+}
+
+bool calls_dynamic_function(std::u16string_view formula) {
+    static constexpr std::array functions{
+        u"ANCHORARRAY", u"BYCOL",     u"BYROW",     u"CHOOSECOLS",   u"CHOOSEROWS", u"DROP",      u"EXPAND",
+        u"FILTER",      u"GROUPBY",   u"HSTACK",    u"LAMBDA",       u"LET",        u"MAKEARRAY", u"MAP",
+        u"PIVOTBY",     u"RANDARRAY", u"REDUCE",    u"REGEXEXTRACT", u"SCAN",       u"SEQUENCE",  u"SORT",
+        u"SORTBY",      u"TAKE",      u"TEXTSPLIT", u"TOCOL",        u"TOROW",      u"TRIMRANGE", u"UNIQUE",
+        u"VSTACK",      u"WRAPCOLS",  u"WRAPROWS",  u"XLOOKUP",      u"XMATCH"};
+    return std::ranges::any_of(formula::tokens_of(formula), [](const formula::Token& token) {
+        const auto name = token.text.substr(token.text.rfind(u'.') + 1);
+        return token.kind == TokenKind::function && formula::starts_with_name(token.text, u"_xlfn.") &&
+               std::ranges::any_of(functions, [&](const char16_t* each) { return formula::is_same_name(name, each); });
+    });
 }
 
 bool PythonNames::are_used_by(std::u16string_view formula) const {

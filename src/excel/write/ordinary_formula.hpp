@@ -30,6 +30,9 @@ struct OrdinaryFormula {
 // Nothing if a call of ours would be left.
 std::optional<OrdinaryFormula> as_ordinary(std::u16string_view formula, const Replacements& replacements);
 
+// Whether it calls a function that came with Excel's dynamic arrays, such as SORT.
+bool calls_dynamic_function(std::u16string_view formula);
+
 // The named expressions that can't do without Python, themselves or through others.
 class PythonNames {
 public:

@@ -8,6 +8,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <map>
 
 namespace pyforcalc::excel::write {
 
@@ -24,11 +25,20 @@ struct Picture {
     bool lies_in_its_cell = false;
 };
 
+// The code of a cell that couldn't be converted.
+struct KeptScript {
+    std::u16string code;
+    // Calc garbles references to tables in such a cell. One for each argument, and empty where Calc's text counts.
+    std::vector<std::u16string> tables{};
+};
+
 // What only the open workbook knows.
 struct Facts {
     std::u16string script{};
     bool shares_namespace = false;
     bool follows_excel = false;
+    // By number, for the cells that still call Excel's PY.
+    std::map<std::size_t, KeptScript> kept_scripts{};
     std::vector<Picture> pictures{};
     // The text that describes a handle's object. Empty if there is none.
     std::function<std::u16string(std::u16string_view handle)> preview_of = [](std::u16string_view) {

@@ -1,6 +1,7 @@
 // Decides what becomes of each formula, name, rule, picture and property of ours in an .xlsx file.
 
 #include "codec/utf.hpp"
+#include "excel/read/py_call.hpp"
 #include "excel/write/cell_values.hpp"
 #include "excel/write/drawings.hpp"
 #include "excel/write/excel_cell.hpp"
@@ -45,6 +46,7 @@ public:
         }
         drop_tracked_formulas();
         if (aim_ != Aim::values_copy) {
+            keep_arrays_dynamic();
             write_python();
         }
         drop_properties();
@@ -59,6 +61,7 @@ private:
         std::optional<formula::PythonCell> python{}; // while Excel can have it as a Python cell
         Obstacle obstacle{};
         bool stays_ours = false;
+        bool is_plain = false; // a PY with only its code, which becomes a Python cell
     };
 
     std::vector<pugi::xml_node> defined_names() { return elements_named(book_.workbook(), "definedName"); }
@@ -90,6 +93,9 @@ private:
     void find_formulas() {
         auto signs = values_.signs_of_logicals();
         signs.insert(signs.end(), {own_functions, "_xlws.", "[[#", std::string(start_of_handle_token)});
+        if (aim_ != Aim::values_copy && facts_.follows_excel) {
+            signs.emplace_back(R"(t="array")");
+        }
         std::ranges::transform(python_names_.all(), std::back_inserter(signs), codec::utf8_of);
         for (std::int32_t sheet = 0; sheet < book_.sheet_count(); ++sheet) {
             if (!book_.sheet_has_any(sheet, signs)) {
@@ -106,7 +112,7 @@ private:
         }
     }
 
-    // One of Excel's own Python cells, whose code couldn't be read on opening.
+    // One of Excel's own Python cells, which couldn't be converted on opening.
     static bool is_unconverted(std::u16string_view text) {
         return formula::starts_with_name(text.substr(1), excels_py);
     }
@@ -115,15 +121,21 @@ private:
 
     void choose_excel_cells() {
         Words shared;
+        Words read;
         for (const auto& [position, own] : own_) {
             shared.merge(names_taken_by(own.text));
+            read.merge(words_read_by(own.text));
         }
         for (auto& [position, own] : own_) {
-            auto found = python_cell_in(own.text, facts_, shared);
-            if (auto* cell = std::get_if<formula::PythonCell>(&found)) {
-                own.python = std::move(*cell);
-            } else {
+            auto found = python_cell_in(own.text, facts_, shared, read);
+            auto* cell = std::get_if<formula::PythonCell>(&found);
+            own.is_plain = cell != nullptr && !formula::FormulaText::parse(own.text).is_python_cell();
+            if (cell == nullptr) {
                 own.obstacle = std::get<Obstacle>(found);
+            } else if (own.is_plain && aim_ == Aim::save) {
+                own.obstacle = "Excel's Python cells share their names, and have other rules for results";
+            } else {
+                own.python = std::move(*cell);
             }
         }
         for (bool has_changed = aim_ == Aim::excel_copy; std::exchange(has_changed, false);) {
@@ -177,6 +189,9 @@ private:
     std::optional<std::u16string> whole_spill(std::u16string_view cell, std::optional<std::int32_t> sheet) {
         const auto area = book_.area_of(cell, sheet);
         if (aim_ == Aim::save || (area && is_excel_cell(area->block.first))) {
+            if (area) {
+                anchors_.insert(area->block.first);
+            }
             return u"_xlfn.ANCHORARRAY(" + std::u16string(cell) + u')';
         }
         const auto* spill = area ? book_.formula_at(area->block.first) : nullptr;
@@ -225,6 +240,18 @@ private:
             set_attribute(element, "ref", address_of(cell.block));
         }
         return true;
+    }
+
+    // Calc loads a dynamic array as one of fixed size, so only its functions and its readers tell what it was.
+    void keep_arrays_dynamic() {
+        for (const auto sheet : facts_.follows_excel ? sheets_ : std::set<std::int32_t>()) {
+            for (const auto& [position, cell] : book_.formulas_on(sheet)) {
+                if (cell.is_array && !own_.contains(position) &&
+                    (anchors_.contains(position) || calls_dynamic_function(formula_in(cell.cell.child("f"))))) {
+                    python_.make_dynamic(cell);
+                }
+            }
+        }
     }
 
     // Cells.
@@ -287,7 +314,11 @@ private:
         if (const auto missing = aim_ == Aim::save ? missing_input_of(position, *own.python) : std::nullopt) {
             excel.notes.push_back("Excel can't compute it, because " + *missing);
         }
-        if (!facts_.follows_excel && has_blank_results(cell)) {
+        if (own.is_plain && facts_.follows_excel) {
+            excel.notes.emplace_back("it became a Python cell of Excel's, so its results may differ");
+        }
+        has_new_rules_ |= own.is_plain || !facts_.follows_excel;
+        if ((own.is_plain || !facts_.follows_excel) && has_blank_results(cell)) {
             excel.notes.emplace_back("its blank results may be None or #NUM! in Excel");
         }
         const bool is_linked = drawn != nullptr && write_picture(cell.cell, *drawn);
@@ -330,13 +361,51 @@ private:
         return true;
     }
 
-    void rewrite_other_cell(Own& own) {
-        const auto& cell = *own.formula;
-        if (is_unconverted(own.text) && aim_ != Aim::values_copy) {
+    // Calc has kept its references up to date, but has put the words that it doesn't know in small letters.
+    std::u16string restored_argument(std::u16string_view argument, std::int32_t sheet) {
+        for (const std::u16string_view start : {u"_xlfn.ANCHORARRAY(", u"_xlfn.PQSOURCE("}) {
+            if (formula::starts_with_name(argument, start)) {
+                const auto rest = argument.substr(start.size());
+                if (const auto area = book_.area_of(rest.substr(0, rest.size() - 1), sheet)) {
+                    anchors_.insert(area->block.first);
+                }
+                return std::u16string(start).append(rest);
+            }
+        }
+        return std::u16string(argument);
+    }
+
+    void write_unconverted(const FormulaCell& cell) {
+        const auto call = PyCall::parse(codec::utf16_of(cell.cell.child_value("f")));
+        if (!call || !facts_.kept_scripts.contains(call->script)) {
             // Its number would now be that of another cell's code.
             const std::string cause = "its code couldn't be read from the original file, and is only there";
             write_py(cell, {.script = codec::utf16_of("raise RuntimeError(\"" + cause + "\")"), .notes = {cause}},
                      false);
+            return;
+        }
+        const auto& [code, tables] = facts_.kept_scripts.at(call->script);
+        ExcelCell excel{.script = code};
+        for (const auto& argument : call->references) {
+            if (const auto index = excel.arguments.size(); index < tables.size() && !tables[index].empty()) {
+                excel.arguments.push_back(tables[index]);
+            } else if (argument.find(u"#NAME?") == std::u16string::npos) {
+                excel.arguments.push_back(restored_argument(argument, cell.block.first.sheet));
+            } else {
+                excel.arguments.emplace_back(u"#REF!");
+                excel.notes.emplace_back("Calc has lost one of its references, which became #REF!");
+            }
+        }
+        if (call->reads_a_query()) {
+            excel.notes.emplace_back("it reads a Power Query, which Calc doesn't keep, so it fails in Excel too");
+        }
+        write_py(cell, excel, call->is_object);
+    }
+
+    void rewrite_other_cell(Own& own) {
+        const auto& cell = *own.formula;
+        if (is_unconverted(own.text) && aim_ != Aim::values_copy) {
+            write_unconverted(cell);
             return;
         }
         if (!is_unconverted(own.text) && write_ordinary(own)) {
@@ -481,12 +550,16 @@ private:
         python_.write_cached_values();
         // Python's objects aren't in the file, so its cells have to run.
         set_attribute(book_.workbook().child("calcPr"), "fullCalcOnLoad", "1");
-        if (!facts_.follows_excel && !python_.scripts().empty()) {
+        if (has_new_rules_) {
             notes_.push_back({.place = "", .text = different_rules});
         }
     }
 
     [[nodiscard]] bool keeps_property(std::string_view name) const {
+        // That code is in Excel's part now, under other numbers.
+        if (name.starts_with("PyForCalc.Unconverted")) {
+            return false;
+        }
         if (aim_ == Aim::save) {
             // Opening takes the script from Excel's part, if that has any cells. It has no place for the option.
             return !name.starts_with("PyForCalc.Scripts") || python_.scripts().empty() || facts_.shares_namespace;
@@ -529,7 +602,9 @@ private:
     std::map<Position, Own> own_;
     std::set<const DrawnPicture*> moved_into_cells_;
     std::set<const DrawnPicture*> linked_;
+    std::set<Position> anchors_; // the cells that ANCHORARRAY names
     bool has_own_formulas_ = false;
+    bool has_new_rules_ = false; // some code has followed our rules until now
     Notes notes_;
 };
 

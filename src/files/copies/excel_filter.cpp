@@ -2,6 +2,7 @@
 
 #include "files/copies/rewriting.hpp"
 #include "files/copies/save_messages.hpp"
+#include "files/excel_import/excel_import.hpp"
 #include "files/unattended.hpp"
 #include "office/listeners.hpp"
 #include "office/options.hpp"
@@ -53,7 +54,7 @@ void copy_to_stream(const std::filesystem::path& path, const Reference<css::io::
 }
 
 bool concerns_us(const Document& document) {
-    return file_with_unread_code(document) || follows_excel(document.model());
+    return file_with_unread_code(document) || lacks_excel_code(document) || follows_excel(document.model());
 }
 
 // Stands in for Calc's filter, and leaves it everything but the export of a workbook that came from Excel.
@@ -209,6 +210,12 @@ void take_part_in_save(const Reference<XComponentContext>& context, const Docume
                 standing.reset();
                 const auto self = std::exchange(*listener, {});
                 as<css::document::XDocumentEventBroadcaster>(event.Source)->removeDocumentEventListener(self);
+                contain([&] {
+                    const Document saved(as<css::beans::XPropertySet>(event.Source));
+                    if (name.endsWith("Done") && lacks_excel_code(saved)) {
+                        tell_about_lacking_code(saved);
+                    }
+                });
             }
         });
     as<css::document::XDocumentEventBroadcaster>(document.model())->addDocumentEventListener(*listener);

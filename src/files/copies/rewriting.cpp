@@ -4,6 +4,7 @@
 #include "engine/error_codes.hpp"
 #include "files/excel_import/excel_import.hpp"
 #include "files/excel_import/findings.hpp"
+#include "files/excel_import/kept_scripts.hpp"
 #include "formula/lexer.hpp"
 #include "office/options.hpp"
 #include "office/pictures/shape.hpp"
@@ -57,6 +58,7 @@ excel::write::Facts facts_to_rewrite(Workbook& workbook, excel::write::Aim aim) 
     return {.script = scripts.initialization,
             .shares_namespace = scripts.shared_namespace,
             .follows_excel = follows_excel(document.model()),
+            .kept_scripts = read_kept_scripts(document),
             .pictures = pictures_to_rewrite(document),
             .preview_of =
                 [&workbook](std::u16string_view handle) {

@@ -3,6 +3,8 @@
 #include "engine/reference_writer.hpp"
 #include "excel/read/calc_spelling.hpp"
 #include "excel/read/py_call.hpp"
+#include "files/excel_import/kept_scripts.hpp"
+#include "files/excel_import/upstream.hpp"
 #include "office/strings.hpp"
 #include "workbook/workbook.hpp"
 
@@ -20,7 +22,8 @@ std::optional<PythonCell> python_cell_in(const std::optional<Formula>& formula) 
 class ExcelEntry {
 public:
     ExcelEntry(Workbook& workbook, const excel::PythonBook& book, ExcelReport& report)
-        : document_(workbook.document()), sheets_(workbook.sheets()), book_(book), report_(report) {
+        : document_(workbook.document()), sheets_(workbook.sheets()), book_(book), report_(report),
+          upstream_(document_) {
         for (const auto& drawing : book.drawings) {
             drawn_.insert(drawing.source);
         }
@@ -39,6 +42,7 @@ public:
                 }
             }
         }
+        report_.has_unread_code |= !write_kept_scripts(document_, kept_);
         return std::move(entered_);
     }
 
@@ -79,7 +83,7 @@ private:
             found.py_call.empty() ? enter_respelled(*loaded, found.is_dynamic) : enter_python(*loaded, found.py_call);
         });
         if (error) {
-            report_.has_unread_code |= !found.py_call.empty();
+            report_.has_unread_code |= !found.py_call.empty() && !keep_script(found.py_call, is_loaded);
             const auto sheet = std::min(position.sheet, document_.sheet_count() - 1);
             report_.add_unconverted(is_loaded ? position : Position{.sheet = sheet}, *error);
         }
@@ -115,7 +119,7 @@ private:
             excel::convert_call(*call, book_.code.scripts[call->script], known_on(position.sheet), book_.queries);
         cell.is_object = cell.is_object && !drawn_.contains(position);
         cell.own_address = engine::own_address_at(position);
-        link_to_last(cell, loaded.block);
+        link_to_last(cell, position);
         const bool spills = loaded.block.last() != position;
         const Formula wanted{
             .block = loaded.block,
@@ -124,34 +128,54 @@ private:
         replace(loaded, wanted);
         if (const auto kept = python_cell_in(document_.formula_at(position));
             !kept || kept->code != cell.code || kept->links.size() != cell.links.size() || kept->own_address.empty()) {
-            replace(document_.formula_at(position).value_or(wanted), loaded);
+            if (spills) {
+                replace(document_.formula_at(position).value_or(wanted), loaded);
+            } else {
+                // A protected cell takes no array.
+                document_.enter({.block = loaded.block, .text = loaded.text});
+            }
             throw std::runtime_error("its code is longer than a formula in Calc can be");
         }
         if (!flaw.empty()) {
             report_.add_unconverted(position, flaw);
         }
-        note_reads(cell, position);
         entered_[position] = wanted;
-        last_ = position;
+        unfollowed_ = position;
+        if (!last_ || !cell.links.empty()) {
+            last_ = position;
+        }
     }
 
     // Only Python can tell which names a cell takes from others. Until it has, as on a machine with none, any earlier
     // cell may matter, and an edit there must not leave this one with its saved result.
-    void link_to_last(PythonCell& cell, const Block& block) const {
-        const bool would_be_circular =
-            std::ranges::any_of(read_ahead_, [&](const Block& read) { return read.meets(block); });
-        if (last_ && !would_be_circular) {
-            cell.links.push_back(engine::ReferenceWriter(sheets_).link(*last_, block.first, {"<order>"}));
+    // A cell that an earlier one reads gets no link, which would close a circle. Later cells reach it through that one.
+    void link_to_last(PythonCell& cell, const Position& position) {
+        if (unfollowed_) {
+            contain([&] { upstream_.add_inputs_of(*unfollowed_); });
+            unfollowed_.reset();
+        }
+        if (last_ && !upstream_.contains(position)) {
+            cell.links.push_back(engine::ReferenceWriter(sheets_).link(*last_, position, {"<order>"}));
         }
     }
 
-    void note_reads(const PythonCell& cell, const Position& position) {
-        for (const auto& reference : cell.references) {
-            if (const auto read = sheets_.block_in(position.sheet, address_in(reference));
-                read && read->last() > position) {
-                read_ahead_.insert(*read);
-            }
+    // False if there is no code to keep, or no formula to write it back to.
+    bool keep_script(std::u16string_view text, bool is_loaded) {
+        const auto call = excel::PyCall::parse(text);
+        if (!is_loaded || !call || call->script >= book_.code.scripts.size()) {
+            return false;
         }
+        const auto [kept, is_new] = kept_.try_emplace(call->script);
+        auto& [code, tables] = kept->second;
+        code = book_.code.scripts[call->script];
+        tables.resize(call->references.size());
+        // Cells that share a script may read different tables.
+        for (std::size_t index = 0; index < tables.size(); ++index) {
+            const auto& argument = call->references[index];
+            const bool is_table = argument.ends_with(u']') && (is_new || tables[index] == argument);
+            tables[index] = is_table ? argument : u"";
+        }
+        return true;
     }
 
     // Calc lets a program write a plain formula into a protected cell, even over an array of one cell.
@@ -173,8 +197,10 @@ private:
     std::set<Position> drawn_; // the cells that a drawing is linked to
     KnownNames known_;
     std::optional<std::int32_t> known_sheet_;
-    std::optional<Position> last_;
-    std::set<Block> read_ahead_; // what Python cells read of the cells after them
+    std::optional<Position> last_;       // it depends on all the Python cells so far
+    std::optional<Position> unfollowed_; // the latest of them, until `upstream_` has its inputs
+    Upstream upstream_;
+    KeptScripts kept_;
     std::map<Position, Formula> entered_;
 };
 

@@ -1,7 +1,9 @@
 #include "files/excel_import/excel_import.hpp"
 
 #include "archive/saved_cells.hpp"
+#include "excel/read/py_call.hpp"
 #include "files/excel_import/cell_entry.hpp"
+#include "files/excel_import/kept_scripts.hpp"
 #include "files/excel_import/picture_places.hpp"
 #include "files/excel_import/source_file.hpp"
 #include "kernel/handle_text.hpp"
@@ -69,6 +71,7 @@ private:
         if (is_manual) {
             document_.set_autocalculate(true);
         }
+        contain([&] { unlink_objects_in_use(document_, book_, report_); });
         formulas_ = enter_excel_formulas(*workbook_, book_, report_);
         contain([&] { place_excel_pictures(context_, document_, book_, formulas_, report_); });
         contain([&] { add_constant_pictures(); });
@@ -202,8 +205,17 @@ bool import_excel_python(const Reference<XComponentContext>& context, const Docu
 
 void report_unconverted(const Reference<XComponentContext>& context, const Document& document,
                         const std::vector<Position>& cells) {
+    const auto kept = cells.empty() ? KeptScripts() : read_kept_scripts(document);
     for (const auto& cell : cells) {
         auto& report = ExcelReport::of(context, document);
+        // As a file has it: with no = before it, and with commas.
+        auto text = document.formula_at(cell).value_or(Formula{}).text.erase(0, 1);
+        std::ranges::replace(text, u';', u',');
+        if (const auto call = excel::PyCall::parse(text); call && kept.contains(call->script)) {
+            report.add_unconverted(cell, "its code is kept, and goes back into the file when you save as .xlsx");
+            continue;
+        }
+        report.has_cells_without_code = true;
         report.has_unread_code |= !report.file_fault.empty();
         report.add_unconverted(cell, report.file_fault.empty()
                                          ? "its code isn't in the file. A program that drops it may have saved the file"
@@ -214,6 +226,11 @@ void report_unconverted(const Reference<XComponentContext>& context, const Docum
 bool has_unread_excel_code(const Document& document) {
     const auto* report = ExcelReport::find(document);
     return report != nullptr && report->has_unread_code;
+}
+
+bool lacks_excel_code(const Document& document) {
+    const auto* report = ExcelReport::find(document);
+    return report != nullptr && (report->has_unread_code || report->has_cells_without_code);
 }
 
 } // namespace pyforcalc::calc

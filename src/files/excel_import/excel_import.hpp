@@ -17,5 +17,7 @@ void report_unconverted(const Reference<XComponentContext>& context, const Docum
 // Whether the file that the document came from holds code that couldn't be read, so that saving over it would lose
 // that.
 bool has_unread_excel_code(const Document& document);
+// Whether any file that it is saved to will lack code, for that reason or since its own file did.
+bool lacks_excel_code(const Document& document);
 
 } // namespace pyforcalc::calc

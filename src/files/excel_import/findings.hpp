@@ -41,6 +41,7 @@ public:
 
     std::string file_fault; // why some of the file's code couldn't be read
     bool has_unread_code = false;
+    bool has_cells_without_code = false;  // also if the file never had it
     std::optional<OUString> original_url; // of the file with that code, noted before the first save
 
 private:

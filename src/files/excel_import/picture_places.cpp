@@ -1,8 +1,10 @@
 #include "files/excel_import/picture_places.hpp"
 
 #include "codec/utf.hpp"
+#include "excel/read/py_call.hpp"
 #include "office/pictures/graphic.hpp"
 #include "office/pictures/shape.hpp"
+#include "office/references.hpp"
 #include "office/strings.hpp"
 
 #include <com/sun/star/container/XNamed.hpp>
@@ -82,7 +84,47 @@ bool may_show_picture(const Document& document, const excel::PythonBook& book, c
     return std::min(room.Width, room.Height) >= least_side;
 }
 
+// Calc's own queryDependents looks at one sheet only.
+std::set<Position> referred_to(const Document& document, std::set<Position> cells) {
+    std::set<Position> found;
+    for (std::int32_t sheet = 0, count = document.sheet_count(); sheet < count && !cells.empty(); ++sheet) {
+        for (const auto& reader : document.formulas_in(document.whole_sheet(sheet))) {
+            for (const auto& block : inputs_of(document, reader.block.first)) {
+                for (auto cell = cells.lower_bound(block.first); cell != cells.end() && *cell <= block.last();) {
+                    const auto current = cell++;
+                    if (block.contains(*current)) {
+                        found.insert(cells.extract(current));
+                    }
+                }
+            }
+        }
+    }
+    return found;
+}
+
 } // namespace
+
+void unlink_objects_in_use(const Document& document, excel::PythonBook& book, ExcelReport& report) {
+    std::set<Position> objects;
+    for (const auto& drawing : book.drawings) {
+        const auto found = book.cells.formulas.find(drawing.source);
+        const auto call =
+            found != book.cells.formulas.end() ? excel::PyCall::parse(found->second.py_call) : std::nullopt;
+        if (call && call->is_object) {
+            objects.insert(drawing.source);
+        }
+    }
+    const auto in_use = referred_to(document, std::move(objects));
+    for (const auto& drawing : book.drawings) {
+        if (const auto& cell = drawing.source; in_use.contains(cell)) {
+            report.add_remark(document.name_of({.first = cell}),
+                              "\"" + codec::utf8_of(drawing.name) +
+                                  "\" stays as Excel saved it, and no longer follows this cell: another formula "
+                                  "needs the cell's object");
+        }
+    }
+    std::erase_if(book.drawings, [&](const excel::LinkedDrawing& drawing) { return in_use.contains(drawing.source); });
+}
 
 void place_excel_pictures(const Reference<XComponentContext>& context, const Document& document,
                           const excel::PythonBook& book, const std::map<Position, Formula>& formulas,

@@ -5,7 +5,11 @@
 
 namespace pyforcalc::calc {
 
-// Call both under a QuietEdit.
+// A linked drawing makes its cell a values cell, which has no object for other formulas. So this takes the drawings of
+// the object cells that formulas refer to out of `book`. Call it before the formulas are entered.
+void unlink_objects_in_use(const Document& document, excel::PythonBook& book, ExcelReport& report);
+
+// Call these two under a QuietEdit.
 
 // Gives the picture of each of these formulas the place that it has in Excel: that of a linked drawing, or its cell.
 void place_excel_pictures(const Reference<XComponentContext>& context, const Document& document,

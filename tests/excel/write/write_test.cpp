@@ -122,6 +122,54 @@ TEST(ExcelWrite, KeepsTheLabelsOfATablesColumn) {
     EXPECT_THAT(Rewritten(Aim::save, {.follows_excel = true}, cell).part("sheet"), HasSubstr(",T[a],T[])"));
 }
 
+TEST(ExcelWrite, LeavesTheTotalsRowOutOfAQuery) {
+    const auto cell = python_cell_xml("xl('%ref1%[#All]', query='q')", R"x(,PY.AT(T,"[T]"))x");
+    EXPECT_THAT(Rewritten(Aim::save, {.follows_excel = true}, cell).part("sheet"),
+                HasSubstr("PY(0,0,T[[#Headers],[#Data]])<"));
+}
+
+TEST(ExcelWrite, MakesAPythonCellOfPlainCodeOnlyInACopyAndSaysSo) {
+    const auto cells = python_cell_xml("max(1, pow(2, 3))") +
+                       R"x(<c r="B1"><f>PY.PY("k = 1; k")</f><v>1</v></c>)x"
+                       R"x(<c r="C1"><f>PY.PY("max = 1; max")</f><v>1</v></c>)x"
+                       R"x(<c r="D1"><f>PY.PY("from math import e, pow; 1")</f><v>1</v></c>)x";
+    const Rewritten saved(Aim::save, {.follows_excel = true}, cells);
+    EXPECT_THAT(saved.part("python"), Not(HasSubstr("= 1")));
+    ASSERT_EQ(saved.notes.size(), 3U);
+    EXPECT_THAT(saved.notes[0].text, HasSubstr("only Python for Calc can compute it"));
+
+    const Rewritten copy(Aim::excel_copy, {.follows_excel = true}, cells);
+    EXPECT_THAT(copy.part("python"), HasSubstr("k = 1"));
+    ASSERT_EQ(copy.notes.size(), 4U);
+    EXPECT_THAT(copy.notes[0].text, HasSubstr("its results may differ"));
+    EXPECT_THAT(copy.notes[1].text, HasSubstr("share the name max"));
+    EXPECT_THAT(copy.notes[2].text, HasSubstr("share the name pow"));
+    EXPECT_THAT(copy.notes[3].text, HasSubstr("its own rules"));
+}
+
+TEST(ExcelWrite, WritesBackOnlyTheCodeThatWasKept) {
+    const Rewritten file(
+        Aim::save, {.follows_excel = true, .kept_scripts = {{7, {.code = u"xl(%P2%)", .tables = {u"", u"T[#All]"}}}}},
+        R"x(<c r="A1"><f>_xlfn._xlws.py(7,1,_xlfn.anchorarray(C1),#NAME?#all)</f></c>)x"
+        R"x(<c r="B1"><f>_xlfn._xlws.py(0,0)</f></c>)x");
+    EXPECT_THAT(file.part("sheet"), HasSubstr(">_xlfn._xlws.PY(0,1,_xlfn.ANCHORARRAY(C1),T[#All])<"));
+    EXPECT_THAT(file.part("sheet"), HasSubstr(">_xlfn._xlws.PY(1,0)<"));
+    EXPECT_THAT(file.part("python"), HasSubstr(">xl(%P2%)<"));
+    ASSERT_EQ(file.notes.size(), 1U);
+    EXPECT_EQ(file.notes[0].place, "S.B1");
+}
+
+TEST(ExcelWrite, KeepsAnArrayDynamicIfItIsReadWholeOrHasADynamicFunction) {
+    const Rewritten file(Aim::save, {.follows_excel = true},
+                         R"x(<c r="A1"><f t="array" ref="A1:A3">_xlfn.unique(H1:H3)</f></c>)x"
+                         R"x(<c r="B1"><f t="array" ref="B1:B3">H1:H3*2</f></c>)x"
+                         R"x(<c r="C1"><f t="array" ref="C1:C3">H1:H3*3</f></c>)x"
+                         R"x(<c r="D1"><f>SUM(PY.SPILL(B1))</f></c>)x");
+    EXPECT_THAT(file.part("sheet"), HasSubstr(R"(<c r="A1" cm="1">)"));
+    EXPECT_THAT(file.part("sheet"), HasSubstr(R"(<c r="B1" cm="1">)"));
+    EXPECT_THAT(file.part("sheet"), HasSubstr(R"(<c r="C1">)"));
+}
+
 TEST(ExcelWrite, LeavesNoEmptyListOfRules) {
     const Rewritten file(Aim::values_copy, {}, "",
                          R"x(<conditionalFormatting sqref="A1"><cfRule><formula>PY.PY("1")</formula></cfRule>)x"
