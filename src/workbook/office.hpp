@@ -26,6 +26,9 @@ public:
     // service, gets a workbook of its own.
     std::shared_ptr<Workbook> workbook(const Reference<XInterface>& document);
     std::shared_ptr<Workbook> calling_workbook(const Reference<css::beans::XPropertySet>& document);
+    [[nodiscard]] bool has_workbook(const Reference<css::beans::XPropertySet>& document) const {
+        return workbooks_.contains(document.get());
+    }
 
     // From the first Python formula on, an edit to any workbook may add one that Calc hasn't computed yet.
     void watch_all_workbooks();

@@ -169,7 +169,7 @@ void Workbook::adopt_saved_results(std::map<Position, codec::Result> known) {
                         (filter.indexOf("Excel") >= 0 || filter.indexOf("Office Open XML") >= 0) &&
                             !office_.is_python_paused());
     settle_unless_slow();
-    // The window's bars hear only of the steps that the timer starts.
+    // A window that is there already hears only of the steps that the timer starts.
     settle_soon();
 }
 

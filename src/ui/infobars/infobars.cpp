@@ -3,6 +3,7 @@
 #include "engine/lack.hpp"
 #include "office/listeners.hpp"
 #include "ui/cell_survey.hpp"
+#include "workbook/office.hpp"
 #include "workbook/settle_news.hpp"
 #include "workbook/workbook.hpp"
 
@@ -68,7 +69,12 @@ public:
         : view_(view), bars_(as<css::frame::XInfobarProvider>(view.frame->getController())),
           survey_(view.context, view.document(), [this] { show_only(present_causes()); }),
           next_look_(view.context, [this] { note_settled(); }),
-          settling_(calc::follow_settling(view.document().model(), [this] { note_settled(); })) {}
+          settling_(calc::follow_settling(view.document().model(), [this] { note_settled(); })) {
+        // A workbook that has just been loaded may have settled before it had this window.
+        if (calc::Office::get(view.context)->has_workbook(view.document().model())) {
+            next_look_.set(std::chrono::milliseconds(1));
+        }
+    }
 
 private:
     // The sheets are read only while some code is suspected.
