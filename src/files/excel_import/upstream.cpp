@@ -52,7 +52,11 @@ std::vector<Block> Upstream::take_unseen(const Block& block) {
     const auto rows = boost::icl::interval<std::int32_t>::closed(used->first.row, used->last().row);
     for (auto column = used->first.column; column <= used->last().column; ++column) {
         auto& seen = seen_rows_[{.sheet = sheet, .column = column}];
-        for (const auto& gap : boost::icl::interval_set<std::int32_t>(rows) - (seen & rows)) {
+        boost::icl::interval_set<std::int32_t> gaps(rows);
+        for (auto [next, end] = seen.equal_range(rows); next != end; ++next) {
+            gaps.subtract(*next);
+        }
+        for (const auto& gap : gaps) {
             const auto top = boost::icl::first(gap);
             parts.push_back(
                 {.first = {.sheet = sheet, .row = top, .column = column}, .rows = boost::icl::last(gap) - top + 1});
