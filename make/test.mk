@@ -47,7 +47,7 @@ test: ## Install what is missing, then run every test
 test-cpp: $(UNIT_TEST_RUNS) ## Run the C++ tests, plain and under ASan and UBSan
 
 .PHONY: test-engine
-test-engine: $(BUILD)/dev/engine-tests ## Run the tests of src/formula and src/engine alone; they need no office
+test-engine: $(BUILD)/dev/engine-tests ## Run the tests of the engine, formulas and file formats alone; they need no office
 	$< --gtest_brief=1 $(GTEST_FLAGS)
 
 # Property tests are seeded, so that a failure repeats.
