@@ -86,7 +86,7 @@ TEST_F(RunsOfCells, KeepWhatTheyReadButNotWhatTheyWroteThroughAFailureOfALink) {
     EXPECT_EQ(kept->peeks, kernel::Names{"m"});
     EXPECT_TRUE(kept->groups.empty());
     note(0, 8, {}, true);
-    EXPECT_EQ(runs.find(row(0), 8)->remarks, nullptr);
+    EXPECT_TRUE(runs.find(row(0), 8)->remarks->reads.empty());
 }
 
 TEST_F(RunsOfCells, FollowTheDeletionOfARowAmongLikeCells) {
