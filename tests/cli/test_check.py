@@ -46,7 +46,9 @@ def test_a_sound_workbook_passes_and_leaves_no_trace(user):
 @pytest.mark.parametrize("example", [path for path in EXAMPLES if path.stem != "dask"], ids=lambda path: path.stem)
 def test_the_examples_pass(user, example):
     done = user("check", example)
-    assert (done.returncode, done.stdout.split(":")[0], done.stdout.count("\n")) == (0, "PASSED", 1), done.stdout
+    summary = done.stdout.splitlines()[0]
+    assert (done.returncode, summary.split(":")[0]) == (0, "PASSED"), done.stdout
+    assert summary.endswith("0 warnings, 0 notes.")
 
 
 def test_findings_name_their_cell_and_line_wherever_the_code_is(user):
