@@ -47,10 +47,28 @@ void CodeField::show(const std::u16string& code, bool is_read_only) {
 }
 
 void CodeField::insert(const std::u16string& text) {
-    const auto selection = text_->getSelection();
-    const auto end = std::min(selection.Min, selection.Max) + static_cast<sal_Int32>(text.size());
-    text_->insertText(selection, from_utf16(text));
-    text_->setSelection({end, end});
+    replace(selection(), text);
+}
+
+Span CodeField::selection() const {
+    const auto ends = text_->getSelection();
+    return {.begin = static_cast<std::size_t>(std::max(std::min(ends.Min, ends.Max), 0)),
+            .end = static_cast<std::size_t>(std::max({ends.Min, ends.Max, 0}))};
+}
+
+void CodeField::replace(Span span, const std::u16string& text) {
+    const auto end = span.begin + text.size();
+    text_->insertText(selection_of(span), from_utf16(text));
+    text_->setSelection(selection_of({.begin = end, .end = end}));
+}
+
+void CodeField::go_to_line(std::size_t line) {
+    const auto text = text_->getText();
+    sal_Int32 start = 0;
+    for (; line > 1 && text.indexOf('\n', start) >= 0; --line) {
+        start = text.indexOf('\n', start) + 1;
+    }
+    text_->setSelection({start, start});
 }
 
 void CodeField::change_to(const std::u16string& new_code) {

@@ -29,6 +29,11 @@ public:
     void show(const std::u16string& code, bool is_read_only);
     // In place of what is selected.
     void insert(const std::u16string& text);
+    [[nodiscard]] Span selection() const;
+    // The span is one of the text as the field shows it. The caret ends up after the new text.
+    void replace(Span span, const std::u16string& text);
+    // Puts the caret there, counting from 1.
+    void go_to_line(std::size_t line);
     // Only what differs is replaced, so that the caret and the scrolling stay.
     void change_to(const std::u16string& new_code);
     // Until it is edited, exactly what was shown, though the control changes line ends.
