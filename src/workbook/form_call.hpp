@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/engine.hpp"
+#include "office/from_calc.hpp"
 #include "office/place_text.hpp"
 
 namespace pyforcalc::calc {

@@ -1,5 +1,6 @@
 #include "workbook/inner_results.hpp"
 
+#include "codec/egress.hpp"
 #include "codec/grid_builder.hpp"
 #include "codec/utf.hpp"
 #include "office/quiet_edit.hpp"

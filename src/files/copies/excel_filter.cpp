@@ -7,10 +7,12 @@
 #include "office/listeners.hpp"
 #include "office/options.hpp"
 #include "office/scoped.hpp"
+#include "office/strings.hpp"
 #include "platform/files.hpp"
 #include "platform/scratch_folder.hpp"
 #include "workbook/office.hpp"
 
+#include <com/sun/star/beans/NamedValue.hpp>
 #include <com/sun/star/container/XContentEnumerationAccess.hpp>
 #include <com/sun/star/container/XSet.hpp>
 #include <com/sun/star/document/XDocumentEventBroadcaster.hpp>
