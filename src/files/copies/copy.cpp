@@ -1,6 +1,7 @@
 #include "files/copies/copy.hpp"
 
 #include "files/unattended.hpp"
+#include "office/strings.hpp"
 #include "office/trust/source.hpp"
 #include "platform/files.hpp"
 #include "platform/scratch_folder.hpp"
