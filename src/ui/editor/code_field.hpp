@@ -1,16 +1,17 @@
 #pragma once
 
-#include "ui/controls.hpp"
-#include "ui/editor/indentation.hpp"
+#include "ui/code_view/advisor.hpp"
+#include "ui/code_view/find_bar.hpp"
+#include "ui/editor/package_offer.hpp"
 
 #include <com/sun/star/awt/XExtendedToolkit.hpp>
 #include <com/sun/star/awt/XFocusListener.hpp>
 #include <com/sun/star/awt/XKeyHandler.hpp>
-#include <com/sun/star/awt/XMouseListener.hpp>
-#include <com/sun/star/awt/XTextComponent.hpp>
-#include <cppuhelper/implbase3.hxx>
+#include <cppuhelper/implbase2.hxx>
 
 namespace pyforcalc::ui::editor {
+
+using code_text::Span;
 
 struct CodeKeys {
     std::function<void()> run;
@@ -18,15 +19,19 @@ struct CodeKeys {
     std::function<void()> leave;
 };
 
-// Makes the text field "code" one for Python. Only a handler for the whole office can keep a key from a control.
-class CodeField
-    : public cppu::WeakImplHelper3<css::awt::XKeyHandler, css::awt::XFocusListener, css::awt::XMouseListener> {
+// The code with its find bar and status line, and its keys. Only a handler for the whole office can keep a key from a
+// control.
+class CodeField : public cppu::WeakImplHelper2<css::awt::XKeyHandler, css::awt::XFocusListener> {
 public:
-    CodeField(const Reference<XComponentContext>& context, Controls controls, CodeKeys keys);
+    CodeField(const View& view, Controls controls, CodeKeys keys);
 
     void attach();
     void detach();
+    // In pixels.
+    void place(const css::awt::Rectangle& area);
     void show(const std::u16string& code, bool is_read_only);
+    // What the code is for, which decides on its completions. Nothing if it is no Python.
+    void look_from(const std::optional<calc::CodePlace>& place);
     // In place of what is selected.
     void insert(const std::u16string& text);
     [[nodiscard]] Span selection() const;
@@ -40,28 +45,34 @@ public:
     [[nodiscard]] std::u16string code() const;
 
     sal_Bool SAL_CALL keyPressed(const css::awt::KeyEvent& event) override;
-    sal_Bool SAL_CALL keyReleased(const css::awt::KeyEvent& event) override;
-    void SAL_CALL focusGained(const css::awt::FocusEvent& /*event*/) override { has_focus_ = true; }
-    void SAL_CALL focusLost(const css::awt::FocusEvent& /*event*/) override { has_focus_ = false; }
-    void SAL_CALL mouseReleased(const css::awt::MouseEvent& event) override;
-    void SAL_CALL mousePressed(const css::awt::MouseEvent& /*event*/) override {}
-    void SAL_CALL mouseEntered(const css::awt::MouseEvent& /*event*/) override {}
-    void SAL_CALL mouseExited(const css::awt::MouseEvent& /*event*/) override {}
+    sal_Bool SAL_CALL keyReleased(const css::awt::KeyEvent& /*event*/) override { return 0; }
+    void SAL_CALL focusGained(const css::awt::FocusEvent& event) override;
+    void SAL_CALL focusLost(const css::awt::FocusEvent& event) override;
     void SAL_CALL disposing(const css::lang::EventObject& /*event*/) override {}
 
 private:
-    bool handle(const css::awt::KeyEvent& event);
-    void apply(TextEdit (*key)(std::u16string_view, Span));
-    void show_cursor() const;
+    [[nodiscard]] const code_view::Scene& scene() const;
+    [[nodiscard]] bool is_from_code(const css::awt::FocusEvent& event) const;
+    bool handle(code_view::KeyPress press);
+    bool handle_in_code(code_view::KeyPress press);
+    bool handle_edit(code_view::KeyPress press);
+    void follow(bool is_text_new);
+    void lay_out();
+    void show_status();
 
     Reference<css::awt::XExtendedToolkit> toolkit_;
     Controls controls_;
     CodeKeys keys_;
-    // The peer's, because the control's own edits reset the scrolling and Undo.
-    Reference<css::awt::XTextComponent> text_;
+    // Reading the code first catches up with the keys.
+    mutable code_view::CodeView view_;
+    code_view::FindBar find_bar_;
+    code_view::Advisor advisor_;
+    PackageOffer offer_;
+    css::awt::Rectangle area_;
     std::u16string given_;
-    OUString shown_;
-    bool has_focus_ = false;
+    std::u16string shown_;
+    bool is_attached_ = false;
+    bool is_in_list_ = false;
 };
 
 } // namespace pyforcalc::ui::editor

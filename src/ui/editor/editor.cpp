@@ -102,11 +102,12 @@ private:
         const auto run = action("Can't run", [this] { start_run(); });
         const auto save = action("Not saved", [this] { save_and_close(); });
         const auto cancel = action("Not saved", [this] { close_after_asking(buttons::BUTTONS_YES_NO_CANCEL); });
-        field_ = new CodeField(view_.context, controls_,
+        field_ = new CodeField(view_, controls_,
                                {.run = run, .save = save, .leave = guarded([this] { leave_code(); })});
         field_->attach();
         controls_.use_monospace("preview");
         for (const auto& [id, name] : {std::pair{"code", "Code"},
+{"code_choices", "Completions"},
                                        {"call", "Call"},
                                        {"kind", "Kind"},
                                        {"arguments", "Arguments"},
@@ -118,7 +119,7 @@ private:
         controls_.on_press("stop", action("Can't stop", [this] { stop_run(); }));
         controls_.on_press("save", save);
         controls_.on_press("cancel", cancel);
-        controls_.on_resize(guarded([this] { lay_out(dialog_, parts_); }));
+        controls_.on_resize(guarded([this] { lay_out(dialog_, parts_, *field_); }));
         watch_window(dialog_, {.to_closing = cancel, .to_focus = guarded([this] { follow_sheet(); })});
         if (cell() != nullptr) {
             connect_cell_controls();
@@ -164,7 +165,7 @@ private:
         controls_.set("kind", "SelectedItems", Any(Sequence<sal_Int16>(&kind, 1)));
         controls_.set("kind", "Enabled", Any(cell()->can_change_kind()));
         parts_.has_arguments = cell()->kind() == Kind::arguments;
-        lay_out(dialog_, parts_);
+        lay_out(dialog_, parts_, *field_);
     }
 
     void insert_selection() {
@@ -233,6 +234,15 @@ private:
         show_preview(preview);
     }
 
+    [[nodiscard]] std::optional<calc::CodePlace> code_place() const {
+        using Place = calc::CodePlace::Kind;
+        if (const auto* draft = cell(); draft != nullptr && draft->position() && !draft->is_code_computed()) {
+            return calc::CodePlace{.kind = draft->kind() == Kind::arguments ? Place::py_formula : Place::python_cell,
+                                   .position = draft->position().value()};
+        }
+        return script() != nullptr ? std::optional(calc::CodePlace{.kind = Place::script}) : std::nullopt;
+    }
+
     void follow_addresses() {
         if (auto* draft = cell()) {
             field_->change_to(draft->with_addresses_followed(field_->code()));
@@ -251,6 +261,7 @@ private:
             controls_.set("code_label", "Label", Any(from_utf8(label)));
             arguments().show();
         }
+        field_->look_from(code_place());
     }
 
     void switch_call() {
@@ -272,7 +283,7 @@ private:
         if (parts_.has_picture) {
             controls_.set("picture", "Graphic", Any(calc::graphic_from(view_.context, preview.picture)));
         }
-        lay_out(dialog_, parts_);
+        lay_out(dialog_, parts_, *field_);
     }
 
     void start_run() {

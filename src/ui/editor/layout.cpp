@@ -11,7 +11,7 @@
 namespace pyforcalc::ui::editor {
 
 // In the units of dialog files, which follow the font's size.
-void lay_out(const Reference<css::awt::XDialog>& dialog, const Parts& parts) {
+void lay_out(const Reference<css::awt::XDialog>& dialog, const Parts& parts, CodeField& field) {
     constexpr int margin = 6;
     constexpr int gap = 4;
     constexpr int label = 10;
@@ -41,11 +41,9 @@ void lay_out(const Reference<css::awt::XDialog>& dialog, const Parts& parts) {
     put("call_label", width - call, gap, 20, button - 2, parts.has_calls);
     put("call", width - width / 2 + 24, gap, width / 2 - 24, button - 2, parts.has_calls);
     int top = gap + button;
-    put("code", 0, top, width, code);
-    top += code + 2;
-    put("keys", 0, top, width - 40, label);
-    put("cursor", width - 40, top, 40, label);
-    top += label + gap;
+    field.place({margin * hundred.Width / 100, top * hundred.Height / 100, width * hundred.Width / 100,
+                 (code + 2 + label) * hundred.Height / 100});
+    top += code + 2 + label + gap;
 
     const int side = width - 2 * wide - gap;
     constexpr int missing_label = 86;

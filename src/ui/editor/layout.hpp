@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/editor/code_field.hpp"
 #include "ui/view.hpp"
 
 #include <com/sun/star/awt/XDialog.hpp>
@@ -16,7 +17,7 @@ struct Parts {
 };
 
 // Fits the controls to the dialog's size.
-void lay_out(const Reference<css::awt::XDialog>& dialog, const Parts& parts);
+void lay_out(const Reference<css::awt::XDialog>& dialog, const Parts& parts, CodeField& field);
 
 // At the right of the view's window, which leaves the first columns free for picking.
 void place_beside_cells(const Reference<css::awt::XDialog>& dialog, const View& view);

@@ -1,8 +1,8 @@
-#include "ui/editor/indentation.hpp"
+#include "code_text/line_edits.hpp"
 
 #include <algorithm>
 
-namespace pyforcalc::ui::editor {
+namespace pyforcalc::code_text {
 namespace {
 
 constexpr std::u16string_view four_spaces = u"    ";
@@ -14,11 +14,6 @@ std::size_t line_start(std::u16string_view code, std::size_t position) {
 // Python refuses a mix, so code that is indented with tabs goes on that way.
 std::u16string_view level_in(std::u16string_view code) {
     return code.find(u"\n\t") != std::u16string_view::npos ? u"\t" : four_spaces;
-}
-
-TextEdit typing(Span selection, std::u16string text) {
-    const auto end = selection.begin + text.size();
-    return {.replaced = selection, .text = std::move(text), .selected = {.begin = end, .end = end}};
 }
 
 template <typename Rewrite>
@@ -36,6 +31,15 @@ TextEdit rewriting_lines(std::u16string_view code, Span selection, Rewrite rewri
     return edit;
 }
 
+// Without a selection, the caret stays with the text that it was at.
+TextEdit keeping_caret(TextEdit edit, Span selection) {
+    if (selection.is_empty()) {
+        const auto after_caret = std::min(edit.replaced.end - selection.begin, edit.text.size());
+        edit.selected = Span::at(edit.selected.end - after_caret);
+    }
+    return edit;
+}
+
 } // namespace
 
 TextEdit break_line(std::u16string_view code, Span selection) {
@@ -43,14 +47,14 @@ TextEdit break_line(std::u16string_view code, Span selection) {
     const auto margin = line.substr(0, line.find_first_not_of(u" \t"));
     const bool opens_block =
         line.substr(0, line.find_last_not_of(u" \t") + 1).ends_with(u':') && line[margin.size()] != u'#';
-    return typing(selection, std::u16string(u"\n").append(margin).append(opens_block ? level_in(code) : u""));
+    return TextEdit::typing(selection, std::u16string(u"\n").append(margin).append(opens_block ? level_in(code) : u""));
 }
 
 TextEdit indent(std::u16string_view code, Span selection) {
     const auto level = level_in(code);
     if (selection.begin == selection.end) {
         const auto column = selection.begin - line_start(code, selection.begin);
-        return typing(selection, std::u16string(level.substr(column % level.size())));
+        return TextEdit::typing(selection, std::u16string(level.substr(column % level.size())));
     }
     return rewriting_lines(code, selection, [&](std::u16string_view line) {
         return std::u16string(line.empty() ? u"" : level).append(line);
@@ -58,16 +62,33 @@ TextEdit indent(std::u16string_view code, Span selection) {
 }
 
 TextEdit outdent(std::u16string_view code, Span selection) {
-    auto edit = rewriting_lines(code, selection, [](std::u16string_view line) {
+    const auto without_level = [](std::u16string_view line) {
         return line.substr(
             line.starts_with(u'\t') ? 1 : std::min({line.find_first_not_of(u' '), line.size(), four_spaces.size()}));
-    });
-    if (selection.begin == selection.end) {
-        const auto removed = edit.replaced.end - edit.selected.end;
-        const auto cursor = std::max(selection.begin, edit.replaced.begin + removed) - removed;
-        edit.selected = {.begin = cursor, .end = cursor};
-    }
-    return edit;
+    };
+    return keeping_caret(rewriting_lines(code, selection, without_level), selection);
 }
 
-} // namespace pyforcalc::ui::editor
+TextEdit toggle_comment(std::u16string_view code, Span selection) {
+    constexpr auto blank = std::u16string_view::npos;
+    auto least_margin = blank;
+    bool are_all_comments = true;
+    rewriting_lines(code, selection, [&](std::u16string_view line) {
+        const auto margin = line.find_first_not_of(u" \t");
+        least_margin = std::min(least_margin, margin);
+        are_all_comments = are_all_comments && (margin == blank || line[margin] == u'#');
+        return line;
+    });
+    const auto toggled = [&](std::u16string_view line) {
+        std::u16string text(line);
+        const auto margin = line.find_first_not_of(u" \t");
+        if (margin == blank) {
+            return least_margin == blank && selection.is_empty() ? text + u"# " : text;
+        }
+        return are_all_comments ? text.erase(margin, line.substr(margin).starts_with(u"# ") ? 2 : 1)
+                                : text.insert(least_margin, u"# ");
+    };
+    return keeping_caret(rewriting_lines(code, selection, toggled), selection);
+}
+
+} // namespace pyforcalc::code_text
