@@ -39,6 +39,8 @@ CodeView::CodeView(Reference<XComponentContext> context, Controls controls, Reac
            .to_wheel = lifetime_.guard([this](int steps) {
                scroll_to(scene_.first_line + steps * lines_per_wheel_step, scene_.shift);
                reactions_.to_mouse();
+               // The spin field is about to take the keyboard.
+               calc::post_to_main_thread(context_, lifetime_.guard([this] { focus(); }));
            }),
            .to_scroll_bars = lifetime_.guard([this] {
                scroll_to(controls_.at<css::awt::XScrollBar>("code_down")->getValue(),

@@ -44,7 +44,7 @@ FindBar::FindBar(const View& view, Controls controls, CodeView& code, std::funct
 
 int FindBar::place(const css::awt::Rectangle& area) const {
     const auto gap = controls_.pixels_of({3, 2});
-    const int row_height = controls_.pixels_of({0, 14}).Height + gap.Height;
+    const int row_height = controls_.pixels_of({0, 16}).Height + gap.Height;
     std::array<int, 2> left{area.X, area.X};
     int field_width = area.Width;
     for (const auto& control : find_controls) {

@@ -8,6 +8,7 @@ namespace pyforcalc::ui::code_view {
 namespace {
 
 constexpr int line_padding = 1;
+constexpr Color transparent = -1;
 
 Reference<css::awt::XFont> code_font(const Reference<css::awt::XDevice>& device, int height) {
     auto font = monospace_font();
@@ -217,7 +218,7 @@ void Painter::paint(const Scene& scene, const Palette& palette) {
         for (const auto bracket : scene.source.brackets_at(scene.caret)) {
             if (const auto corner = point_of(scene, bracket.begin); corner.X >= margin) {
                 pen_->setLineColor(palette.faint_ink);
-                pen_->setFillColor(-1); // transparent
+                pen_->setFillColor(transparent);
                 pen_->drawRect(corner.X, corner.Y, letter_width_ + 1, line_height_);
             }
         }
@@ -230,6 +231,9 @@ void Painter::paint(const Scene& scene, const Palette& palette) {
         fill(caret.X - 1, caret.Y, scene.has_focus ? 2 : 1, line_height_,
              scene.has_focus ? palette.ink : palette.faint_ink);
     }
+    pen_->setLineColor(palette.border);
+    pen_->setFillColor(transparent);
+    pen_->drawRect(0, 0, width, height);
     window_->createGraphics()->copy(buffer_, 0, 0, width, height, 0, 0, width, height);
 }
 

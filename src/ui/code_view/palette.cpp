@@ -24,6 +24,7 @@ Palette Palette::of(const Reference<css::awt::XStyleSettings>& style) {
     Palette palette{.paper = paper,
                     .ink = ink,
                     .faint_ink = mixed(paper, ink, 65),
+                    .border = mixed(paper, ink, 25),
                     .margin = mixed(paper, ink, 6),
                     .current_line = mixed(paper, ink, 4),
                     .selection = mixed(paper, style->getHighlightColor(), is_dark ? 55 : 30),

@@ -16,6 +16,7 @@ struct Palette {
     Color paper;
     Color ink;
     Color faint_ink;
+    Color border;
     Color margin;
     Color current_line;
     Color selection;
