@@ -4,7 +4,7 @@ import os
 import subprocess
 import time
 
-from harness import BUILD
+from harness import BUILD, wait_until
 from PIL import ImageGrab
 
 WIDTH, HEIGHT = 1400, 900
@@ -75,7 +75,18 @@ class Screen:
         """Of the window that has the keyboard."""
         return self.xdotool("getactivewindow", "getwindowname", check=False)
 
+    def open_menu(self, gesture):
+        def windows():
+            return set(self.xdotool("search", "--onlyvisible", "--name", "", check=False).split())
+
+        before = windows()
+        gesture()
+        wait_until(lambda: windows() - before, "a menu")
+
+    def picture(self):
+        return ImageGrab.grab(xdisplay=self.display)
+
     def save_picture(self, name):
         """Into build/screens."""
         (BUILD / "screens").mkdir(exist_ok=True)
-        ImageGrab.grab(xdisplay=self.display).save(BUILD / "screens" / f"{name}.png")
+        self.picture().save(BUILD / "screens" / f"{name}.png")

@@ -103,7 +103,7 @@ bool Advisor::handle(KeyPress press, bool is_in_list) {
         code_.move_caret(code_.scene().marks.fault->begin, false);
     } else {
         // A signature covers a line of code, so it goes when the user looks at other lines.
-        if (press.is(key::UP) || press.is(key::DOWN)) {
+        if (!is_in_list && (press.is(key::UP) || press.is(key::DOWN))) {
             note_mouse();
         }
         constexpr char16_t delete_unit = 0x7F;
