@@ -15,7 +15,8 @@ namespace pyforcalc::ui {
 namespace {
 
 class ControlListener
-    : public cppu::WeakImplHelper5<css::awt::XActionListener, css::awt::XItemListener, css::awt::XWindowListener, css::awt::XTextListener, css::awt::XMouseListener> {
+    : public cppu::WeakImplHelper5<css::awt::XActionListener, css::awt::XItemListener, css::awt::XWindowListener,
+                                   css::awt::XTextListener, css::awt::XMouseListener> {
 public:
     explicit ControlListener(std::function<void()> react) : react_(std::move(react)) {}
 

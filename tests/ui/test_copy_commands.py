@@ -8,7 +8,7 @@ from harness.book import py
 from harness.excel_books import ExcelBook, Py
 from harness.excel_files import ExcelFile
 from harness.python_cells import cell
-from test_editor import open_menu
+from editor import open_menu
 
 OWN_DIALOGS = "/org.openoffice.Office.Common/Misc/UseSystemFileDialog"
 

@@ -3,7 +3,7 @@
 import pytest
 from harness import VALUE, wait_until
 from harness.python_cells import Notebook, cell
-from test_editor import OPEN, Editor, edit, formula
+from editor import OPEN, Editor, edit, formula
 from test_spills import choose, column, steps
 
 SALES = [["region", "units"], ["North", 10], ["South", 12], ["North", 7], ["East", 9], ["South", 6]]

@@ -135,8 +135,8 @@ void Advisor::poll() {
     }
     advice_ = std::move(*advice);
     code_.mark([&](Marks& marks) {
-        marks.fault = advice_.fault ? std::optional(visible_span(*advice_.fault, advice_.question.code.size()))
-                                    : std::nullopt;
+        marks.fault =
+            advice_.fault ? std::optional(visible_span(*advice_.fault, advice_.question.code.size())) : std::nullopt;
         marks.signature = wants_signature_ ? advice_.signature : u"";
         marks.parameter = advice_.parameter;
     });

@@ -22,9 +22,8 @@ namespace {
 
 namespace awt = css::awt;
 
-class CanvasListener
-    : public cppu::WeakImplHelper6<awt::XPaintListener, awt::XMouseListener, awt::XMouseMotionListener,
-                                   awt::XSpinListener, awt::XAdjustmentListener, awt::XTextListener> {
+class CanvasListener : public cppu::WeakImplHelper6<awt::XPaintListener, awt::XMouseListener, awt::XMouseMotionListener,
+                                                    awt::XSpinListener, awt::XAdjustmentListener, awt::XTextListener> {
 public:
     CanvasListener(Reference<XComponentContext> context, CanvasReactions reactions)
         : context_(std::move(context)), reactions_(std::move(reactions)) {}

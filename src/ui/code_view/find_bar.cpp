@@ -15,12 +15,11 @@ struct FindControl {
     int row;
     int width;
 };
-constexpr std::array find_controls{FindControl{"find_label", 0, 36},     FindControl{"find", 0, 0},
-                                   FindControl{"find_previous", 0, 46},  FindControl{"find_next", 0, 46},
-                                   FindControl{"find_count", 0, 56},     FindControl{"find_close", 0, 56},
-                                   FindControl{"find_new_label", 1, 36}, FindControl{"find_new", 1, 0},
-                                   FindControl{"find_replace", 1, 46},   FindControl{"find_replace_all", 1, 46},
-                                   FindControl{"find_case", 1, 56},      FindControl{"find_words", 1, 56}};
+constexpr std::array find_controls{
+    FindControl{"find_label", 0, 36},       FindControl{"find", 0, 0},        FindControl{"find_previous", 0, 46},
+    FindControl{"find_next", 0, 46},        FindControl{"find_count", 0, 56}, FindControl{"find_close", 0, 56},
+    FindControl{"find_new_label", 1, 36},   FindControl{"find_new", 1, 0},    FindControl{"find_replace", 1, 46},
+    FindControl{"find_replace_all", 1, 46}, FindControl{"find_case", 1, 56},  FindControl{"find_words", 1, 56}};
 
 } // namespace
 
@@ -48,7 +47,8 @@ int FindBar::place(const css::awt::Rectangle& area) const {
     std::array<int, 2> left{area.X, area.X};
     int field_width = area.Width;
     for (const auto& control : find_controls) {
-        field_width -= control.row == 0 && control.width > 0 ? controls_.pixels_of({control.width, 0}).Width + gap.Width : 0;
+        field_width -=
+            control.row == 0 && control.width > 0 ? controls_.pixels_of({control.width, 0}).Width + gap.Width : 0;
     }
     for (const auto& [id, row, units] : find_controls) {
         const int width = units > 0 ? controls_.pixels_of({units, 0}).Width : field_width;
@@ -70,9 +70,9 @@ bool FindBar::has_focus(const OUString& id) const {
 
 std::vector<Span> FindBar::matches() const {
     const auto is_ticked = [&](const OUString& id) { return controls_.get(id, "State").get<sal_Int16>() != 0; };
-    return code_text::matches_in(
-        code_.scene().source.text(),
-        {.text = text_of("find"), .matches_case = is_ticked("find_case"), .wants_whole_words = is_ticked("find_words")});
+    return code_text::matches_in(code_.scene().source.text(), {.text = text_of("find"),
+                                                               .matches_case = is_ticked("find_case"),
+                                                               .wants_whole_words = is_ticked("find_words")});
 }
 
 bool FindBar::handle(KeyPress press, bool is_in_code) {
@@ -125,10 +125,10 @@ void FindBar::show_matches() {
     }
     auto found = matches();
     const auto selected = std::ranges::find(found, code_.scene().selection);
-    const auto count = found.empty()             ? (text_of("find").empty() ? "" : "No match")
-                       : selected == found.end() ? std::to_string(found.size()) + " found"
-                                                 : std::to_string(selected - found.begin() + 1) + " of " +
-                                                       std::to_string(found.size());
+    const auto count = found.empty() ? (text_of("find").empty() ? "" : "No match")
+                       : selected == found.end()
+                           ? std::to_string(found.size()) + " found"
+                           : std::to_string(selected - found.begin() + 1) + " of " + std::to_string(found.size());
     controls_.set("find_count", "Label", Any(from_utf8(count)));
     code_.mark([&](Marks& marks) { marks.matches = std::move(found); });
 }

@@ -66,8 +66,9 @@ css::awt::Point Painter::point_of(const Scene& scene, std::size_t offset) const 
 }
 
 std::size_t Painter::offset_at(const Scene& scene, const css::awt::Point& point) const {
-    const auto line = static_cast<std::size_t>(std::clamp(scene.first_line + (point.Y + line_height_) / line_height_ - 1,
-                                                          0, static_cast<int>(scene.source.line_count()) - 1));
+    const auto line =
+        static_cast<std::size_t>(std::clamp(scene.first_line + (point.Y + line_height_) / line_height_ - 1, 0,
+                                            static_cast<int>(scene.source.line_count()) - 1));
     const auto edges = edges_of_line(scene, line);
     const auto start = scene.source.line(line).begin;
     std::size_t nearest = 0;
@@ -145,7 +146,8 @@ void Painter::paint_line(const Scene& scene, const Palette& palette, std::size_t
     if (touches(fault)) {
         const int bottom = top + line_height_ - 1;
         pen_->setLineColor(palette.fault);
-        for (int x = std::max(edges[column_of(fault.begin)], 0); x < std::min(right_of(fault), scene.size.Width); x += 4) {
+        for (int x = std::max(edges[column_of(fault.begin)], 0); x < std::min(right_of(fault), scene.size.Width);
+             x += 4) {
             pen_->drawLine(x, bottom, x + 2, bottom - 2);
             pen_->drawLine(x + 2, bottom - 2, x + 4, bottom);
         }

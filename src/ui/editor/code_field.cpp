@@ -228,9 +228,9 @@ void CodeField::show_status() {
     controls_.set("cursor", "Label",
                   Any(from_utf8("Line " + line_number(shown.caret) + ", column " + std::to_string(column))));
     const auto status = !shown.marks.signature.empty() ? codec::utf8_of(shown.marks.signature)
-                        : advice.fault ? "Line " + line_number(advice.fault->begin) + ": " +
-                                             codec::utf8_of(advice.fault->message) + " (F8 goes there)"
-                                       : codec::utf8_of(advice.trouble);
+                        : advice.fault                 ? "Line " + line_number(advice.fault->begin) + ": " +
+                                                             codec::utf8_of(advice.fault->message) + " (F8 goes there)"
+                                                       : codec::utf8_of(advice.trouble);
     controls_.set("code_status", "Label", Any(from_utf8(status)));
     controls_.set("code_status", "HelpText", Any(from_utf8(status)));
     controls_.at<css::awt::XWindow>("code_status")->setVisible(static_cast<sal_Bool>(!status.empty()));

@@ -102,12 +102,12 @@ private:
         const auto run = action("Can't run", [this] { start_run(); });
         const auto save = action("Not saved", [this] { save_and_close(); });
         const auto cancel = action("Not saved", [this] { close_after_asking(buttons::BUTTONS_YES_NO_CANCEL); });
-        field_ = new CodeField(view_, controls_,
-                               {.run = run, .save = save, .leave = guarded([this] { leave_code(); })});
+        field_ =
+            new CodeField(view_, controls_, {.run = run, .save = save, .leave = guarded([this] { leave_code(); })});
         field_->attach();
         controls_.use_monospace("preview");
         for (const auto& [id, name] : {std::pair{"code", "Code"},
-{"code_choices", "Completions"},
+                                       {"code_choices", "Completions"},
                                        {"call", "Call"},
                                        {"kind", "Kind"},
                                        {"arguments", "Arguments"},

@@ -44,7 +44,8 @@ void PackageOffer::accept() {
             return;
         }
         if (is_for_script_) {
-            reactions_.edit_script([&](std::u16string_view script) { return packages::with_requirements(script, wanted); });
+            reactions_.edit_script(
+                [&](std::u16string_view script) { return packages::with_requirements(script, wanted); });
         }
         packages::add_and_install(view, wanted, when_installed);
     });
