@@ -3,12 +3,12 @@
 import zipfile
 
 import uno
+from editor import open_menu
 from harness import properties, wait_until
 from harness.book import py
 from harness.excel_books import ExcelBook, Py
 from harness.excel_files import ExcelFile
 from harness.python_cells import cell
-from editor import open_menu
 
 OWN_DIALOGS = "/org.openoffice.Office.Common/Misc/UseSystemFileDialog"
 

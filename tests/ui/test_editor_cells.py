@@ -1,9 +1,9 @@
 """The editor with Python cells, functions and PY.SPILL."""
 
 import pytest
+from editor import OPEN, Editor, edit, formula
 from harness import VALUE, wait_until
 from harness.python_cells import Notebook, cell
-from editor import OPEN, Editor, edit, formula
 from test_spills import choose, column, steps
 
 SALES = [["region", "units"], ["North", 10], ["South", 12], ["North", 7], ["East", 9], ["South", 6]]
