@@ -46,7 +46,7 @@ struct CodePlace {
     enum class Kind : std::uint8_t { python_cell, py_formula, script };
 
     Kind kind = Kind::python_cell;
-    Position position{};
+    formula::Position position{};
 };
 
 // A lasting, sandboxed Python that reads code while it is typed, and never runs it. Use it under the office's lock. No
