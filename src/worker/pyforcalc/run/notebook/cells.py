@@ -21,6 +21,7 @@ from pyforcalc.run.excel import hooks
 from pyforcalc.run.excel.shown_images import take_shown_image
 from pyforcalc.run.notebook import kinds
 from pyforcalc.run.notebook.cell_code import MARK, QUERY, CellCode
+from pyforcalc.run.notebook.descriptions import variable_remarks
 from pyforcalc.run.notebook.groups import OBJECT, Group, Recipe, regroup, values_of
 from pyforcalc.run.notebook.names import ANY_NAME
 from pyforcalc.run.notebook.seeds import RANDOM, new_entropy
@@ -183,6 +184,7 @@ class Notebook:
             self._remarks.append("object")
         self._hold(handle, held, recipe)
         self._remarks += [f"group\t{' '.join(each.names)}\t{' '.join(sorted(each.needs))}" for each in groups]
+        self._remarks += variable_remarks(held, stage.namespace)
         self._remark("skips", skipped)
         return shown
 
