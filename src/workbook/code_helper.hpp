@@ -60,7 +60,8 @@ public:
     CodeHelper& operator=(CodeHelper&&) = delete;
     ~CodeHelper();
 
-    // Learns the variables, functions and packages that code at this place would have. Call it when they may have changed.
+    // Learns the variables, functions and packages that code at this place would have. Call it when they may have
+    // changed.
     void look_from(Office& office, Workbook& workbook, const CodePlace& place);
     // In place of any question that has no answer yet.
     void ask(CodeQuestion question);

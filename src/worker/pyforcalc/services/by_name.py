@@ -10,6 +10,10 @@ if TYPE_CHECKING:
 
 
 def find_service(name: str) -> Callable[[str], object]:
+    if name == "advice":
+        from pyforcalc.services.advice import question
+
+        return question.answer
     if name == "audit":
         from pyforcalc.services.audit import requests
 
