@@ -5,7 +5,6 @@ from __future__ import annotations
 import ast
 import builtins
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -93,13 +92,18 @@ class Scope:
                     if isinstance(parameter, ast.arg):
                         self.names[parameter.arg] = Value(made_by=self.evaluate(parameter.annotation).path)
             elif node:
-                with suppress(RecursionError):
-                    self._follow(node)
+                self._follow(node)
 
     def define(self, node: ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef) -> None:
         self.names[node.name] = Value(label="class") if isinstance(node, ast.ClassDef) else Value(definition=node)
 
     def evaluate(self, node: ast.expr | None) -> Value:
+        try:
+            return self._evaluate(node)
+        except RecursionError:
+            return UNKNOWN
+
+    def _evaluate(self, node: ast.expr | None) -> Value:
         if isinstance(node, ast.Name):
             return self.names.get(node.id, Value(path=f"builtins.{node.id}") if node.id in vars(builtins) else UNKNOWN)
         if isinstance(node, ast.Attribute):
