@@ -4,7 +4,7 @@ import os
 import subprocess
 import time
 
-from harness import BUILD, wait_until
+from harness import BUILD
 from PIL import ImageGrab
 
 WIDTH, HEIGHT = 1400, 900
@@ -74,14 +74,6 @@ class Screen:
     def title(self):
         """Of the window that has the keyboard."""
         return self.xdotool("getactivewindow", "getwindowname", check=False)
-
-    def open_menu(self, gesture):
-        def windows():
-            return set(self.xdotool("search", "--onlyvisible", "--name", "", check=False).split())
-
-        before = windows()
-        gesture()
-        wait_until(lambda: windows() - before, "a menu")
 
     def picture(self):
         return ImageGrab.grab(xdisplay=self.display)

@@ -1,10 +1,15 @@
 """Writing code: what the field draws, and its keys and mouse."""
 
+from pathlib import Path
+from xml.etree import ElementTree
+
 import pytest
-from editor import edit
+from editor import edit, open_menu
 from harness import wait_until
 from window import Window
 
+DIALOG = ElementTree.parse(Path(__file__).parents[2] / "oxt/dialogs/editor.xdl")
+CONTROLS = [each.get("{http://openoffice.org/2000/dialog}id") for each in DIALOG.getroot()[0]]
 LONG = "".join(f"x{number} = len('abc')  # note\n" for number in range(1, 501))
 
 
@@ -13,11 +18,14 @@ class Field:
         self.window, self.screen = window, window.screen
         self.editor = edit(window, cell)
         if code:
-            self.control("code").Peer.setText(code)
+            self.control("code").setText(code)
             self.screen.press("ctrl+Home")
 
     def control(self, name):
-        return self.editor.dialog.View.getControl(name)
+        child = self.editor.dialog.getWindows()[2 + CONTROLS.index(name)]  # the dialog's scroll bars come first
+        context = child.AccessibleContext
+        is_border = name in ("code", "code_choices") and context.getAccessibleChildCount() > 0
+        return context.getAccessibleChild(0) if is_border else child
 
     def label(self, name):
         return self.control(name).Text if self.control(name).isVisible() else ""
@@ -29,14 +37,14 @@ class Field:
         wait_until(lambda: self.editor.code() == code, code)
 
     def selected(self):
-        return self.control("code").Peer.getSelectedText()
+        return self.control("code").getSelectedText()
 
     def choices(self):
         control = self.control("code_choices")
         return [item.split("  ")[0] for item in control.Items] if control.isVisible() else []
 
     def box(self):
-        context = self.control("code_holder").Peer.AccessibleContext
+        context = self.control("code_holder").AccessibleContext
         corner, size = context.getLocationOnScreen(), context.getSize()
         return corner.X, corner.Y, corner.X + size.Width, corner.Y + size.Height
 
@@ -138,7 +146,7 @@ def test_the_mouse_selects_and_has_a_menu(window, screen):
     wait_until(lambda: field.selected() == "one = 1\n", "the line whose number was clicked")
     screen.drag(field.point(300, 8), field.point(300, 26))
     wait_until(lambda: field.selected() == "\ntwo = '中文'", "the dragged text")
-    screen.open_menu(lambda: screen.click(field.point(60, 26), button=3))
+    open_menu(screen, lambda: screen.click(field.point(60, 26), button=3))
     screen.press("t")
     field.await_code("one = 1\nthree = 3")
     field.discard()
@@ -167,7 +175,7 @@ def test_completing_a_variable_its_columns_and_a_call(window, screen, book):
     screen.press("Down", "Down", "Up", "Return")
     screen.type('").uni')
     wait_until(lambda: field.choices() == ["units"], "a column of the groups")
-    screen.click(window.middle(field.control("code_choices").Peer.AccessibleContext))
+    screen.click(window.middle(field.control("code_choices").AccessibleContext))
     screen.type(".su")
     wait_until(lambda: "sum" in field.choices(), "a method")
     screen.type("m\n")  # Enter doesn't take what was offered unasked
