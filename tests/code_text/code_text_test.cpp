@@ -1,5 +1,6 @@
 #include "code_text/dollars.hpp"
 #include "code_text/line_edits.hpp"
+#include "code_text/narration.hpp"
 #include "code_text/search.hpp"
 #include "codec/utf.hpp"
 
@@ -144,6 +145,21 @@ TEST(CodeKeys, StayInsideAnyText) {
             ASSERT_LE(edit.selected.end, code.size() - edit.replaced.size() + edit.text.size()) << codec::utf8_of(code);
         }
     }
+}
+
+TEST(CodeText, TellsAScreenReaderWhereTheCaretWent) {
+    const auto spoken = [](std::string_view text, std::size_t before) {
+        const Marked marked(text);
+        return codec::utf8_of(spoken_move(Source(marked.code), before, marked.selection.end, marked.selection));
+    };
+    EXPECT_EQ(spoken("if a:\n|    b = 1", 0), "line 2, indent 4: b = 1");
+    EXPECT_EQ(spoken("a\n|", 0), "line 2: blank");
+    EXPECT_EQ(spoken("s|um(x)", 0), "u");
+    EXPECT_EQ(spoken("a = |total", 0), "total");
+    EXPECT_EQ(spoken("a| = 1", 0), "space");
+    EXPECT_EQ(spoken("a = 1|\nb", 0), "end of line");
+    EXPECT_EQ(spoken("'|😀'", 0), "😀");
+    EXPECT_EQ(spoken("a |= 1|", 2), "selected: = 1");
 }
 
 } // namespace

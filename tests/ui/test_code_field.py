@@ -57,11 +57,6 @@ class Field:
         picture = self.screen.picture().crop(self.box())
         return [colour for _, colour in sorted(picture.getcolors(1 << 24), reverse=True)]
 
-    def discard(self):
-        self.window.click("Cancel", "PUSH_BUTTON")
-        self.editor.answer("alt+n")
-        self.editor.await_closing()
-
 
 def has_hue(colours, strongest):
     return any(all(colour[strongest] > colour[other] + 45 for other in {0, 1, 2} - {strongest}) for colour in colours)
@@ -103,7 +98,6 @@ def test_a_syntax_error_is_marked_until_it_is_mended(window, screen):
     wait_until(lambda: has_hue(field.colours(), 0), "a red mark")
     screen.press("Left", "Left", "BackSpace")
     wait_until(lambda: not field.label("code_status") and not has_hue(field.colours(), 0), "the mark to go")
-    field.discard()
 
 
 def test_finding_replacing_comments_and_dollars_are_each_one_undo_step(window, screen):
@@ -137,7 +131,6 @@ def test_finding_replacing_comments_and_dollars_are_each_one_undo_step(window, s
     field.await_code(code)
     screen.press("ctrl+y")
     field.await_code('df = xl("A1:B2")\n# if df2:\n#     DF + df')
-    field.discard()
 
 
 def test_the_mouse_selects_and_has_a_menu(window, screen):
@@ -149,7 +142,6 @@ def test_the_mouse_selects_and_has_a_menu(window, screen):
     open_menu(screen, lambda: screen.click(field.point(60, 26), button=3))
     screen.press("t")
     field.await_code("one = 1\nthree = 3")
-    field.discard()
 
 
 def test_an_input_method_and_a_dead_key_write_at_the_caret(window, screen):
@@ -157,7 +149,18 @@ def test_an_input_method_and_a_dead_key_write_at_the_caret(window, screen):
     screen.press("Right", "ctrl+shift+u", *"4e2d", "space", "dead_acute", "e")
     field.await_code("'中é'")
     field.await_label("cursor", "Line 1, column 4")
-    field.discard()
+
+
+def test_a_screen_reader_can_follow_the_caret(window, screen):
+    field = Field(window, code="if a:\n    total = 1")
+    context = field.control("code").AccessibleContext
+    screen.press("Down", "Home", "Right")
+    if hasattr(context, "getCaretPosition"):
+        wait_until(lambda: context.getCaretPosition() == 11, "the caret")
+    else:
+        wait_until(lambda: context.AccessibleName == "o", "the letter at the caret")
+        screen.press("ctrl+Tab")
+        wait_until(lambda: context.AccessibleName == "Code, line 2, indent 4: total = 1", "the line")
 
 
 def test_completing_a_variable_its_columns_and_a_call(window, screen, book):

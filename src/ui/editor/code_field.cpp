@@ -24,7 +24,7 @@ CodeField::CodeField(const View& view, Controls controls, CodeKeys keys)
                                     {.to_change = [this](bool is_text_new) { follow(is_text_new); },
                                      .to_mouse = [this] { advisor_.note_mouse(); }}),
       find_bar_(view, controls_, view_, [this] { lay_out(); }),
-      advisor_(view, controls_, view_, [this] { show_status(); }),
+      advisor_(view, controls_, view_, [this] { show_status(); }), narrator_(controls_),
       offer_(view, controls_,
              {.to_installing = [this] { advisor_.start_afresh(); },
               .edit_script = [this](const auto& edit) { change_to(edit(code())); }}) {}
@@ -80,6 +80,7 @@ void CodeField::show(const std::u16string& code, bool is_read_only) {
     view_.show(code, is_read_only);
     given_ = code;
     shown_ = scene().source.text();
+    narrator_.name_line(view_.scene());
     show_status();
 }
 
@@ -152,6 +153,7 @@ void CodeField::focusLost(const css::awt::FocusEvent& event) {
             is_in_list_ = false;
             view_.show_focus(false);
             advisor_.note_lost_focus();
+            narrator_.name_line(view_.scene());
         }
     });
 }
@@ -217,6 +219,7 @@ bool CodeField::handle_edit(KeyPress press) {
 void CodeField::follow(bool is_text_new) {
     find_bar_.show_matches();
     advisor_.follow(is_text_new);
+    narrator_.follow(view_.scene(), is_text_new);
     show_status();
 }
 

@@ -2,6 +2,7 @@
 
 #include "ui/code_view/advisor.hpp"
 #include "ui/code_view/find_bar.hpp"
+#include "ui/code_view/narrator.hpp"
 #include "ui/editor/package_offer.hpp"
 
 #include <com/sun/star/awt/XExtendedToolkit.hpp>
@@ -67,6 +68,7 @@ private:
     mutable code_view::CodeView view_;
     code_view::FindBar find_bar_;
     code_view::Advisor advisor_;
+    code_view::Narrator narrator_;
     PackageOffer offer_;
     css::awt::Rectangle area_;
     std::u16string given_;
