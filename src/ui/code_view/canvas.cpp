@@ -25,8 +25,8 @@ namespace awt = css::awt;
 class CanvasListener : public cppu::WeakImplHelper6<awt::XPaintListener, awt::XMouseListener, awt::XMouseMotionListener,
                                                     awt::XSpinListener, awt::XAdjustmentListener, awt::XTextListener> {
 public:
-    CanvasListener(Reference<XComponentContext> context, CanvasReactions reactions)
-        : context_(std::move(context)), reactions_(std::move(reactions)) {}
+    CanvasListener(const Reference<XComponentContext>& context, CanvasReactions reactions)
+        : context_(context), reactions_(std::move(reactions)) {}
 
     void SAL_CALL windowPaint(const awt::PaintEvent& /*event*/) override { contain(reactions_.to_painting); }
     void SAL_CALL mousePressed(const awt::MouseEvent& event) override { post(reactions_.to_press, event); }

@@ -25,8 +25,8 @@ css::awt::Selection selection_between(std::size_t anchor, std::size_t caret) {
 
 } // namespace
 
-CodeView::CodeView(Reference<XComponentContext> context, Controls controls, Reactions reactions)
-    : context_(std::move(context)), controls_(std::move(controls)), reactions_(std::move(reactions)),
+CodeView::CodeView(const Reference<XComponentContext>& context, Controls controls, Reactions reactions)
+    : context_(context), controls_(std::move(controls)), reactions_(std::move(reactions)),
       field_(as<css::awt::XTextComponent>(controls_.at<css::awt::XControl>("code")->getPeer())),
       canvas_(create_canvas(
           context_, controls_,

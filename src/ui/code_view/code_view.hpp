@@ -18,7 +18,7 @@ public:
         std::function<void()> to_mouse;                  // a click, or scrolling
     };
 
-    CodeView(Reference<XComponentContext> context, Controls controls, Reactions reactions);
+    CodeView(const Reference<XComponentContext>& context, Controls controls, Reactions reactions);
     void close();
 
     void place(const css::awt::Rectangle& area);

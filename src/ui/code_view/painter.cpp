@@ -22,8 +22,8 @@ bool is_plain(char16_t unit) {
 
 } // namespace
 
-Painter::Painter(Reference<css::awt::XDevice> window, int font_height)
-    : window_(std::move(window)), font_(code_font(window_, font_height)),
+Painter::Painter(const Reference<css::awt::XDevice>& window, int font_height)
+    : window_(window), font_(code_font(window_, font_height)),
       letter_width_(std::max((font_->getStringWidth("0000000000") + 5) / 10, 1)),
       line_height_(font_->getFontMetric().Ascent + font_->getFontMetric().Descent + 2 * line_padding) {}
 

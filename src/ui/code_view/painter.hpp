@@ -35,7 +35,7 @@ struct Scene {
 // Draws a scene, and knows where its text is. All lengths are in pixels.
 class Painter {
 public:
-    Painter(Reference<css::awt::XDevice> window, int font_height);
+    Painter(const Reference<css::awt::XDevice>& window, int font_height);
 
     void paint(const Scene& scene, const Palette& palette);
 
