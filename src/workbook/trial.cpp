@@ -19,6 +19,7 @@
 #include <com/sun/star/sheet/XDatabaseRange.hpp>
 
 #include <algorithm>
+#include <sstream>
 
 namespace pyforcalc::calc {
 namespace {
@@ -47,10 +48,21 @@ Any value_of_reference(Workbook& workbook, const Position& own, std::u16string_v
 
 // The cache is copied, because the office goes on using its own meanwhile.
 Trial::Trial(Office& office, Workbook& workbook, TrialRequest request)
-    : settings_(office.settings()),
-      kernel_(office.package(), std::make_shared<environment::PlacesCache>(*office.python_places())),
-      call_{.code = std::move(request.code), .null_date = null_date_of(workbook.document().model())},
-      cell_(request.cell) {
+    : kernel_(office.package(), std::make_shared<environment::PlacesCache>(*office.python_places())) {
+    take_up(office, workbook, std::move(request));
+}
+
+void Trial::take_up(Office& office, Workbook& workbook, TrialRequest request) {
+    settings_ = office.settings();
+    call_ = {.code = std::move(request.code), .null_date = null_date_of(workbook.document().model())};
+    cell_ = request.cell;
+    keeps_worker_ = request.keeps_worker;
+    remakes_objects_ = false;
+    names_reply_.reset();
+    bound_.reset();
+    last_remarks_.reset();
+    forget_outdated_copies(workbook);
+
     auto& policy = Trust::get(office.context()).policy();
     policy.refresh();
     if (policy.are_macros_disabled()) {
@@ -60,6 +72,8 @@ Trial::Trial(Office& office, Workbook& workbook, TrialRequest request)
     if (request.is_trusted) {
         const auto file = local_path(as<css::frame::XModel>(document.model())->getURL());
         kernel_.use_access({.is_trusted = true, .folder = file ? file->parent_path() : std::filesystem::path()});
+    } else {
+        kernel_.use_access({});
     }
     // Modules come from the workbook's folder only if both this code and the workbook are trusted.
     const auto modules = request.is_trusted ? Trust::get(office.context()).of(document.model())->access().folder
@@ -86,6 +100,38 @@ Trial::Trial(Office& office, Workbook& workbook, TrialRequest request)
             call_.arguments.emplace_back(std::move(range));
         }
         kernel::check_cells_in(cells, settings_.limits);
+    }
+}
+
+// A cell gets a new handle whenever it runs, so a copy of one that the workbook still has is up to date.
+void Trial::forget_outdated_copies(Workbook& workbook) {
+    if (!kernel_.has_worker()) {
+        kernel_.stop(); // so that a script that has failed gets another try
+        copies_.clear();
+    }
+    auto& handles = kernel_.handles();
+    std::erase_if(copies_, [&](const auto& copy) {
+        return workbook.session().held_for(copy.first) == nullptr || handles.find(copy.second) == nullptr;
+    });
+    std::set<std::u16string> kept;
+    for (const auto& copy : copies_) {
+        kept.insert(handles.find(copy.second)->text);
+    }
+    handles.keep_only(kept);
+}
+
+void Trial::warm_up(const kernel::IsCancelled& is_cancelled, const std::function<bool()>& is_awaited) {
+    kernel_.cancel_when(is_cancelled);
+    ask_gallery(u"open");
+    for (const auto* code : {u"import numpy", u"import pandas", u"import matplotlib.pyplot"}) {
+        if (is_awaited() || !kernel_.has_worker()) {
+            return;
+        }
+        const auto outcome = kernel_.run({.code = code}, settings_);
+        const auto* failure = std::get_if<codec::Failure>(&outcome.result);
+        if (failure != nullptr && !failure->message.starts_with("ModuleNotFoundError")) {
+            kernel_.stop(); // a library that is half imported would fail in odd ways
+        }
     }
 }
 
@@ -152,8 +198,10 @@ void Trial::add_link(Workbook& workbook, const Position& source, const std::u16s
     call_.arguments.emplace_back(copy_handle(*held));
 }
 
-TrialOutcome Trial::run(kernel::IsCancelled is_cancelled) {
-    kernel_.cancel_when(std::move(is_cancelled));
+TrialOutcome Trial::run(const kernel::IsCancelled& is_cancelled) {
+    kernel_.cancel_when(is_cancelled);
+    kernel_.end_round();
+    kernel_.release_unwanted();
     auto opening = cell_ && !bound_ ? names_reply_ : FormCall::outcome_without_python(call_);
     if (!opening) {
         opening = ask_gallery(u"open");
@@ -169,10 +217,17 @@ TrialOutcome Trial::run(kernel::IsCancelled is_cancelled) {
             const auto* held = last_remarks_->is_object ? kernel_.handles().find(last_remarks_->handle) : nullptr;
             outcome.object_preview = held != nullptr ? held->preview : u"";
         }
-        fetch_figures(outcome);
+        if (keeps_worker_) {
+            fetch_dtypes(outcome);
+        } else {
+            fetch_figures(outcome);
+        }
     }
-    kernel_.stop();
-    copies_.clear();
+    // An interrupt may have left a module half imported.
+    if (!keeps_worker_ || is_cancelled()) {
+        kernel_.stop();
+        copies_.clear();
+    }
     show_addresses(outcome);
     return outcome;
 }
@@ -212,11 +267,23 @@ codec::HandleId Trial::copy_handle(const kernel::Held& wanted) {
         copies_[held.id] = held.id;
         remakes_objects_ = true;
     });
+    remakes_objects_ |= std::holds_alternative<codec::Call>(wanted.source);
     return copies_.at(wanted.id);
 }
 
 kernel::Outcome Trial::ask_gallery(std::u16string request) {
     return kernel_.ask({.service = u"gallery", .text = std::move(request)}, settings_);
+}
+
+void Trial::fetch_dtypes(TrialOutcome& outcome) {
+    if (!kernel_.has_worker() || codec::shown_shape(outcome.result).cells() == 1) {
+        return;
+    }
+    const auto answer = ask_gallery(u"types");
+    std::istringstream lines(codec::utf8_of(codec::first_shown(answer.result).text));
+    for (std::string line; std::getline(lines, line);) {
+        outcome.dtypes.push_back(line);
+    }
 }
 
 void Trial::fetch_figures(TrialOutcome& outcome) {

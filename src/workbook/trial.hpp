@@ -19,7 +19,8 @@ struct TrialOutcome {
     std::size_t figures_left_out = 0;
     std::string figure_fault{}; // why one of those could not be drawn
     std::vector<std::string> notes{};
-    std::u16string object_preview{}; // the start of an object cell's object
+    std::u16string object_preview{};   // the start of an object cell's object
+    std::vector<std::string> dtypes{}; // of the columns of a table that pandas made
 };
 
 // A typed range, or a plain argument as Calc would pass it.
@@ -37,6 +38,8 @@ struct TrialRequest {
     bool is_trusted = false;
     std::optional<std::u16string> initialization{}; // in place of the workbook's script
     std::optional<TrialCell> cell{};                // then there are no arguments, and Trial::bind must come first
+    // The worker stays for the next request. The outcome then has dtypes, and no figures but its result.
+    bool keeps_worker = false;
 };
 
 // Runs code and changes nothing in the workbook. It has a new worker of its own, because even a fresh
@@ -48,6 +51,11 @@ public:
     // Takes all that it needs from the workbook, so make it under the office's lock. A block that is one cell with a
     // handle stands for the handle's value. Trusted code runs outside the sandbox. Throws, with a message for the user.
     Trial(Office& office, Workbook& workbook, TrialRequest request);
+    // The same, for a trial that isn't running. A worker that was kept goes on, with its imports and with the variables
+    // that are still the workbook's, unless the script, the trust or the settings have changed.
+    void take_up(Office& office, Workbook& workbook, TrialRequest request);
+    // On any thread: starts Python and imports the usual libraries, or only some of them once `is_awaited`.
+    void warm_up(const kernel::IsCancelled& is_cancelled, const std::function<bool()>& is_awaited);
 
     // For a Python cell, on any thread: starts Python and has it parse the code, which spares bind() that wait.
     void read_code(kernel::IsCancelled is_cancelled);
@@ -59,7 +67,7 @@ public:
     bool bind(Office& office, Workbook& workbook, const Evaluate& evaluate = {});
 
     // On any thread: once, or once after each bind(). Its texts hold addresses, not marks.
-    TrialOutcome run(kernel::IsCancelled is_cancelled);
+    TrialOutcome run(const kernel::IsCancelled& is_cancelled);
     // In place of run(), and as often as wanted: asks one of the worker's services, and the worker stays.
     kernel::Outcome ask(const codec::ServiceRequest& request, kernel::IsCancelled is_cancelled);
 
@@ -68,10 +76,12 @@ public:
     [[nodiscard]] bool remakes_objects() const { return remakes_objects_; }
 
 private:
+    void forget_outdated_copies(Workbook& workbook);
     codec::HandleId copy_handle(const kernel::Held& wanted);
     void add_link(Workbook& workbook, const Position& source, const std::u16string& names);
     void show_addresses(TrialOutcome& outcome) const;
     kernel::Outcome ask_gallery(std::u16string request);
+    void fetch_dtypes(TrialOutcome& outcome);
     void fetch_figures(TrialOutcome& outcome);
 
     kernel::Settings settings_;
@@ -79,6 +89,7 @@ private:
     codec::Call call_;
     std::map<codec::HandleId, codec::HandleId> copies_; // by the workbook's id
     bool remakes_objects_ = false;
+    bool keeps_worker_ = false;
     std::optional<TrialCell> cell_;
     std::optional<kernel::Outcome> names_reply_;
     std::optional<PythonCell> bound_;

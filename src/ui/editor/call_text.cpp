@@ -49,4 +49,13 @@ std::u16string CallText::formula() const {
     return text + after;
 }
 
+bool is_empty_call(std::u16string_view formula) {
+    const auto tokens = formula::tokens_without_spaces(formula);
+    if (tokens.size() != 4 || tokens[1].kind != formula::TokenKind::function) {
+        return false;
+    }
+    const auto* function = formula::own_function(tokens[1].text);
+    return function == &formula::own::py || function == &formula::own::python || function == &formula::own::cell;
+}
+
 } // namespace pyforcalc::ui::editor

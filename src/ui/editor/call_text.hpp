@@ -23,4 +23,7 @@ struct CallText {
     [[nodiscard]] std::u16string formula() const;
 };
 
+// =PY() with nothing in it, which asks for the editor.
+bool is_empty_call(std::u16string_view formula);
+
 } // namespace pyforcalc::ui::editor

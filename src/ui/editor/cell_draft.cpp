@@ -24,7 +24,7 @@ calc::Block first_cell_at(const calc::Document& document, const calc::Position& 
 // Without the marks of a spill, which the next result gets anew.
 std::vector<CallText> calls_at(const calc::Document& document, const calc::Position& position) {
     const auto formula = document.formula_at(position);
-    if (!formula || formula->block.first != position) {
+    if (!formula || formula->block.first != position || is_empty_call(formula->text)) {
         return {};
     }
     const std::u16string_view text = formula->text;
@@ -73,11 +73,6 @@ CellDraft::CellDraft(View view, const calc::Position& position, std::size_t call
     code_ = code ? *code : calc::as_written(call_.code);
 }
 
-std::optional<calc::Position> CellDraft::position() const {
-    const auto block = cell_.now();
-    return block ? std::optional(block->first) : std::nullopt;
-}
-
 calc::Position CellDraft::place() const {
     if (const auto found = position()) {
         return *found;
@@ -94,7 +89,9 @@ bool CellDraft::catch_up() {
         return false;
     }
     if (is_new_) {
-        return document_.cell(place())->getType() == css::table::CellContentType_EMPTY;
+        const auto formula = document_.formula_at(place());
+        return formula ? is_empty_call(formula->text)
+                       : document_.cell(place())->getType() == css::table::CellContentType_EMPTY;
     }
     const auto calls = calls_at(document_, place());
     if (call_number_ >= calls.size()) {
@@ -154,6 +151,9 @@ std::u16string CellDraft::text_of(const Argument& argument) const {
     if (const auto* index = std::get_if<std::size_t>(&argument.source)) {
         return calc::with_typing(call_.arguments.at(*index), argument.is_typed);
     }
+    if (const auto* written = std::get_if<WrittenArgument>(&argument.source)) {
+        return calc::with_typing(written->now(), argument.is_typed);
+    }
     const auto block = std::get<LiveBlock>(argument.source).now();
     return block ? calc::with_typing(reference_to(document_, *block, position().value_or(block->first)),
                                      argument.is_typed)
@@ -170,10 +170,28 @@ std::vector<OUString> CellDraft::argument_labels() const {
 }
 
 bool CellDraft::can_be_typed(std::size_t index) const {
-    const auto& argument = arguments_.at(index);
+    auto argument = arguments_.at(index);
+    const bool was_typed = argument.is_typed;
+    argument.is_typed = false;
     const auto* original = std::get_if<std::size_t>(&argument.source);
-    return original == nullptr || calc::inside_typed(call_.arguments.at(*original)) ||
-           block_meant_by(document_, call_.arguments.at(*original), place());
+    return was_typed || (original != nullptr && calc::inside_typed(call_.arguments.at(*original))) ||
+           block_meant_by(document_, text_of(argument), place());
+}
+
+std::u16string CellDraft::argument_text(std::size_t index) const {
+    return calc::as_written(text_of(arguments_.at(index)));
+}
+
+void CellDraft::write_argument(std::size_t index, std::u16string_view text) {
+    WrittenArgument written(document_, text, place());
+    const bool is_typed = calc::inside_typed(written.now()).has_value();
+    Argument argument{.source = std::move(written), .is_typed = is_typed};
+    if (index < arguments_.size()) {
+        arguments_[index] = std::move(argument);
+    } else {
+        arguments_.push_back(std::move(argument));
+    }
+    are_arguments_changed_ = true;
 }
 
 void CellDraft::set_typed(std::size_t index, bool is_typed) {
@@ -221,6 +239,10 @@ CallText CellDraft::edited_call(const std::u16string& code) const {
         if (call.arguments.back().ends_with(u"#REF!") || call.arguments.back().ends_with(u"#REF!)")) {
             throw std::runtime_error("the cells of argument " + std::to_string(call.arguments.size()) +
                                      " were deleted. Replace or remove it");
+        }
+        const auto* written = std::get_if<WrittenArgument>(&argument.source);
+        if (const auto fault = written != nullptr ? written->fault(document_, place()) : std::nullopt) {
+            throw std::runtime_error("argument " + std::to_string(call.arguments.size()) + ": " + *fault);
         }
     }
     return call;

@@ -4,6 +4,7 @@
 #include "ui/editor/call_text.hpp"
 #include "ui/editor/draft.hpp"
 #include "ui/editor/references.hpp"
+#include "ui/editor/written_argument.hpp"
 #include "ui/editor/xl_text.hpp"
 #include "ui/view.hpp"
 
@@ -26,7 +27,7 @@ public:
 
     // Takes over the references that Calc has adjusted since. False if the cell holds something else by now.
     bool catch_up();
-    [[nodiscard]] std::optional<calc::Position> position() const;
+    [[nodiscard]] std::optional<calc::Position> position() const override { return cell_.first(); }
     [[nodiscard]] std::size_t call() const { return call_number_; }
     // The start of each call's code.
     [[nodiscard]] std::vector<OUString> call_labels() const;
@@ -44,6 +45,10 @@ public:
     [[nodiscard]] std::u16string xl_call_for(const calc::Block& block) const;
 
     [[nodiscard]] std::vector<OUString> argument_labels() const;
+    // As a person writes it.
+    [[nodiscard]] std::u16string argument_text(std::size_t index) const;
+    // An index past the last adds one. Run and Save check the text.
+    void write_argument(std::size_t index, std::u16string_view text);
     [[nodiscard]] bool is_typed(std::size_t index) const { return arguments_.at(index).is_typed; }
     [[nodiscard]] bool can_be_typed(std::size_t index) const;
     void set_typed(std::size_t index, bool is_typed);
@@ -54,7 +59,7 @@ public:
 private:
     // NOLINTNEXTLINE(bugprone-exception-escape): a move only copies UNO's counted references.
     struct Argument {
-        std::variant<std::size_t, LiveBlock> source; // one of call_'s, or picked
+        std::variant<std::size_t, LiveBlock, WrittenArgument> source; // one of call_'s, picked, or written
         bool is_typed = true;
     };
 

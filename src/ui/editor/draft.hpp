@@ -27,6 +27,8 @@ public:
     virtual ~Draft() = default;
 
     [[nodiscard]] virtual std::string title() const = 0;
+    // Nothing for the script, and once the cell is deleted.
+    [[nodiscard]] virtual std::optional<calc::Position> position() const = 0;
     // As it was when the editor opened.
     [[nodiscard]] virtual const std::u16string& code() const = 0;
     // Besides the code.

@@ -1,16 +1,13 @@
 #include "ui/editor/editor.hpp"
 
-#include "office/alarm.hpp"
+#include "formula/formula_text.hpp"
 #include "office/listeners.hpp"
-#include "office/pictures/graphic.hpp"
 #include "office/scoped.hpp"
-#include "ui/editor/argument_list.hpp"
-#include "ui/editor/code_field.hpp"
+#include "ui/editor/cell_picker.hpp"
 #include "ui/editor/dialog.hpp"
+#include "ui/editor/draft_panel.hpp"
 #include "ui/editor/formula_draft.hpp"
-#include "ui/editor/layout.hpp"
-#include "ui/editor/preview_run.hpp"
-#include "ui/editor/script_draft.hpp"
+#include "ui/editor/window_memory.hpp"
 #include "ui/message_box.hpp"
 
 #include <com/sun/star/awt/MessageBoxButtons.hpp>
@@ -34,11 +31,17 @@ std::vector<std::shared_ptr<Editor>>& open_editors() {
     return *editors;
 }
 
+std::unique_ptr<Draft> draft_at(const View& view, const calc::Position& position, std::size_t call = 0) {
+    if (const auto formula = view.document().formula_at(position); formula && FormulaDraft::is_for(*formula)) {
+        return std::make_unique<FormulaDraft>(view, *formula);
+    }
+    return std::make_unique<CellDraft>(view, position, call);
+}
+
 class Editor : public std::enable_shared_from_this<Editor> {
 public:
     Editor(View view, std::unique_ptr<Draft> draft)
-        : view_(std::move(view)), draft_(std::move(draft)), dialog_(load_dialog(view_, "editor")), controls_(dialog_),
-          alarm_(view_.context, [this] { watch_run(); }) {}
+        : view_(std::move(view)), draft_(std::move(draft)), dialog_(load_dialog(view_, "editor")), controls_(dialog_) {}
 
     void open() {
         open_editors().push_back(shared_from_this());
@@ -48,24 +51,37 @@ public:
         }
     }
 
-    [[nodiscard]] bool edits(const View& view, const Draft& draft) const {
-        return view.frame == view_.frame && draft.title() == draft_->title();
-    }
+    [[nodiscard]] const View& view() const { return view_; }
+    [[nodiscard]] bool is_for_script() const { return script() != nullptr; }
+    void reset_preview() { preview_->start_afresh(); }
 
-    void raise() {
-        follow_addresses();
-        if (auto* draft = cell(); draft != nullptr && !is_busy_ && !has_unsaved_work() && !draft->catch_up()) {
-            draft_ = std::make_unique<CellDraft>(view_, draft->position().value(), 0);
-            show_draft();
-        }
+    void raise() const {
         as<css::awt::XTopWindow>(dialog_)->toFront();
         focus("code");
+    }
+
+    void move_to_active_cell() {
+        raise();
+        attempt("Can't open that cell", [this] {
+            auto wanted = draft_at(view_, view_.active_cell());
+            if (wanted->position() == draft_->position()) {
+                if (!has_unsaved_work() && (cell() == nullptr || !cell()->catch_up())) {
+                    change_draft(std::move(wanted));
+                }
+                return;
+            }
+            picker_->take_back(); // the cell was selected to be edited
+            const LiveBlock target(view_.document(), {.first = wanted->position().value()});
+            if (may_leave(buttons::BUTTONS_YES_NO_CANCEL) && target.first()) {
+                change_draft(draft_at(view_, target.first().value()));
+            }
+        });
     }
 
 private:
     [[nodiscard]] CellDraft* cell() const { return dynamic_cast<CellDraft*>(draft_.get()); }
     [[nodiscard]] ScriptDraft* script() const { return dynamic_cast<ScriptDraft*>(draft_.get()); }
-    [[nodiscard]] ArgumentList arguments() const { return {view_, controls_, *cell()}; }
+    [[nodiscard]] bool stays_open() const { return controls_.get("stay", "State").get<sal_Int16>() != 0; }
     [[nodiscard]] bool has_unsaved_work() const { return draft_->has_changes() || field_->code() != draft_->code(); }
     [[nodiscard]] MessageBox message_box() const {
         return {.context = view_.context, .parent = as<css::awt::XControl>(dialog_)->getPeer()};
@@ -100,94 +116,83 @@ private:
 
     void set_up() {
         const auto run = action("Can't run", [this] { start_run(); });
-        const auto save = action("Not saved", [this] { save_and_close(); });
+        const auto save = action("Not saved", [this] { save_as_asked(); });
         const auto cancel = action("Not saved", [this] { close_after_asking(buttons::BUTTONS_YES_NO_CANCEL); });
-        field_ =
-            new CodeField(view_, controls_, {.run = run, .save = save, .leave = guarded([this] { leave_code(); })});
+        field_ = new CodeField(view_, controls_,
+                               {.run = run, .save = save, .leave = guarded([this] { panel_->take_focus(); })});
         field_->attach();
-        controls_.use_monospace("preview");
+        preview_ = std::make_unique<PreviewPane>(view_, controls_, [this](std::size_t line) {
+            field_->go_to_line(line);
+            focus("code");
+        });
+        const auto fit = guarded([this] { lay_out(dialog_, panel_->parts(), *field_, *preview_); });
+        panel_ = std::make_unique<DraftPanel>(view_, controls_, std::bind_front(&Editor::action, this), fit);
+        picker_ = std::make_unique<CellPicker>(
+            view_, *field_,
+            CellPicker::Reactions{.draft = [this] { return draft_for_picking(); },
+                                  .to_insertion = [this] { follow_addresses(); },
+                                  .to_other_selection = action("Can't open that cell", [this] { follow_cursor(); }),
+                                  .return_to_code = [this] { raise(); },
+                                  .run = run});
+        name_controls();
+        controls_.on_press("run", run);
+        controls_.on_press("stop", action("Can't stop", [this] { stop_run(); }));
+        controls_.on_press("save", save);
+        controls_.on_press("cancel", cancel);
+        controls_.on_press("insert", action("Not inserted", [this] { picker_->insert(); }));
+        controls_.on_choice("call", action("Can't open that call", [this] { switch_call(); }));
+        controls_.on_choice("stay", guarded([this] { name_last_button(); }));
+        watch_window(dialog_, {.to_closing = cancel, .to_focus = guarded([this] { note_focus(); })});
+        follow_workbook();
+        restore_window(dialog_, view_);
+        name_last_button();
+        controls_.on_resize(fit);
+        show_draft();
+        as<css::awt::XWindow>(dialog_)->setVisible(1);
+        focus("code");
+    }
+
+    void name_controls() const {
         for (const auto& [id, name] : {std::pair{"code", "Code"},
                                        {"code_choices", "Completions"},
                                        {"call", "Call"},
                                        {"kind", "Kind"},
                                        {"arguments", "Arguments"},
+                                       {"argument", "Text of the argument"},
                                        {"preview", "Preview"},
+                                       {"table", "Table"},
                                        {"picture", "Picture"}}) {
             name_for_screen_readers(dialog_, from_utf8(id), from_utf8(name));
         }
-        controls_.on_press("run", run);
-        controls_.on_press("stop", action("Can't stop", [this] { stop_run(); }));
-        controls_.on_press("save", save);
-        controls_.on_press("cancel", cancel);
-        controls_.on_resize(guarded([this] { lay_out(dialog_, parts_, *field_); }));
-        watch_window(dialog_, {.to_closing = cancel, .to_focus = guarded([this] { follow_sheet(); })});
-        if (cell() != nullptr) {
-            connect_cell_controls();
-        } else if (script() != nullptr) {
-            controls_.on_choice(
-                "shared", guarded([this] { script()->share(controls_.get("shared", "State").get<sal_Int16>() != 0); }));
-            controls_.on_choice("missing", guarded([this] { choose_missing_values(); }));
-        }
-        follow_workbook();
-        show_draft();
-        place_beside_cells(dialog_, view_);
-        as<css::awt::XWindow>(dialog_)->setVisible(1);
-        focus("code");
     }
 
-    void leave_code() const {
-        focus(from_utf8(parts_.has_arguments   ? "arguments"
-                        : parts_.is_for_cell   ? "kind"
-                        : parts_.is_for_script ? "shared"
-                                               : "save"));
+    // It doesn't take back what was saved.
+    void name_last_button() const {
+        controls_.set("cancel", "Label", Any(from_utf8(stays_open() ? "Close" : "Cancel")));
     }
 
-    void connect_cell_controls() {
-        controls_.on_choice("kind", action("Not changed", [this] { choose_kind(); }));
-        controls_.on_press("insert", action("Not inserted", [this] { insert_selection(); }));
-        controls_.on_press("add", action("Not added", [this] { add_argument(); }));
-        controls_.on_press("replace", action("Not replaced", [this] { arguments().replace(); }));
-        controls_.on_press("remove", action("Not removed", [this] { arguments().remove(); }));
-        controls_.on_choice("typed", guarded([this] { arguments().switch_typing(); }));
-        controls_.on_choice("arguments", guarded([this] { arguments().show_choice(); }));
-        controls_.on_choice("call", action("Can't open that call", [this] { switch_call(); }));
-    }
-
-    void choose_kind() {
-        if (const auto choice = controls_.at<css::awt::XListBox>("kind")->getSelectedItemPos(); choice >= 0) {
-            const calc::AtExit show([this] { show_kind(); });
-            cell()->set_kind(static_cast<Kind>(choice));
-        }
-    }
-
-    void show_kind() {
-        const auto kind = static_cast<sal_Int16>(cell()->kind());
-        controls_.set("kind", "SelectedItems", Any(Sequence<sal_Int16>(&kind, 1)));
-        controls_.set("kind", "Enabled", Any(cell()->can_change_kind()));
-        parts_.has_arguments = cell()->kind() == Kind::arguments;
-        lay_out(dialog_, parts_, *field_);
-    }
-
-    void insert_selection() {
-        std::u16string calls;
-        for (const auto& block : picked_blocks(view_)) {
-            calls += (calls.empty() ? u"" : u", ") + cell()->xl_call_for(block);
-        }
-        field_->insert(calls);
+    void note_focus() {
+        picker_->note_focus();
         follow_sheet();
-        focus("code");
     }
 
-    void choose_missing_values() {
-        if (const auto choice = controls_.at<css::awt::XListBox>("missing")->getSelectedItemPos(); choice >= 0) {
-            script()->choose(static_cast<calc::MissingValues>(choice));
+    const CellDraft* draft_for_picking() {
+        if (is_asking_ || cell() == nullptr || cell()->kind() == Kind::arguments) {
+            return nullptr;
         }
+        follow_addresses();
+        return cell();
     }
 
-    // Or the next space that is typed would press the button again.
-    void add_argument() {
-        arguments().add();
-        focus("code");
+    void follow_cursor() {
+        if (is_for_script() || !stays_open() || has_unsaved_work()) {
+            return;
+        }
+        const auto formula = view_.document().formula_at(view_.active_cell());
+        if (formula && formula->block.first != draft_->position() &&
+            !calc::FormulaText::parse(formula->text).calls.empty()) {
+            change_draft(draft_at(view_, formula->block.first));
+        }
     }
 
     // The office announces a closing before it asks about the workbook's own changes, so the code can still be saved.
@@ -207,31 +212,24 @@ private:
         events_->addDocumentEventListener(listener_);
     }
 
+    void change_draft(std::unique_ptr<Draft> draft) {
+        const auto earlier = std::exchange(draft_, std::move(draft)); // the panel refers to it yet
+        show_draft();
+    }
+
     void show_draft() {
+        panel_->show(*draft_);
         field_->show(draft_->code(), cell() != nullptr && cell()->is_code_computed());
-        parts_.is_for_cell = cell() != nullptr;
-        parts_.is_for_script = script() != nullptr;
-        Preview preview{.text = "Run shows the result here, and leaves the sheet as it is."};
-        if (const auto* draft = cell()) {
-            const auto calls = draft->call_labels();
-            parts_.has_calls = calls.size() > 1;
-            show_items(controls_, "call", calls, draft->call());
-            show_items(controls_, "kind", {"Python cell: values", "Python cell: object", "PY with arguments"}, 0);
-            show_kind();
-        } else if (script() == nullptr) {
-            controls_.set("code_label", "Label", Any(OUString("~Formula, with English function names")));
-            controls_.set("keys", "Label", Any(OUString("Ctrl+S saves, Ctrl+Tab leaves the formula")));
-            controls_.set("run", "Enabled", Any(false));
-            preview.text =
-                "This formula holds no code. To change a function,\nchoose Python > Edit Initialization Script.";
-        } else {
-            controls_.set("shared", "State", Any(static_cast<sal_Int16>(script()->is_shared())));
-            show_items(controls_, "missing", {"Default", "Blank", "#NUM!", "#N/A"},
-                       static_cast<std::size_t>(script()->missing_values()));
-            preview.text = script()->fault().value_or(preview.text);
-        }
         follow_sheet();
-        show_preview(preview);
+        picker_->rest();
+        const std::string hint =
+            cell() != nullptr || script() != nullptr
+                ? "Run shows the result here, and leaves the sheet as it is."
+                : "This formula holds no code. To change a function,\nchoose Python > Edit Initialization Script.";
+        preview_->show_instead({.text = script() != nullptr ? script()->fault().value_or(hint) : hint});
+        if (cell() != nullptr) {
+            preview_->warm_up();
+        }
     }
 
     [[nodiscard]] std::optional<calc::CodePlace> code_place() const {
@@ -254,71 +252,33 @@ private:
         dialog_->setTitle(from_utf8(draft_->title()));
         if (auto* draft = cell()) {
             draft->catch_up();
-            const auto block = draft->code_cells();
-            const auto label = block                       ? "~Code, kept in " + view_.document().name_of(*block)
-                               : draft->is_code_computed() ? "~Code (computed; change it in the sheet)"
-                                                           : "~Code";
-            controls_.set("code_label", "Label", Any(from_utf8(label)));
-            arguments().show();
         }
+        panel_->refresh();
         field_->look_from(code_place());
     }
 
     void switch_call() {
         const auto choice = controls_.at<css::awt::XListBox>("call")->getSelectedItemPos();
-        if (choice < 0 || std::cmp_equal(choice, cell()->call())) {
+        if (cell() == nullptr || choice < 0 || std::cmp_equal(choice, cell()->call())) {
             return;
         }
         show_items(controls_, "call", cell()->call_labels(), cell()->call());
         if (may_leave(buttons::BUTTONS_YES_NO_CANCEL) && !is_closed_) {
-            end_run();
-            draft_ = std::make_unique<CellDraft>(view_, cell()->position().value(), choice);
-            show_draft();
+            change_draft(draft_at(view_, cell()->position().value(), choice));
         }
-    }
-
-    void show_preview(const Preview& preview) {
-        controls_.set("preview", "Text", Any(from_utf8(preview.text)));
-        parts_.has_picture = !preview.picture.empty();
-        if (parts_.has_picture) {
-            controls_.set("picture", "Graphic", Any(calc::graphic_from(view_.context, preview.picture)));
-        }
-        lay_out(dialog_, parts_, *field_);
     }
 
     void start_run() {
-        end_run();
-        if (const auto error = error_of([&] { run_.emplace(view_, draft_->rehearse(field_->code())); })) {
-            show_preview({.text = "Can't run: " + *error});
-            return;
-        }
-        show_preview({.text = "Running…"});
-        controls_.set("stop", "Enabled", Any(true));
-        watch_run();
-    }
-
-    void watch_run() {
-        if (const auto preview = run_ ? run_->take() : std::nullopt) {
-            end_run();
-            show_preview(*preview);
-        } else if (run_) {
-            alarm_.set(std::chrono::milliseconds(40));
-        }
+        preview_->run([this, code = field_->code()] { return draft_->rehearse(code); });
     }
 
     void stop_run() {
-        if (run_) {
-            run_->stop();
-            focus("code");
-        }
-    }
-
-    void end_run() {
-        run_.reset();
-        controls_.set("stop", "Enabled", Any(false));
+        preview_->stop();
+        focus("code");
     }
 
     sal_Int16 ask(sal_Int32 choices, const std::string& question) {
+        const calc::Override asking(is_asking_, true);
         const auto answer = message_box().ask(choices, question);
         return is_closed_ ? answers::CANCEL : answer;
     }
@@ -329,10 +289,30 @@ private:
         });
     }
 
-    void save_and_close() {
-        if (save()) {
+    void save_as_asked() {
+        if (!save() || is_closed_) {
+            return;
+        }
+        const auto position = draft_->position();
+        if (position) {
+            view_.select({.first = *position});
+        }
+        if (stays_open() && (position || is_for_script())) {
+            go_on_with(position ? draft_at(view_, *position, cell() != nullptr ? cell()->call() : 0)
+                                : std::make_unique<ScriptDraft>(view_));
+        } else {
             close();
         }
+    }
+
+    // The caret, the code's Undo steps and the preview stay.
+    void go_on_with(std::unique_ptr<Draft> saved) {
+        const auto earlier = std::exchange(draft_, std::move(saved));
+        panel_->show(*draft_);
+        field_->change_to(draft_->code());
+        follow_sheet();
+        picker_->rest();
+        raise();
     }
 
     bool may_leave(sal_Int32 choices) {
@@ -355,7 +335,10 @@ private:
         }
         const auto self = shared_from_this();
         std::erase(open_editors(), self);
-        alarm_.disable();
+        if (picker_) {
+            picker_->close();
+            contain([&] { remember_window(dialog_, view_); });
+        }
         if (field_.is()) {
             field_->detach();
         }
@@ -364,7 +347,9 @@ private:
         }
         as<css::awt::XWindow>(dialog_)->setVisible(0);
         as<css::lang::XComponent>(dialog_)->dispose();
-        run_.reset();
+        if (preview_) {
+            preview_->close();
+        }
     }
 
     View view_;
@@ -374,21 +359,19 @@ private:
     rtl::Reference<CodeField> field_;
     Reference<css::document::XDocumentEventBroadcaster> events_;
     Reference<css::document::XDocumentEventListener> listener_;
-    Parts parts_;
-    std::optional<PreviewRun> run_;
-    calc::Alarm alarm_;
+    std::unique_ptr<PreviewPane> preview_;
+    std::unique_ptr<DraftPanel> panel_;
+    std::unique_ptr<CellPicker> picker_;
     bool is_busy_ = false; // a question lets the main loop run
+    bool is_asking_ = false;
     bool is_closed_ = false;
 };
 
-void open_editor(const View& view, std::unique_ptr<Draft> draft) {
-    const auto found =
-        std::ranges::find_if(open_editors(), [&](const auto& other) { return other->edits(view, *draft); });
-    if (found != open_editors().end()) {
-        (*found)->raise();
-    } else {
-        std::make_shared<Editor>(view, std::move(draft))->open();
-    }
+std::shared_ptr<Editor> editor_of(const View& view, bool is_for_script) {
+    const auto found = std::ranges::find_if(open_editors(), [&](const auto& other) {
+        return other->view().frame == view.frame && other->is_for_script() == is_for_script;
+    });
+    return found != open_editors().end() ? *found : nullptr;
 }
 
 } // namespace
@@ -397,16 +380,27 @@ void open_editor(const View& view, std::unique_ptr<Draft> draft) {
 namespace pyforcalc::ui {
 
 void edit_cell(const View& view) {
-    if (const auto formula = view.document().formula_at(view.active_cell());
-        formula && editor::FormulaDraft::is_for(*formula)) {
-        editor::open_editor(view, std::make_unique<editor::FormulaDraft>(view, *formula));
+    if (const auto open = editor::editor_of(view, false)) {
+        open->move_to_active_cell();
     } else {
-        editor::open_editor(view, std::make_unique<editor::CellDraft>(view, view.active_cell(), 0));
+        std::make_shared<editor::Editor>(view, editor::draft_at(view, view.active_cell()))->open();
     }
 }
 
 void edit_script(const View& view) {
-    editor::open_editor(view, std::make_unique<editor::ScriptDraft>(view));
+    if (const auto open = editor::editor_of(view, true)) {
+        open->raise();
+    } else {
+        std::make_shared<editor::Editor>(view, std::make_unique<editor::ScriptDraft>(view))->open();
+    }
+}
+
+void reset_previews(const View& view) {
+    for (const auto& open : editor::open_editors()) {
+        if (open->view().document().model() == view.document().model()) {
+            open->reset_preview();
+        }
+    }
 }
 
 } // namespace pyforcalc::ui

@@ -7,7 +7,8 @@
 namespace pyforcalc::ui::editor {
 
 bool FormulaDraft::is_for(const calc::Formula& formula) {
-    return !calc::FormulaText::parse(formula.text).calls.empty() && CallText::all_in(formula.text).empty();
+    return !is_empty_call(formula.text) && !calc::FormulaText::parse(formula.text).calls.empty() &&
+           CallText::all_in(formula.text).empty();
 }
 
 FormulaDraft::FormulaDraft(View view, const calc::Formula& formula)

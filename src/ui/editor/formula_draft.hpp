@@ -14,6 +14,7 @@ public:
     FormulaDraft(View view, const calc::Formula& formula);
 
     [[nodiscard]] std::string title() const override;
+    [[nodiscard]] std::optional<calc::Position> position() const override { return cell_.first(); }
     [[nodiscard]] const std::u16string& code() const override { return text_; }
     [[nodiscard]] bool has_changes() const override { return false; }
     Rehearsal rehearse(const std::u16string& text) override;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/editor/code_field.hpp"
-#include "ui/view.hpp"
+#include "ui/editor/preview_pane.hpp"
 
 #include <com/sun/star/awt/XDialog.hpp>
 
@@ -9,17 +9,19 @@ namespace pyforcalc::ui::editor {
 
 // Which of the editor's optional parts show.
 struct Parts {
-    bool is_for_cell = true; // else for the script
+    bool is_for_cell = true;
     bool is_for_script = false;
     bool has_arguments = false;
     bool has_calls = false;
-    bool has_picture = false;
 };
 
-// Fits the controls to the dialog's size.
-void lay_out(const Reference<css::awt::XDialog>& dialog, const Parts& parts, CodeField& field);
+// In the units of dialog files. A smaller window cuts off some controls.
+inline constexpr struct {
+    int width = 320;
+    int height = 240;
+} smallest_editor;
 
-// At the right of the view's window, which leaves the first columns free for picking.
-void place_beside_cells(const Reference<css::awt::XDialog>& dialog, const View& view);
+// Fits the controls to the dialog's size.
+void lay_out(const Reference<css::awt::XDialog>& dialog, const Parts& parts, CodeField& field, PreviewPane& preview);
 
 } // namespace pyforcalc::ui::editor

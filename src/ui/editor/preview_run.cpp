@@ -1,24 +1,70 @@
 #include "ui/editor/preview_run.hpp"
 
-#include "ui/editor/preview_text.hpp"
 #include "workbook/office.hpp"
 #include "workbook/workbook.hpp"
 
 namespace pyforcalc::ui::editor {
 
-PreviewRun::PreviewRun(const View& view, Rehearsal rehearsal)
-    : notes_(std::move(rehearsal.notes)), bind_(std::move(rehearsal.bind)) {
-    const auto workbook = view.workbook();
-    rehearsal.request.is_trusted = workbook->session().is_trusted();
-    trial_ = std::make_unique<calc::Trial>(*calc::Office::get(view.context), *workbook, std::move(rehearsal.request));
+bool PreviewRun::is_at_work() const {
+    return preview_.valid() && preview_.wait_for(std::chrono::seconds(0)) != std::future_status::ready;
+}
+
+// Run says why Python can't be had.
+void PreviewRun::warm_up() {
+    if (!is_at_work() && !error_of([&] { take_up({.code = {}}); })) {
+        is_awaited_ = false;
+        start_step(&PreviewRun::import_libraries);
+    }
+}
+
+void PreviewRun::start(std::function<Rehearsal()> rehearse) {
+    next_ = std::move(rehearse);
+    is_awaited_ = true;
+    if (!is_warming_up_) {
+        thread_.request_stop();
+    }
+}
+
+void PreviewRun::stop() {
+    next_ = nullptr;
+    thread_.request_stop();
+}
+
+// A script is run when Python starts, so its preview needs a new one each time.
+void PreviewRun::take_up(calc::TrialRequest request) {
+    const auto office = calc::Office::get(view_.context);
+    const auto workbook = view_.workbook();
+    request.is_trusted = workbook->session().is_trusted();
+    request.keeps_worker = !request.initialization;
+    if (std::exchange(wants_new_python_, false) || !trial_) {
+        trial_.reset();
+        trial_ = std::make_unique<calc::Trial>(*office, *workbook, std::move(request));
+    } else {
+        trial_->take_up(*office, *workbook, std::move(request));
+    }
+}
+
+void PreviewRun::begin(Rehearsal rehearsal) {
+    const auto& request = rehearsal.request;
+    code_ = {.text = request.initialization.value_or(request.code), .is_script = request.initialization.has_value()};
+    notes_ = std::move(rehearsal.notes);
+    bind_ = std::move(rehearsal.bind);
+    runs_ = 0;
+    take_up(std::move(rehearsal.request));
     start_step(bind_ ? &PreviewRun::read_code : &PreviewRun::run_code);
 }
 
 void PreviewRun::start_step(Step step) {
     std::packaged_task<Preview(std::stop_token)> task(
         [this, step](const std::stop_token& stop) { return (this->*step)(stop); });
+    is_warming_up_ = step == &PreviewRun::import_libraries;
     preview_ = task.get_future();
     thread_ = std::jthread(std::move(task));
+}
+
+Preview PreviewRun::import_libraries(const std::stop_token& stop) {
+    trial_->warm_up([stop] { return stop.stop_requested(); }, [this] { return is_awaited_.load(); });
+    return {};
 }
 
 Preview PreviewRun::read_code(const std::stop_token& stop) {
@@ -27,35 +73,39 @@ Preview PreviewRun::read_code(const std::stop_token& stop) {
 }
 
 Preview PreviewRun::run_code(const std::stop_token& stop) {
-    const auto outcome = trial_->run([stop] { return stop.stop_requested(); });
-    auto notes = notes_;
+    auto preview = preview_of(trial_->run([stop] { return stop.stop_requested(); }), trial_->null_date(), code_);
+    preview.text += notes_.empty() ? "" : "\n\n" + notes_;
     if (trial_->remakes_objects()) {
-        notes += bind_ ? "The cells that it takes from ran again; what depends on chance may differ.\n"
-                       : "The code of PY.OBJECT ran again, so an object that depends on chance may differ.\n";
+        preview.caveat = bind_ ? "The cells that it takes from ran again; what depends on chance may differ."
+                               : "The code of PY.OBJECT ran again; what depends on chance may differ.";
     }
-    Preview preview{.text = preview_text(outcome, trial_->null_date()) + (notes.empty() ? "" : "\n\n" + notes)};
-    if (const auto* image = std::get_if<codec::Image>(&outcome.result)) {
-        preview.picture = image->bytes;
+    return preview;
+}
+
+std::optional<Preview> PreviewRun::after_step() {
+    auto preview = preview_.get();
+    // Only running a Python cell shows all the names that it needs.
+    constexpr int most_runs = 5;
+    if (bind_ && runs_ < most_runs && (bind_(*trial_) || runs_ == 0)) {
+        ++runs_;
+        start_step(&PreviewRun::run_code);
+        return std::nullopt;
     }
     return preview;
 }
 
 std::optional<Preview> PreviewRun::take() {
-    if (preview_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) {
+    if (is_at_work()) {
         return std::nullopt;
-    }
-    if (thread_.get_stop_token().stop_requested()) {
-        return Preview{.text = "Stopped."};
     }
     std::optional<Preview> preview;
     const auto error = error_of([&] {
-        preview = preview_.get();
-        // Only running a Python cell shows all the names that it needs.
-        constexpr int most_runs = 5;
-        if (bind_ && runs_ < most_runs && (bind_(*trial_) || runs_ == 0)) {
-            ++runs_;
-            preview.reset();
-            start_step(&PreviewRun::run_code);
+        if (next_) {
+            begin(std::exchange(next_, nullptr)());
+        } else if (!preview_.valid() || thread_.get_stop_token().stop_requested()) {
+            preview = {.text = "Stopped."};
+        } else {
+            preview = after_step();
         }
     });
     return error ? Preview{.text = "Can't run: " + *error} : preview;

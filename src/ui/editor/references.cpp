@@ -1,5 +1,7 @@
 #include "ui/editor/references.hpp"
 
+#include "codec/cell_name.hpp"
+#include "codec/utf.hpp"
 #include "edit/formula_parser.hpp"
 #include "formula/formula_text.hpp"
 #include "office/cell_ranges.hpp"
@@ -38,6 +40,31 @@ std::optional<calc::Block> block_of(const css::sheet::ComplexReference& referenc
     return calc::Block{.first = first, .rows = last.row - first.row + 1, .columns = last.column - first.column + 1};
 }
 
+bool is_ascii_letter(char16_t unit) {
+    return (unit >= u'a' && unit <= u'z') || (unit >= u'A' && unit <= u'Z');
+}
+
+bool is_ascii_digit(char16_t unit) {
+    return unit >= u'0' && unit <= u'9';
+}
+
+// One end of an address, such as Data!$B2 or B, for another cell.
+std::u16string end_moved_to(std::u16string_view end, const calc::Position& cell) {
+    const auto start = end.find_last_of(u"!.") + 1;
+    std::u16string moved(end.substr(0, start));
+    for (auto index = start; index < end.size(); ++index) {
+        const char16_t before = index > start ? end[index - 1] : u' ';
+        if (is_ascii_letter(end[index])) {
+            moved += is_ascii_letter(before) ? u"" : codec::utf16_of(codec::column_letters(cell.column));
+        } else if (is_ascii_digit(end[index])) {
+            moved += is_ascii_digit(before) ? u"" : codec::utf16_of(std::to_string(cell.row + 1));
+        } else {
+            moved += end[index];
+        }
+    }
+    return moved;
+}
+
 } // namespace
 
 LiveBlock::LiveBlock(const calc::Document& document, const calc::Block& block)
@@ -52,6 +79,18 @@ std::optional<calc::Block> LiveBlock::now() const {
         return std::nullopt;
     }
     return calc::block_of_cells(range_);
+}
+
+std::optional<calc::Position> LiveBlock::first() const {
+    const auto block = now();
+    return block ? std::optional(block->first) : std::nullopt;
+}
+
+// No sheet's name holds a colon.
+std::u16string address_moved_to(std::u16string_view address, const calc::Block& block) {
+    const auto colon = address.find(u':');
+    return end_moved_to(address.substr(0, colon), block.first) +
+           (colon == std::u16string_view::npos ? u"" : u':' + end_moved_to(address.substr(colon + 1), block.last()));
 }
 
 std::optional<calc::Block> block_meant_by(const calc::Document& document, std::u16string_view argument,

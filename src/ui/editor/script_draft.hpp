@@ -13,6 +13,7 @@ public:
     explicit ScriptDraft(View view);
 
     [[nodiscard]] std::string title() const override { return "Initialization Script"; }
+    [[nodiscard]] std::optional<calc::Position> position() const override { return std::nullopt; }
     [[nodiscard]] const std::u16string& code() const override { return opened_.initialization; }
     [[nodiscard]] bool has_changes() const override {
         return is_shared_ != opened_.shared_namespace || missing_ != opened_missing_;

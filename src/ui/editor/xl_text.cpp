@@ -1,6 +1,6 @@
 #include "ui/editor/xl_text.hpp"
 
-#include "codec/cell_name.hpp"
+#include "code_text/source.hpp"
 #include "codec/utf.hpp"
 #include "formula/formula_display.hpp"
 #include "formula/python_cell.hpp"
@@ -9,19 +9,13 @@
 #include "workbook/workbook.hpp"
 
 #include <com/sun/star/awt/FontWeight.hpp>
+#include <com/sun/star/sheet/CellFlags.hpp>
+#include <com/sun/star/sheet/XCellRangesQuery.hpp>
 
 #include <set>
 
 namespace pyforcalc::ui::editor {
 namespace {
-
-bool is_ascii_letter(char16_t unit) {
-    return (unit >= u'a' && unit <= u'z') || (unit >= u'A' && unit <= u'Z');
-}
-
-bool is_ascii_digit(char16_t unit) {
-    return unit >= u'0' && unit <= u'9';
-}
 
 // Distinct texts above a column of something else, or in bold, or above several columns.
 bool starts_with_labels(const calc::Document& document, const calc::Block& selection) {
@@ -46,28 +40,37 @@ bool starts_with_labels(const calc::Document& document, const calc::Block& selec
            weight.get<float>() > css::awt::FontWeight::NORMAL;
 }
 
-// One end of an address, such as Data!$B2 or B, for another cell.
-std::u16string end_moved_to(std::u16string_view end, const calc::Position& cell) {
-    const auto start = end.find_last_of(u"!.") + 1;
-    std::u16string moved(end.substr(0, start));
-    for (auto index = start; index < end.size(); ++index) {
-        const char16_t before = index > start ? end[index - 1] : u' ';
-        if (is_ascii_letter(end[index])) {
-            moved += is_ascii_letter(before) ? u"" : codec::utf16_of(codec::column_letters(cell.column));
-        } else if (is_ascii_digit(end[index])) {
-            moved += is_ascii_digit(before) ? u"" : codec::utf16_of(std::to_string(cell.row + 1));
-        } else {
-            moved += end[index];
-        }
-    }
-    return moved;
+// Whether the columns may be read to their end: they hold nothing below, and the formula can't spill into them there.
+bool ends_with_its_data(const calc::Document& document, const calc::Block& block, const calc::Position& formula) {
+    const auto has_contents = [&](const calc::Block& part) {
+        namespace flags = css::sheet::CellFlags;
+        const auto cells = as<css::sheet::XCellRangesQuery>(document.range(part));
+        return cells->queryContentCells(flags::VALUE | flags::DATETIME | flags::STRING | flags::FORMULA)->getCount() >
+               0;
+    };
+    auto below = block;
+    below.first.row += block.rows;
+    below.rows = document.whole_sheet(block.first.sheet).rows - below.first.row;
+    const bool may_reach_formula =
+        formula.sheet == block.first.sheet && formula.row >= below.first.row && formula.column <= block.last().column;
+    return below.rows == 0 || (block.rows > 1 && !may_reach_formula && has_contents(block) && !has_contents(below));
 }
 
-// In the same style. No sheet's name holds a colon.
-std::u16string address_moved_to(std::u16string_view address, const calc::Block& block) {
-    const auto colon = address.find(u':');
-    return end_moved_to(address.substr(0, colon), block.first) +
-           (colon == std::u16string_view::npos ? u"" : u':' + end_moved_to(address.substr(colon + 1), block.last()));
+const char16_t* address_style(const calc::Document& document, const calc::Block& block, const calc::Position& formula) {
+    const auto sheet = document.whole_sheet(block.first.sheet);
+    if (block.first == block.last()) {
+        return u"A1";
+    }
+    if (const auto spill = document.formula_at(block.first); spill && spill->block == block && calc::is_spill(*spill)) {
+        return u"A1#";
+    }
+    if (block.columns == sheet.columns && block.rows < sheet.rows) {
+        return u"1:1";
+    }
+    if (!ends_with_its_data(document, block, formula)) {
+        return u"A1:A1";
+    }
+    return block.first.row == 0 ? u"A:A" : u"A1:A";
 }
 
 // What stands between the quotes in each xl("..."). Only Python can tell which of them are calls, but one in a comment
@@ -79,8 +82,7 @@ std::vector<std::u16string_view> xl_strings_in(std::u16string_view code) {
     for (auto at = code.find(call); at != none; at = code.find(call, at + 1)) {
         const char16_t before = at > 0 ? code[at - 1] : u' ';
         const auto open = code.find_first_not_of(u" \t\n", at + call.size());
-        if (is_ascii_letter(before) || is_ascii_digit(before) || before == u'_' || open == none ||
-            (code[open] != u'"' && code[open] != u'\'')) {
+        if (code_text::is_word_unit(before) || open == none || (code[open] != u'"' && code[open] != u'\'')) {
             continue;
         }
         auto close = open + 1;
@@ -98,20 +100,12 @@ std::vector<std::u16string_view> xl_strings_in(std::u16string_view code) {
 } // namespace
 
 std::u16string xl_call_for(const calc::Document& document, const calc::Block& block, const calc::Position& formula) {
-    const auto sheet = document.whole_sheet(block.first.sheet);
-    const auto spill = document.formula_at(block.first);
-    const bool is_spill = spill && spill->block == block && block.first != block.last() && calc::is_spill(*spill);
-    const auto* style = is_spill                         ? u"A1#"
-                        : block.first == block.last()    ? u"A1"
-                        : block.rows == sheet.rows       ? u"A:A"
-                        : block.columns == sheet.columns ? u"1:1"
-                                                         : u"A1:A1";
     std::u16string call = u"xl(\"";
     const auto name = codec::utf16_of(document.name_of({.first = block.first}));
     for (const char16_t unit : name.substr(0, block.first.sheet == formula.sheet ? 0 : name.rfind(u'.') + 1)) {
         call.append(unit == u'"' || unit == u'\\' ? 1 : 0, u'\\') += unit;
     }
-    return call + address_moved_to(style, block) +
+    return call + address_moved_to(address_style(document, block, formula), block) +
            (starts_with_labels(document, block) ? u"\", headers=True)" : u"\")");
 }
 

@@ -12,7 +12,7 @@ class Workbook;
 
 namespace pyforcalc::ui::editor {
 
-// The call that reads these cells, as in xl("A1:B9", headers=True).
+// The call that reads these cells, as in xl("A1:B9", headers=True), or xl("A:B") if they end with the data.
 std::u16string xl_call_for(const calc::Document& document, const calc::Block& block, const calc::Position& formula);
 
 // Keeps the addresses that xl is given on their cells while rows and columns come, go and move.

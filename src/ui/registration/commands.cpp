@@ -25,6 +25,11 @@ struct Command {
     void (*run)(const View&);
 };
 
+void reset_python(const View& view) {
+    reset_previews(view);
+    view.workbook()->reset();
+}
+
 constexpr std::array commands{
     Command{.name = "CopyForExcel", .run = save_copy_for_excel},
     Command{.name = "CopyWithValues", .run = save_copy_with_values},
@@ -32,7 +37,7 @@ constexpr std::array commands{
     Command{.name = "EditScript", .run = edit_script},
     Command{.name = "ExcelFindings", .run = show_excel_findings},
     Command{.name = "Help", .run = show_help},
-    Command{.name = "Reset", .run = [](const View& view) { view.workbook()->reset(); }},
+    Command{.name = "Reset", .run = reset_python},
     Command{.name = "Settings", .run = open_settings_page},
     Command{.name = "Trust", .run = change_trust},
     Command{.name = "Stop", .run = [](const View& view) { view.workbook()->stop(); }},

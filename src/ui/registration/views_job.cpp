@@ -6,6 +6,7 @@
 #include "office/main_thread.hpp"
 #include "ui/charts.hpp"
 #include "ui/editor/cell_menu.hpp"
+#include "ui/editor/empty_call.hpp"
 #include "ui/infobars/excel_bar.hpp"
 #include "ui/infobars/infobars.hpp"
 #include "ui/spills/view_listener.hpp"
@@ -30,6 +31,7 @@ void attach(const Reference<XComponentContext>& context, const Reference<css::fr
     controller->addEventListener(calc::on_disposing([key = controller.get()] { attached->erase(key); }));
     listen_for_spill_edits(view);
     extend_cell_menu(view);
+    open_editor_for_empty_calls(view);
     attach_infobars(view);
     keep_charts_current(view);
     attach_excel_bar(view);

@@ -76,11 +76,21 @@ SpillEdit plan_cut(const View& view, const Block& selection) {
     };
 }
 
-// In the cell, a Python cell would show its stored form, with marks in place of its addresses.
+// Calc can't edit part of a spill, and would show a Python cell's stored form. A formula that merely has PY somewhere
+// inside is left to Calc, because the editor doesn't show the rest of it.
+bool is_for_the_editor(const Formula& formula) {
+    const auto text = calc::FormulaText::parse(formula.text);
+    if (is_spill(formula) || text.python_cell() != nullptr) {
+        return true;
+    }
+    const auto* last = text.calls.empty() ? nullptr : &text.calls.back();
+    return last != nullptr && last->takes_data() &&
+           (text.is_one_call || (last->begin == 1 && last->end == formula.text.size()));
+}
+
 SpillEdit plan_editor(const View& view, const Block& /*selection*/) {
     const auto formula = view.document().formula_at(view.active_cell());
-    if (!formula || !(is_spill(*formula) ||
-                      (calc::FormulaText::parse(formula->text).is_python_cell() && as_typed(*formula) != *formula))) {
+    if (!formula || !is_for_the_editor(*formula)) {
         return {};
     }
     return [view](const auto& /*command*/) { view.dispatch("org.pyforcalc:EditCell"); };

@@ -17,7 +17,10 @@ from pyforcalc.wire.envelopes import Table
 from pyforcalc.wire.grid import Grid
 
 
-def envelope_of_pandas(value: Any, null_date: int, limit: int, is_cell: bool, missing: str) -> Grid | Table:
+def envelope_of_pandas(
+    value: Any, null_date: int, limit: int, is_cell: bool, missing: str, types: list[str] | None = None
+) -> Grid | Table:
+    """Adds the dtype of each column that is shown to `types`."""
     labels: list[Any] | None = None
     if isinstance(value, (pd.DataFrame, pd.Series)):
         labels, columns = labels_and_columns(value, limit, is_cell, missing)
@@ -27,6 +30,8 @@ def envelope_of_pandas(value: Any, null_date: int, limit: int, is_cell: bool, mi
         missing = ""
     if not columns:
         return grid_of_scalar(None, null_date)
+    if types is not None:
+        types += [str(column.dtype) for column in columns]
     blocks = [_block_of_column(column, null_date, is_cell).filled(missing) for column in columns]
     return table_of_blocks(labels, blocks, null_date)
 

@@ -18,11 +18,16 @@ from pyforcalc.wire.envelopes import Image, Table
 from pyforcalc.wire.grid import Grid
 from pyforcalc.wire.messages import Settings
 
+# In a trial, the dtype of each column of the last result, if pandas made that. None in a workbook's worker.
+trial_types: list[str] | None = None
+
 
 def to_envelope(
     value: object, null_date: int, settings: Settings, *, is_cell: bool = False, missing: str = ""
 ) -> Grid | Table | Image:
     """`is_cell` is for Python cells and functions. `missing` is that option's value, or "" if it is unset."""
+    if trial_types:
+        trial_types.clear()
     if ("matplotlib" in sys.modules or "PIL.Image" in sys.modules) and not isinstance(value, (str, int, float)):
         from pyforcalc.convert.pictures import picture_of
 
@@ -86,7 +91,7 @@ def _to_cells(value: object, null_date: int, limit: int, is_cell: bool, missing:
     if is_a(value, "pandas", "DataFrame", "Series", "Index") or is_a(value, "pandas.api.extensions", "ExtensionArray"):
         from pyforcalc.convert.from_pandas import envelope_of_pandas
 
-        return envelope_of_pandas(value, null_date, limit, is_cell, missing)
+        return envelope_of_pandas(value, null_date, limit, is_cell, missing, trial_types)
     if is_table(value) or is_a(value, "polars", "Series") or is_a(value, "pyarrow", "Array", "ChunkedArray"):
         from pyforcalc.convert.from_columnar import envelope_of_columnar
 
