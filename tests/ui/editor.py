@@ -1,5 +1,7 @@
 """Drives the editor's window."""
 
+import contextlib
+
 from harness import wait_until
 
 OPEN = "ctrl+alt+shift+p"
@@ -18,36 +20,56 @@ class Editor:
     def _is_mine(self, top):
         return top and top.isVisible() and getattr(top, "Title", None) == self.title
 
-    def field(self, label):
-        """The control after the label that starts so."""
-        context = self.dialog.AccessibleContext
-        peers = [context.getAccessibleChild(index) for index in range(context.getAccessibleChildCount())]
-        return next(b for a, b in zip(peers, peers[1:]) if a.AccessibleContext.AccessibleName.startswith(label))
+    def control(self, name):
+        return self.dialog.View.getControl(name)
 
     def code(self):
-        return self.field(("Code", "Formula")).getText()
+        return self.control("code").Peer.getText()
+
+    def set_code(self, code):
+        self.control("code").Peer.setText(code)
+
+    def await_code(self, code):
+        with contextlib.suppress(AssertionError):
+            wait_until(lambda: self.code() == code, "the code")
+        assert self.code() == code
 
     def preview(self):
-        return self.field("Preview").getText()
+        return self.control("preview").Peer.getText()
+
+    def table(self):
+        """The preview's grid, under its titles."""
+        assert self.control("table").isVisible()
+        model = self.control("table").Model
+        rows = [list(model.GridDataModel.getRowData(row)) for row in range(model.GridDataModel.RowCount)]
+        return [[column.Title for column in model.ColumnModel.getColumns()], *rows]
 
     def arguments(self):
-        return list(self.field("Arguments").getItems())
+        return list(self.control("arguments").getItems())
+
+    def await_arguments(self, *labels):
+        wait_until(lambda: self.arguments() == list(labels), f"the arguments {labels}")
+
+    def await_title(self, title):
+        self.title = title
+        wait_until(lambda: self.dialog.Title == title, title)
 
     def choose_kind(self, key, kind):
         self.screen.press("alt+k", key)
-        wait_until(lambda: self.field("Kind").getSelectedItem() == kind, kind)
+        wait_until(lambda: self.control("kind").getSelectedItem() == kind, kind)
         self.screen.press("alt+c")
 
     def rewrite(self, typed, expected=None):
         self.screen.press("ctrl+a")
         self.screen.type(typed)
-        wait_until(lambda: self.code() == (expected or typed), "the code")
+        self.await_code(expected or typed)
 
     def await_preview(self, text):
         wait_until(lambda: text in self.preview(), f"{text} in the preview")
         return self.preview()
 
     def run(self, text):
+        self.control("preview").Model.Text = ""
         self.screen.press("alt+r")
         return self.await_preview(text)
 

@@ -23,7 +23,8 @@ def test_writing_running_and_saving_a_new_formula(window, screen, book):
     assert "line 4" in editor.run("NameError")
 
     screen.press("alt+c", "ctrl+End", "Left", "a", "ctrl+Return")
-    assert editor.await_preview("Result") == "Result: 3 × 1\n2\n4\n6\n\nOutput:\nsaw [1]\nsaw [2]\nsaw [3]"
+    assert editor.await_preview("Result") == "Result: 3 × 1\n\nOutput:\nsaw [1]\nsaw [2]\nsaw [3]"
+    assert editor.table() == [["number"], ["2"], ["4"], ["6"]]
     assert formula(book, "C1") == ""
     screen.save_picture("arguments")
     editor.save()
@@ -75,7 +76,7 @@ def test_the_rest_of_a_formula_survives(window, screen, book):
     book.enter("G1", '=PY.OBJECT("1")')
     editor = edit(window, "G1")
     code = 'text = """' + 'é\t"x" _x0041_ \n' * 200 + '"""\n{len(text)}'
-    editor.field("Code").setText(code)
+    editor.set_code(code)
     editor.save()
     assert formula(book, "G1").startswith("=OBJECT(")
     assert book.run("data.pop()", "G1") == 200 * 15

@@ -14,14 +14,9 @@ def cells(book):
     return Notebook(book)
 
 
-def await_code(editor, code):
-    wait_until(lambda: editor.code() == code, f"the code {code}")
-
-
 def insert(editor, cells, code):
     editor.window.controller.select(cells)
-    editor.screen.press("alt+e")
-    await_code(editor, code)
+    editor.await_code(code)
 
 
 def test_a_new_cell_is_a_python_cell(window, screen, book, cells):
@@ -32,9 +27,10 @@ def test_a_new_cell_is_a_python_cell(window, screen, book, cells):
     screen.press("ctrl+Home", "End")
     code = 'sales = xl("A:B", headers=True)' + rest
     insert(editor, book.range("A1:B1048576"), code)
-    assert editor.run("Result").endswith("North      17\nSouth      18\n\nOutput:\n5 rows")
+    assert editor.run("Result") == "Result: 3 × 2\n\nOutput:\n5 rows"
+    assert editor.table()[0][1] == "units (int64)"
+    assert editor.table()[1:] == [["East", "9"], ["North", "17"], ["South", "18"]]
     assert formula(book, "D1") == ""
-    screen.save_picture("editor")
     editor.save()
     totals = [["region", "units"], ["East", 9], ["North", 17], ["South", 18]]
     window.await_values("D1:E4", totals)
@@ -62,6 +58,7 @@ def test_a_new_cell_is_a_python_cell(window, screen, book, cells):
         ("B2:B4", '"B2:B4"'),
         ("A2:A4", '"A2:A4"'),
         ("B1:B4", '"B1:B4", headers=True'),
+        ("A3:B6", '"A3:B"'),
         ("D1:E4", '"D1#", headers=True'),
         ("My data.A1:A2", "\"'My data'.A1:A2\""),
     ]:
@@ -69,10 +66,10 @@ def test_a_new_cell_is_a_python_cell(window, screen, book, cells):
         insert(editor, cells.range(picked), ",".join(written))
         screen.type(",")
     screen.type("\n")
-    editor.field("Code").setText(f"str([np.size(each) for each in ({','.join(written)})])")
-    editor.run("Result: [1, 3, 3, 3, 6, 2]")
+    editor.set_code(f"str([np.size(each) for each in ({','.join(written)})])")
+    editor.run("Result: [1, 3, 3, 3, 8, 6, 2]")
     editor.save()
-    assert cells["G1"] == "[1, 3, 3, 3, 6, 2]"
+    assert cells["G1"] == "[1, 3, 3, 3, 8, 6, 2]"
 
 
 def test_the_preview_sees_what_the_cell_would(window, screen, book, cells):
@@ -96,8 +93,8 @@ def test_the_preview_sees_what_the_cell_would(window, screen, book, cells):
         ("xl('C:C')", "circle"),
         ("xl('Nowhere!A1')", "Nowhere!A1"),
     ]:
-        editor.field("Code").setText(code)
-        editor.field("Preview").setText("")
+        editor.set_code(code)
+        editor.control("preview").Model.Text = ""
         screen.press("alt+r")
         wait_until(lambda: editor.preview() not in ("", "Running…"), "the preview")
         assert shown in editor.preview()
@@ -105,7 +102,7 @@ def test_the_preview_sees_what_the_cell_would(window, screen, book, cells):
     assert (cells["C6"], formula(book, "C3")) == (1, "")
 
     code = "".join(f"line_{n} = xl('A1') + {n}  # {'long ' * 25}\n" for n in range(500)) + "line_499"
-    editor.field("Code").setText(code)
+    editor.set_code(code)
     editor.run("Result: 503")
     editor.save()
     assert cells["C3"] == 503

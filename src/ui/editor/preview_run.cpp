@@ -104,6 +104,9 @@ std::optional<Preview> PreviewRun::take() {
             begin(std::exchange(next_, nullptr)());
         } else if (!preview_.valid() || thread_.get_stop_token().stop_requested()) {
             preview = {.text = "Stopped."};
+            if (trial_ && !code_.is_script && !is_warming_up_) {
+                warm_up();
+            }
         } else {
             preview = after_step();
         }

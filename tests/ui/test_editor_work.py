@@ -1,0 +1,224 @@
+"""A sitting with the editor: picking cells, running, and going from cell to cell."""
+
+import pytest
+import uno
+from editor import Editor, edit, formula
+from harness import py, wait_until
+from harness.python_cells import Notebook, cell
+from window import Window
+
+SALES = [["region", "units"], ["North", 10], ["South", 12], ["North", 7], ["East", 9], ["South", 6]]
+
+
+def await_line(editor, number):
+    wait_until(lambda: editor.control("cursor").Text.startswith(f"Line {number},"), f"the caret in line {number}")
+
+
+def click_in_preview(editor, down):
+    corner = editor.control("preview").Peer.AccessibleContext.getLocationOnScreen()
+    editor.screen.click((corner.X + 40, corner.Y + down))
+
+
+@pytest.mark.parametrize(("plugin", "theme"), [("gtk3", "Adwaita:dark"), ("qt5", "Fusion"), ("gen", "")])
+def test_picking_running_and_saving_on_other_desktops(start_office, screen, plugin, theme):
+    office = start_office(SAL_USE_VCLPLUGIN=plugin, GTK_THEME=theme)
+    screen.await_office = office.catch_up
+    try:
+        window = Window(office, screen, office.open(Hidden=False))
+        window.book.fill("A1", SALES)
+        window.type_in("D1", "=PY()")
+        editor = Editor(window, "Python in Sheet1.D1")
+        screen.drag(window.cell_point("A1"), window.cell_point("B6"))
+        editor.await_code('xl("A:B", headers=True)')
+        window.await_keyboard(editor.title)
+        screen.type(".tal(2)\n0")
+        editor.run('Line 1: xl("A:B", headers=True).tal(2)\nAttributeError')
+        click_in_preview(editor, 10)
+        await_line(editor, 1)
+        editor.set_code('xl("A:B", headers=True).tail(2)')
+        editor.run("Result: 2 × 3")
+        assert editor.table()[1:] == [["3", "East", "9"], ["4", "South", "6"]]
+        screen.save_picture(f"grid-{plugin}")
+        editor.save()
+        window.await_values("E2:F3", [["East", 9], ["South", 6]])
+    finally:
+        screen.save_picture(f"last-{plugin}")
+        office.kill()
+
+
+def test_selected_cells_go_to_the_caret_and_typing_never_to_the_sheet(window, screen, book):
+    book.fill("A1", SALES)
+    book.document.Sheets.copyByName("Sheet1", "Data", 1)
+    editor = edit(window, "D1")
+    screen.type("x = ")
+    window.select("B3")
+    editor.await_code('x = xl("B3")')
+    screen.press("shift+Down")
+    editor.await_code('x = xl("B3:B4")')
+    screen.press("ctrl+shift+Down")
+    editor.await_code('x = xl("B3:B")')
+    screen.type(".size + xl(")
+    editor.await_code('x = xl("B3:B").size + xl(')
+
+    window.await_keyboard(editor.title)
+    window.select("A2")
+    editor.await_code('x = xl("B3:B").size + xl("A2")')
+    screen.press("Escape")
+    editor.await_code('x = xl("B3:B").size + xl(')
+
+    window.await_keyboard(editor.title)
+    window.controller.select(book.range("D1"))
+    screen.press("alt+e")
+    window.await_keyboard(window.title)
+    screen.press("ctrl+Next", "ctrl+Home", "Right", "Down")
+    editor.await_code('x = xl("B3:B").size + xl("Data.B2")')
+    screen.press("F4")
+    window.await_keyboard(editor.title)
+    screen.type("  # done")
+    code = 'x = xl("B3:B").size + xl("Data.$B$2")  # done'
+    editor.await_code(code)
+
+    window.select("A5")  # in a comment, a click only selects
+    window.click("Save", "PUSH_BUTTON")
+    editor.await_closing()
+    window.await_values("D1", [[14]])
+    assert window.controller.Selection.AbsoluteName == "$Sheet1.$D$1"
+    assert book.values("A1:B6") == SALES
+    assert Editor(window, "Python in Sheet1.D1", "F2").code() == code
+    screen.press("Escape")
+    editor.await_closing()
+
+
+def test_a_filtered_selection_is_one_range_and_arguments_are_typed(window, screen, book):
+    book.fill("A1", [["odd", "n"], *([n % 2, n] for n in range(1, 10_001))])
+    table = book.range("A1:B10001")
+    conditions = table.createFilterDescriptor(True)
+    conditions.ContainsHeader = True
+    field = uno.createUnoStruct("com.sun.star.sheet.TableFilterField")
+    field.Operator, field.IsNumeric, field.NumericValue = uno.Enum("com.sun.star.sheet.FilterOperator", "EQUAL"), True, 1
+    conditions.FilterFields = (field,)
+    table.filter(conditions)
+
+    editor = edit(window, "D1")
+    window.controller.select(book.range("A1:B10000"))
+    assert window.controller.Selection.Count > 4000
+    editor.await_code('xl("A:B", headers=True)')
+    editor.choose_kind("End", "PY with arguments")
+    editor.rewrite("len(data[0].values) * data[1].value + data[2].value")
+    screen.press("alt+a")
+    editor.await_arguments("data = PY.RANGE(A1:B10001)")
+    screen.press("alt+w")
+    editor.await_arguments("data[0] = PY.RANGE(A1:B10001)", "data[1] = ")
+    screen.type("py.range($B$4)")
+    screen.press("alt+w")
+    screen.type("SUM(B2:B3);1")
+    editor.run("argument 3: it holds several arguments")
+    screen.press("alt+x", "End", "BackSpace", "BackSpace")
+    editor.run("Result: 30006")
+    screen.save_picture("typed-arguments")
+    book.sheet.Columns.insertByIndex(0, 1)
+    screen.press("alt+s")
+    window.await_values("E1", [[30006]])
+    assert formula(book, "E1").endswith(";RANGE(B1:C10001);RANGE($C$4);SUM(C2:C3))")
+
+    window.await_keyboard(window.title)
+    editor = Editor(window, "Python in Sheet1.E1", "F2")
+    screen.press("alt+g", "End")
+    wait_until(lambda: editor.control("argument").Text == "SUM(C2:C3)", "the argument's text")
+    screen.press("alt+x", "End")
+    screen.type("*2")
+    editor.save()
+    window.await_values("E1", [[30009]])
+
+
+def test_runs_share_a_python_and_see_the_variables_as_they_are_now(window, screen, book):
+    cells = Notebook(book)
+    cells["A1"] = 5
+    cells["B1"] = cell("import time; made = time.time_ns(); xs = [xl('A1')]")
+    assert cells["B1"] == 5
+    editor = edit(window, "B3")
+    editor.set_code("import os; xs.append(1); mine = 1; f'{os.getpid()} {made} {xs}'")
+    first = editor.run("[5, 1]")
+    assert editor.run("[5, 1]") == first
+    cells["A1"] = 6
+    assert cells["B1"] == 6
+    process = first.split()[1]
+    assert editor.run("[6, 1]").split()[1] == process
+    window.office.service("com.sun.star.frame.DispatchHelper").executeDispatch(
+        window.controller.Frame, "org.pyforcalc:Reset", "", 0, ()
+    )
+    assert cells["B1"] == 6
+    assert editor.run("[6, 1]").split()[1] != process
+
+    editor.set_code("def half(n):\n    return json.loads(n)\n\nhalf('x')")
+    shown = editor.run("JSONDecodeError")
+    assert shown.startswith("Line 2: return json.loads(n)\nJSONDecodeError")
+    screen.save_picture("traceback")
+    screen.press("alt+j")
+    await_line(editor, 2)
+    editor.set_code("1\nmine")
+    editor.run("Line 2: mine\nNameError")
+    editor.set_code("1\n2 +* 3")
+    editor.run("Line 2: 2 +* 3\nSyntaxError")
+
+    editor.set_code("pd.DataFrame({'day': pd.to_datetime(['2024-02-29']), 'kind': pd.Categorical(['a']), 'n': [0.5]})")
+    editor.run("Result: 1 × 3")
+    (day, *titles), row = editor.table()
+    assert day.startswith("day (datetime64")
+    assert (titles, row) == (["kind (category)", "n (float64)"], ["2024-02-29", "a", "0.5"])
+    editor.set_code("[[n, 'a' if n < 999 else 1, True] for n in range(1000)]")
+    editor.run("Result: 1000 × 3, of which the first 200 × 3")
+    assert editor.table()[:2] == [["number", "mixed", "logical"], ["0", "a", "TRUE"]]
+    editor.set_code("plt.plot(xs * 2)")
+    editor.run("Result: a picture")
+    assert editor.control("picture").isVisible()
+    assert editor.control("picture").Model.Graphic.SizePixel.Width > 100
+    assert not editor.control("table").isVisible()
+    screen.save_picture("plot")
+    assert (formula(book, "B3"), book.sheet.DrawPage.Count) == ("", 0)
+    screen.press("Escape")
+    editor.answer("alt+n")
+    editor.await_closing()
+
+
+def test_it_stays_open_moves_on_and_keeps_its_size(window, screen, book):
+    book.enter("A1", py("1"))
+    book.enter("A2", py("data * 2", "A1"))
+    book.enter("A3", '=PY.OBJECT("3")')
+    editor = Editor(window, "Python in Sheet1.A1", "F2")
+    usual = editor.dialog.PosSize
+    screen.press("alt+y", "alt+c")
+    editor.rewrite("5")
+    screen.press("ctrl+s")
+    window.await_values("A1:A2", [[5], [10]])
+    screen.type("0")
+    screen.press("ctrl+s")
+    window.await_values("A1:A2", [[50], [100]])
+
+    window.select("A2")
+    editor.await_title("Python in Sheet1.A2")
+    editor.set_code("data * 3")
+    window.select("A3")
+    screen.press("F2")
+    editor.answer("Escape")
+    window.await_keyboard(editor.title)
+    assert editor.code() == "data * 3"
+    screen.click(window.cell_point("A3"), times=2)
+    editor.answer("alt+y")
+    editor.await_title("Python in Sheet1.A3")
+    window.await_values("A2", [[150]])
+    assert editor.code() == "3"
+
+    window.await_keyboard(editor.title)
+    code_width = editor.control("code_holder").PosSize.Width
+    screen.xdotool("getactivewindow", "windowsize", usual.Width + 100, usual.Height - 60)
+    wait_until(lambda: abs(editor.control("code_holder").PosSize.Width - code_width - 100) < 5, "wider code")
+    window.click("Close", "PUSH_BUTTON")
+    editor.await_closing()
+    editor = edit(window, "A1")
+    size = editor.dialog.PosSize
+    assert (size.Width, size.Height) == pytest.approx((usual.Width + 100, usual.Height - 60), abs=3)
+    screen.xdotool("getactivewindow", "windowsize", usual.Width, usual.Height)
+    wait_until(lambda: editor.dialog.PosSize.Width == usual.Width, "the usual size")
+    screen.press("alt+y")
+    editor.save()
