@@ -1,9 +1,14 @@
 """Drives the editor's window."""
 
 import contextlib
+from pathlib import Path
+from xml.etree import ElementTree
 
 from harness import wait_until
+from window import role
 
+DIALOG = ElementTree.parse(Path(__file__).parents[2] / "oxt/dialogs/editor.xdl")
+CONTROLS = [each.get("{http://openoffice.org/2000/dialog}id") for each in DIALOG.getroot()[0]]
 OPEN = "ctrl+alt+shift+p"
 
 
@@ -21,28 +26,36 @@ class Editor:
         return top and top.isVisible() and getattr(top, "Title", None) == self.title
 
     def control(self, name):
-        return self.dialog.View.getControl(name)
+        """By its id in the dialog's file. A field inside a border can be reached only while it shows."""
+        window = self.dialog.getWindows()[2 + CONTROLS.index(name)]  # the dialog's scroll bars come first
+        context = window.AccessibleContext
+        is_border = context.AccessibleRole == role("PANEL") and context.getAccessibleChildCount() > 0
+        return context.getAccessibleChild(0) if is_border else window
 
     def code(self):
-        return self.control("code").Peer.getText()
+        return self.control("code").getText()
 
     def set_code(self, code):
-        self.control("code").Peer.setText(code)
+        self.control("code").setText(code)
 
     def await_code(self, code):
         with contextlib.suppress(AssertionError):
             wait_until(lambda: self.code() == code, "the code")
         assert self.code() == code
 
+    def _preview_text(self):
+        field = self.control("preview")
+        return field if field.isVisible() else self.control("summary")
+
     def preview(self):
-        return self.control("preview").Peer.getText()
+        return self.window.office.on_main_thread(lambda: self._preview_text().getText())
 
     def table(self):
         """The preview's grid, under its titles."""
         assert self.control("table").isVisible()
-        model = self.control("table").Model
-        rows = [list(model.GridDataModel.getRowData(row)) for row in range(model.GridDataModel.RowCount)]
-        return [[column.Title for column in model.ColumnModel.getColumns()], *rows]
+        data, columns = (self.control("table").getProperty(name) for name in ("GridDataModel", "ColumnModel"))
+        rows = [list(data.getRowData(row)) for row in range(data.RowCount)]
+        return [[column.Title for column in columns.getColumns()], *rows]
 
     def arguments(self):
         return list(self.control("arguments").getItems())
@@ -69,7 +82,7 @@ class Editor:
         return self.preview()
 
     def run(self, text):
-        self.control("preview").Model.Text = ""
+        self._preview_text().setText("")
         self.screen.press("alt+r")
         return self.await_preview(text)
 

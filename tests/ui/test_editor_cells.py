@@ -2,7 +2,7 @@
 
 import pytest
 from editor import OPEN, Editor, edit, formula
-from harness import VALUE, wait_until
+from harness import VALUE
 from harness.python_cells import Notebook, cell
 from test_spills import choose, column, steps
 
@@ -94,11 +94,7 @@ def test_the_preview_sees_what_the_cell_would(window, screen, book, cells):
         ("xl('Nowhere!A1')", "Nowhere!A1"),
     ]:
         editor.set_code(code)
-        editor.control("preview").Model.Text = ""
-        screen.press("alt+r")
-        wait_until(lambda: editor.preview() not in ("", "Running…"), "the preview")
-        assert shown in editor.preview()
-        assert "%ref" not in editor.preview()
+        assert "%ref" not in editor.run(shown)
     assert (cells["C6"], formula(book, "C3")) == (1, "")
 
     code = "".join(f"line_{n} = xl('A1') + {n}  # {'long ' * 25}\n" for n in range(500)) + "line_499"

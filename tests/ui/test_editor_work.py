@@ -15,7 +15,7 @@ def await_line(editor, number):
 
 
 def click_in_preview(editor, down):
-    corner = editor.control("preview").Peer.AccessibleContext.getLocationOnScreen()
+    corner = editor.control("preview").AccessibleContext.getLocationOnScreen()
     editor.screen.click((corner.X + 40, corner.Y + down))
 
 
@@ -172,7 +172,7 @@ def test_runs_share_a_python_and_see_the_variables_as_they_are_now(window, scree
     editor.set_code("plt.plot(xs * 2)")
     editor.run("Result: a picture")
     assert editor.control("picture").isVisible()
-    assert editor.control("picture").Model.Graphic.SizePixel.Width > 100
+    assert editor.control("picture").getProperty("Graphic").SizePixel.Width > 100
     assert not editor.control("table").isVisible()
     screen.save_picture("plot")
     assert (formula(book, "B3"), book.sheet.DrawPage.Count) == ("", 0)

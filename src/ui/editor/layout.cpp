@@ -33,7 +33,7 @@ void lay_out(const Reference<css::awt::XDialog>& dialog, const Parts& parts, Cod
     const int middle = (parts.is_for_cell || parts.is_for_script ? button : 0) +
                        (parts.has_arguments ? gap + label + list + gap + button : 0);
     const int flexible = bottom - (gap + button) - middle - 3 * gap;
-    const int code = flexible * 55 / 100;
+    const int code = flexible * 58 / 100;
     const int call = parts.has_calls ? width / 2 : 0;
     put("code_label", 0, gap, width - call, button - 2);
     put("call_label", width - call, gap, 20, button - 2, parts.has_calls);
