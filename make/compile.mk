@@ -5,10 +5,10 @@
 folders_under = $(sort $(patsubst %/,%,$(dir $(if $(wildcard $1),$(shell find $(wildcard $1) -name '*.cpp')))))
 SUPERVISOR_FOLDERS := $(call folders_under,src/platform/supervisor)
 CORE_FOLDERS := $(filter-out $(SUPERVISOR_FOLDERS),$(call folders_under,src/codec src/platform src/environment src/kernel))
-ENGINE_FOLDERS := $(call folders_under,src/formula src/code_text src/archive src/excel src/engine)
+ENGINE_FOLDERS := $(call folders_under,src/formula src/code_text src/code_file src/archive src/excel src/engine)
 AUDIT_FOLDERS := src/audit
 COMMAND_FOLDERS := $(call folders_under,src/chat/server src/cli)
-ENGINE_TEST_FOLDERS := $(call folders_under,tests/formula tests/code_text tests/archive tests/excel tests/engine)
+ENGINE_TEST_FOLDERS := $(call folders_under,tests/formula tests/code_text tests/code_file tests/archive tests/excel tests/engine)
 UNIT_TEST_FOLDERS := $(call folders_under,tests/contract tests/codec tests/platform tests/environment tests/kernel) \
     $(ENGINE_TEST_FOLDERS)
 # The UNO folders make just a few units, which halves their time.

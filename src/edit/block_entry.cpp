@@ -198,24 +198,37 @@ void check_editable(const Document& document, const Block& block) {
 
 void enter_as_one_step(const Reference<XComponentContext>& context, Workbook& workbook, const BlockEntry& entry,
                        const OUString& title, const std::function<bool()>& is_cancelled) {
+    enter_as_one_step(context, workbook, {&entry, 1}, title, [] {}, is_cancelled);
+}
+
+void enter_as_one_step(const Reference<XComponentContext>& context, Workbook& workbook,
+                       std::span<const BlockEntry> entries, const OUString& title, const std::function<void()>& finish,
+                       const std::function<bool()>& is_cancelled) {
     const auto& document = workbook.document();
     const auto undo = document.undo_manager();
     bool has_own_step = false;
     const auto error = error_of([&] {
-        without_autocalculate(document, [&] {
+        {
             undo->enterUndoContext(title);
             const AtExit leave([&] { undo->leaveUndoContext(); });
-            clear_cells(document, entry.block);
-            const auto commented = rows_with_comments(document, entry.block);
-            undo->addUndoAction(new EntryUndoAction(document, entry, commented));
-            has_own_step = undo->isLocked() == 0;
-            format_for_entry(context, document, entry);
-            put_plain_rows(document, entry, commented);
-            put_other_cells(document, entry, commented);
-        });
+            without_autocalculate(document, [&] {
+                for (const auto& entry : entries) {
+                    clear_cells(document, entry.block);
+                    const auto commented = rows_with_comments(document, entry.block);
+                    undo->addUndoAction(new EntryUndoAction(document, entry, commented));
+                    has_own_step = undo->isLocked() == 0;
+                    format_for_entry(context, document, entry);
+                    put_plain_rows(document, entry, commented);
+                    put_other_cells(document, entry, commented);
+                }
+            });
+            finish();
+        }
         workbook.engine().with_autocalculate([&] {
-            fit_row_heights(document, entry.block);
-            document.compute_outdated(entry.block);
+            for (const auto& entry : entries) {
+                fit_row_heights(document, entry.block);
+                document.compute_outdated(entry.block);
+            }
         });
         workbook.settle_unless_slow();
         if (is_cancelled()) {

@@ -33,5 +33,9 @@ void check_editable(const Document& document, const Block& block);
 // it takes the step back and throws EntryRefused.
 void enter_as_one_step(const Reference<XComponentContext>& context, Workbook& workbook, const BlockEntry& entry,
                        const OUString& title, const std::function<bool()>& is_cancelled);
+// The same for several blocks, of which none is computed until all are entered. `finish` adds to the step before that.
+void enter_as_one_step(const Reference<XComponentContext>& context, Workbook& workbook,
+                       std::span<const BlockEntry> entries, const OUString& title, const std::function<void()>& finish,
+                       const std::function<bool()>& is_cancelled);
 
 } // namespace pyforcalc::calc
