@@ -18,6 +18,7 @@
 #include "workbook/workbook.hpp"
 
 #include <com/sun/star/sheet/XSpreadsheetDocument.hpp>
+#include <com/sun/star/task/XJob.hpp>
 #include <com/sun/star/task/XJobExecutor.hpp>
 #include <osl/file.hxx>
 #include <rtl/bootstrap.hxx>
@@ -69,6 +70,10 @@ private:
             if (request.value("trust", false)) {
                 Trust::get(office_->context()).policy().trust_for_now(local_path(text_at(request, "url")).value_or(""));
             }
+            if (!request.value("runs_code", true)) {
+                // Some files have their code run on opening even while Python is paused.
+                office_->cancels_python() = true;
+            }
             return open(text_at(request, "url"));
         }
         if (!model_.is()) {
@@ -82,6 +87,9 @@ private:
         }
         if (action == "check") {
             return begin_check(*office_, *office_->workbook(model_), [] { return false; })();
+        }
+        if (action == "export_code" || action == "import_code") {
+            return pass_to_code_file(request);
         }
         if (action == "copy") {
             const auto kind = request.at("kind") == "excel" ? CopyKind::for_excel : CopyKind::with_values;
@@ -115,6 +123,20 @@ private:
             sheets.push_back(to_utf8(name));
         }
         return {{"sheets", sheets}};
+    }
+
+    // That service edits as the editor does, whose folder comes after this one.
+    Json pass_to_code_file(const Json& request) {
+        office_->pause_python(true);
+        const AtExit resume([&] { office_->pause_python(false); });
+        const std::array<css::beans::NamedValue, 2> arguments{
+            {{"Model", Any(model_)}, {"Request", Any(from_utf8(request.dump()))}}};
+        const auto job = create<css::task::XJob>(office_->context(), "org.pyforcalc.CodeFile");
+        auto reply = Json::parse(to_utf8(job->execute({arguments.data(), arguments.size()}).get<OUString>()));
+        if (reply.contains("error")) {
+            throw std::runtime_error(reply.at("error").get<std::string>());
+        }
+        return reply;
     }
 
     Json recalculate() {

@@ -1,4 +1,5 @@
 #include "cli/check.hpp"
+#include "cli/code.hpp"
 #include "cli/command_line.hpp"
 #include "cli/console.hpp"
 #include "cli/doctor.hpp"
@@ -30,14 +31,14 @@ std::string required_output(const CommandLine& line, const std::string& what) {
 }
 
 Status dispatch_run(const CommandLine& line, const StopSignals& signals) {
-    const auto [book, trust] = one_book(line);
+    const auto opened = one_book(line);
     if (line.has("for-excel") && line.has("values")) {
         refuse_usage("run takes --for-excel or --values, not both");
     }
-    return run({.book = book,
+    return run({.book = opened.book,
                 .output = required_output(line, "a file to write: -o OUT"),
                 .sheet = line.value("sheet"),
-                .trust = trust,
+                .trust = opened.trust,
                 .is_for_excel = line.has("for-excel"),
                 .has_values_only = line.has("values")},
                signals);
@@ -109,6 +110,24 @@ Status dispatch_card(const CommandLine& line, const StopSignals& /*signals*/) {
     return annotate_card(line.words()[1], line.words()[2], fields);
 }
 
+Status dispatch_code(const CommandLine& line, const StopSignals& signals) {
+    const auto& words = line.words();
+    if (words.size() == 3 && words[1] == "export") {
+        if (line.has("trust") || line.has("force")) {
+            refuse_usage("--trust and --force are for code import; code export runs and changes nothing");
+        }
+        return export_code(words[2], line.value("output"), signals);
+    }
+    if (words.size() != 4 || words[1] != "import") {
+        refuse_usage("code takes export BOOK [-o FILE], or import BOOK FILE -o OUT");
+    }
+    return import_code({.book = {.book = words[2], .trust = line.has("trust")},
+                        .code = words[3],
+                        .output = required_output(line, "a workbook to write: -o OUT"),
+                        .force = line.has("force")},
+                       signals);
+}
+
 Status dispatch_trust(const CommandLine& line, const StopSignals& /*signals*/) {
     const auto& words = line.words();
     if (words.size() == 2 && words[1] == "list") {
@@ -145,7 +164,8 @@ Status dispatch(const std::vector<std::string>& arguments, const StopSignals& si
     for (const auto& [name, command] :
          {std::pair("run", &dispatch_run), std::pair("mcp", &dispatch_mcp), std::pair("record", &dispatch_record),
           std::pair("replay", &dispatch_replay), std::pair("check", &dispatch_check), std::pair("card", &dispatch_card),
-          std::pair("trust", &dispatch_trust), std::pair("doctor", &dispatch_doctor)}) {
+          std::pair("code", &dispatch_code), std::pair("trust", &dispatch_trust),
+          std::pair("doctor", &dispatch_doctor)}) {
         if (words.front() == name) {
             line.require_own_options();
             return command(line, signals);

@@ -28,8 +28,9 @@ OpenBook::OpenBook(const BookArguments& arguments, Console& console, const platf
             .output_folder = output_folder});
 
     console.progress("Opening the workbook");
-    ask_about_file({{"do", "open"}, {"url", file_url(workbook)}, {"trust", arguments.trust}},
-                   "cannot open " + arguments.book.string())
+    ask_about_file(
+        {{"do", "open"}, {"url", file_url(workbook)}, {"trust", arguments.trust}, {"runs_code", arguments.runs_code}},
+        "cannot open " + arguments.book.string())
         .at("sheets")
         .get_to(sheets_);
 }

@@ -8,6 +8,7 @@ namespace pyforcalc::cli {
 struct BookArguments {
     std::filesystem::path book;
     bool trust = false;
+    bool runs_code = true;
 };
 
 // A workbook in a private office, with its progress on the console.

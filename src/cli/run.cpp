@@ -61,15 +61,17 @@ Status run(const RunArguments& arguments, const platform::StopSignals& signals) 
         console.say("a CSV file holds one sheet, so only " + sheets.front() + " was written. Left out: " +
                     boost::join(std::vector(sheets.begin() + 1, sheets.end()), ", ") + ". Choose one with --sheet.");
     }
+    return conclude_run(console, output, arguments.output, failures);
+}
+
+Status conclude_run(Console& console, const Output& output, const std::filesystem::path& name, std::size_t failures) {
     if (output.is_open_in_an_office()) {
-        console.say(arguments.output.string() +
-                    " seems to be open in LibreOffice. Use File > Reload to see the result.");
+        console.say(name.string() + " seems to be open in LibreOffice. Use File > Reload to see the result.");
     }
     if (failures == 0) {
         return Status::success;
     }
-    console.say(audit::counted(failures, "cell") + " failed; " + arguments.output.string() +
-                " was written all the same.");
+    console.say(audit::counted(failures, "cell") + " failed; " + name.string() + " was written all the same.");
     return Status::found_problems;
 }
 

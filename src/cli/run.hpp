@@ -20,4 +20,10 @@ struct RunArguments {
 
 Status run(const RunArguments& arguments, const platform::StopSignals& signals);
 
+class Console;
+class Output;
+
+// Once the output is in place: says what is left to say. `name` is the output's, as it was given.
+Status conclude_run(Console& console, const Output& output, const std::filesystem::path& name, std::size_t failures);
+
 } // namespace pyforcalc::cli

@@ -72,8 +72,13 @@ fs::path checked_workbook(const fs::path& book) {
     return absolute;
 }
 
-Output::Output(const fs::path& name, const fs::path& workbook)
-    : filter_(filter_for(name)), draft_name_("draft" + name.extension().string()), target_(behind_links(name)) {
+Output::Output(const fs::path& name, const fs::path& workbook, Holds holds)
+    : filter_(holds == Holds::code ? "" : filter_for(name)), draft_name_("draft" + name.extension().string()),
+      target_(behind_links(name)) {
+    // A slip of the hand would put text in another workbook's place.
+    if (holds == Holds::code && name.extension() != ".py" && name.extension() != ".txt") {
+        refuse_file("write", name, "the name must end in .py or .txt");
+    }
     std::error_code error;
     if (fs::exists(target_, error)) {
         if (fs::equivalent(target_, workbook)) {

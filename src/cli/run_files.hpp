@@ -15,7 +15,9 @@ std::filesystem::path checked_workbook(const std::filesystem::path& book);
 // An output that appears whole or not at all: it is drafted in a hidden folder beside its place, then moved.
 class Output {
 public:
-    Output(const std::filesystem::path& name, const std::filesystem::path& workbook);
+    enum class Holds : std::uint8_t { workbook, code };
+
+    Output(const std::filesystem::path& name, const std::filesystem::path& workbook, Holds holds = Holds::workbook);
 
     [[nodiscard]] bool is_csv() const { return filter_.empty(); }
     // LibreOffice's name for the format.

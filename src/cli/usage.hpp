@@ -10,6 +10,8 @@ inline constexpr const char* usage = R"(Usage: pyforcalc run BOOK -o OUT [--shee
        pyforcalc replay A --against BOOK [--trust] [the same options]
        pyforcalc check BOOK [--json | --context] [--trust]
        pyforcalc card BOOK ID [--lesson TEXT] [--tag TAG]... [--test TEXT]
+       pyforcalc code export BOOK [-o FILE]
+       pyforcalc code import BOOK FILE -o OUT [--force] [--trust]
        pyforcalc trust add BOOK... | remove BOOK... | list
        pyforcalc doctor [--interpreter PYTHON]
 
@@ -23,6 +25,8 @@ Commands:
   check    Scan BOOK's Python for likely faults, run its anchors, and keep a card
            for each failure.
   card     Show one of those cards, or note what came of it.
+  code     Write all of BOOK's Python as a plain file, without running it; or
+           write BOOK with the code of such a file to OUT.
   trust    Let the code of BOOK, as it is now, run outside the sandbox; take
            that back; or list the trusted workbooks.
   doctor   Check LibreOffice, the extension, the sandbox, Python and its packages.
@@ -33,6 +37,7 @@ Options:
       --for-excel    Write Python in Excel's format, and list what became values
       --values       Write results in place of all Python: no extension is needed
       --trust        Run the code outside the sandbox this once, in BOOK's folder
+      --force        Import FILE's code even where BOOK's has changed since
       --read-only    Give the assistant no tool that writes
       --json         Print the whole report as JSON
       --context      Print the open failure cards as short text for an assistant

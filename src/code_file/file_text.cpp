@@ -56,7 +56,8 @@ Attributes attributes_in(const std::string& text) {
         try {
             stream >> attributes[name];
         } catch (const nlohmann::json::exception&) {
-            throw BadCodeFile("after the cell there can only be settings such as kind=\"object\", but there is " + name);
+            throw BadCodeFile("after the cell there can only be settings such as kind=\"object\", but there is " +
+                              name);
         }
     }
     return attributes;

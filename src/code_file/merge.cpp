@@ -111,9 +111,9 @@ private:
     [[nodiscard]] formula::Block cells_for(const Side& side, const Place& place) {
         const auto cells = side.origin ? side.origin->cells : workbook_.block_at(place);
         if (!cells) {
-            throw Misfit(side.origin ? name_of(place) + " was deleted from the workbook"
-                                     : "the workbook has no sheet \"" + codec::utf8_of(place.sheet) + '"' +
-                                           whereabouts(side));
+            throw Misfit(side.origin
+                             ? name_of(place) + " was deleted from the workbook"
+                             : "the workbook has no sheet \"" + codec::utf8_of(place.sheet) + '"' + whereabouts(side));
         }
         return *cells;
     }
@@ -207,7 +207,8 @@ private:
         wanted = agreed.value_or(wanted);
         if (is_python_cell(wanted.kind) != is_python_cell(present.kind)) {
             if (agreed) {
-                throw Misfit("only the editor in Calc can turn " + name_at(spot) + " from PY to a Python cell, or back");
+                throw Misfit("only the editor in Calc can turn " + name_at(spot) +
+                             " from PY to a Python cell, or back");
             }
             wanted.kind = present.kind;
         }

@@ -56,7 +56,8 @@ std::optional<std::vector<Section>> Mirror::renewal(const Listing& workbook) {
     bool is_in_step = sections.size() == file_.size();
     for (auto& section : sections) {
         const auto [first, end] = in_file.equal_range(section.place);
-        const auto same = std::find_if(first, end, [&](const auto& old) { return old.second->content == section.content; });
+        const auto same =
+            std::find_if(first, end, [&](const auto& old) { return old.second->content == section.content; });
         is_in_step &= same != end;
         section.id = same != end ? same->second->id : 0;
     }

@@ -50,8 +50,8 @@ std::u16string end_filled_down(std::u16string_view end, std::int32_t rows, bool 
     const auto digits = take(letters, is_letter);
     const auto rest = take(digits, is_digit);
     const auto column = in_capitals(end.substr(letters, digits - letters));
-    const bool has_column = column.empty() ? may_be_row && letters == start
-                                           : column.size() < 3 || (column.size() == 3 && column <= u"XFD");
+    const bool has_column =
+        column.empty() ? may_be_row && letters == start : column.size() < 3 || (column.size() == 3 && column <= u"XFD");
     if (!has_column || rest == digits || rest - digits > longest_row || end[digits] == u'0' ||
         (rest < end.size() && end.substr(rest) != u"#")) {
         return std::u16string(end);
@@ -96,8 +96,8 @@ std::vector<std::u16string_view> xl_strings_in(std::u16string_view code) {
 
 Content filled_down(Content content, std::int32_t rows) {
     if (rows != 0 && is_python_cell(content.kind)) {
-        content.code =
-            with_xl_strings(content.code, [&](std::u16string_view address) { return address_filled_down(address, rows); });
+        content.code = with_xl_strings(content.code,
+                                       [&](std::u16string_view address) { return address_filled_down(address, rows); });
     }
     return content;
 }

@@ -6,7 +6,8 @@
 // number of {"progress": CALLS} and {"note": TEXT}, and one {"result": {...}} or {"error": TEXT}.
 //
 //   {"do": "security"}                       -> {"macros_disabled"}
-//   {"do": "open", "url", "trust"}           -> {"sheets": [NAME]}     `trust` is optional
+//   {"do": "open", "url", "trust", "runs_code"}
+//                                            -> {"sheets": [NAME]}     the last two are optional
 //   {"do": "recalculate"}                    -> {"failures": [{"address", "message", "traceback"}],
 //                                                "notes": [{"address", "text"}]}
 //   {"do": "snapshot"}                       -> {"limits", "versions", "script", "cells"}     for a record
@@ -14,6 +15,8 @@
 //   {"do": "save", "url", "filter", "base"}  -> {}     links are made relative to the URL `base`
 //   {"do": "copy", "url", "kind", "base"}    -> {"notes": [TEXT]}     `kind` is "excel" or "values"
 //   {"do": "save_csv", "url", "sheet"}       -> {}     `sheet` is a position
+//   {"do": "export_code"}                    -> {"text"}
+//   {"do": "import_code", "path", "force"}   -> {"changed", "conflicts", "misfits", "notes"}     runs no code
 //   {"do": "hand_over"}                      -> {}     from here on the channel is the calling service's
 namespace pyforcalc::calc::batch_protocol {
 

@@ -5,6 +5,7 @@
 #include "ui/copies/copy_commands.hpp"
 #include "ui/editor/editor.hpp"
 #include "ui/editor/help.hpp"
+#include "ui/external/external_commands.hpp"
 #include "ui/infobars/excel_bar.hpp"
 #include "ui/query_dispatches.hpp"
 #include "ui/view.hpp"
@@ -36,6 +37,11 @@ constexpr std::array commands{
     Command{.name = "EditCell", .run = edit_cell},
     Command{.name = "EditScript", .run = edit_script},
     Command{.name = "ExcelFindings", .run = show_excel_findings},
+    Command{.name = "ExternalEditor", .run = edit_externally},
+    Command{.name = "ExternalSettings", .run = open_external_editor_page},
+    Command{.name = "ExternalStop", .run = stop_editing_externally},
+    Command{.name = "ExternalUseFile", .run = use_external_code},
+    Command{.name = "ExternalUseWorkbook", .run = use_workbook_code},
     Command{.name = "Help", .run = show_help},
     Command{.name = "Reset", .run = reset_python},
     Command{.name = "Settings", .run = open_settings_page},

@@ -51,6 +51,7 @@ private:
 
 using PageMaker = std::shared_ptr<Page>(const Reference<XComponentContext>&, const Reference<css::awt::XWindow>&);
 PageMaker make_interpreter_page;
+PageMaker make_external_editor_page;
 PageMaker make_formulas_page;
 PageMaker make_assistant_page;
 PageMaker make_trust_page;

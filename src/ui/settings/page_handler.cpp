@@ -15,6 +15,7 @@ namespace {
 std::shared_ptr<Page> make_page(const Reference<XComponentContext>& context,
                                 const Reference<css::awt::XWindow>& window) {
     const std::map<std::string, PageMaker*> makers{{"settings_interpreter", make_interpreter_page},
+                                                   {"settings_editor", make_external_editor_page},
                                                    {"settings_formulas", make_formulas_page},
                                                    {"settings_assistant", make_assistant_page},
                                                    {"settings_trust", make_trust_page}};
