@@ -14,8 +14,13 @@ constexpr std::string_view script_title = "Initialization script";
 bool needs_percent(std::string_view name, std::size_t index) {
     const char letter = name[index];
     const bool starts_word = index == 0 || name[index - 1] == ' ';
-    return static_cast<unsigned char>(letter) < ' ' || std::string_view("%={[\x7f").find(letter) != std::string::npos ||
-           (letter == '.' && starts_word) || (letter == ' ' && (starts_word || index + 1 == name.size()));
+    // The two bytes of a control character from U+0080 on, or of a space that doesn't break.
+    const auto starts_control = [&](std::size_t at) {
+        return at < name.size() - 1 && name[at] == '\xC2' && static_cast<unsigned char>(name[at + 1]) <= 0xA0;
+    };
+    return static_cast<unsigned char>(letter) < ' ' || starts_control(index) || starts_control(index - 1) ||
+           std::string_view("%={[\x7f").find(letter) != std::string::npos || (letter == '.' && starts_word) ||
+           (letter == ' ' && (starts_word || index + 1 == name.size()));
 }
 
 std::string with_percents(std::string_view name) {

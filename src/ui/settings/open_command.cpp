@@ -4,7 +4,7 @@
 namespace pyforcalc::ui {
 namespace {
 
-void open_options_at(const View& view, const char* dialog) {
+void open_options_at(const View& view, const OUString& dialog) {
     css::beans::PropertyValue page;
     page.Name = "OptionsPageURL";
     page.Value <<= dialog_url(dialog);
