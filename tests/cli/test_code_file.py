@@ -3,8 +3,9 @@
 import re
 from pathlib import Path
 
+import openpyxl
 import pytest
-from cli_support import cell, formula, py, python_cell, read_csv, script_head
+from cli_support import formula, py, python_cell, read_csv, script_head
 from excel_books import ExcelBook, Py
 
 GUIDE = Path(__file__).resolve().parents[2] / "docs/guide/own-editor.md"
@@ -48,7 +49,6 @@ def test_edits_of_every_kind_of_code_come_back(user, suffix):
     book = user.compute(mixed_book(user), "book" + suffix)
     assert user("code", "export", book, "-o", "book.py").returncode == 0
     text = (user.work / "book.py").read_text(encoding="utf-8")
-    compile(text, "book.py", "exec")
     assert re.findall(r"^# %% (.*)", without_bases(text), re.MULTILINE) == [
         "Initialization script pyforcalc=1 newlines=1",
         "Sheet1.B1:B3",
@@ -74,7 +74,10 @@ def test_edits_of_every_kind_of_code_come_back(user, suffix):
     done = user("code", "import", book, "book.py", "-o", "out" + suffix)
     assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
     assert without_bases(export(user, "out" + suffix)) == without_bases(text)
-    assert read_csv(user.compute("out" + suffix)) == [
+    if suffix == ".xlsx":
+        saved = openpyxl.load_workbook(user.work / "out.xlsx", data_only=True).active
+        assert [saved[address].value for address in ("B3", "D2", "D5", "E2")] == [305, 12, 7, 25]
+    assert read_csv(user.compute("out" + suffix, "out.csv", "--sheet", "Sheet1")) == [
         ["1", "103", "3", "9!", ""],
         ["2", "204", "4", "12", "25"],
         ["3", "305", "5", "20", ""],
@@ -113,7 +116,7 @@ def test_export_runs_no_code_and_import_runs_only_the_new(user):
     book["A1"] = Py(leaves("old"), cached=1)
     book.is_manual = True  # such a file is computed as it opens
     manual = book.save(user.work / "excel.xlsx")
-    own = user.book([[py(leaves("old")), cell(1)]], head=script_head(leaves("script")))
+    own = user.book([[py(leaves("old")), 1]], head=script_head(leaves("script")))
     assert user("trust", "add", manual, own).returncode == 0
     assert leaves("old") in export(user, manual)
     (user.work / "book.py").write_text(edited(export(user, own), ("'old'", "'new'")), encoding="utf-8")

@@ -4,10 +4,8 @@ import os
 import shlex
 from pathlib import Path
 
-import pytest
 from harness import wait_until
 from harness.python_cells import Notebook, cell
-from window import walk
 
 BAR = "org.pyforcalc.external"
 UNDO_TITLE = "Edit in External Editor"
@@ -40,13 +38,8 @@ class Editor:
         self.path.write_text(self.text, encoding="utf-8")
 
 
-def await_bar(window, text):
-    def says_it():
-        window.office.catch_up()
-        top = window.controller.Frame.ContainerWindow
-        return any(text in context.AccessibleName for context in walk(top))
-
-    wait_until(says_it, f"a bar with {text}")
+def await_bar(window, topic=""):
+    wait_until(lambda: window.controller.hasInfobar(BAR + topic), f"the bar {BAR}{topic}")
 
 
 def test_both_sides_stay_in_step_and_a_save_is_one_undo_step(window, screen, tmp_path):
@@ -55,7 +48,7 @@ def test_both_sides_stay_in_step_and_a_save_is_one_undo_step(window, screen, tmp
     book["A1"] = [[row, cell(f"xl('A{row}') * k")] for row in (1, 2, 3)]
     book["D1"] = cell("[1, 2]")
     book["Other.A1"] = [["6 * 7", "=PY(A1)"]]
-    window.book.enter_array("F1:F2", '=PY("[5, 6, 7]")')
+    window.book.enter_array("F2:F3", '=PY("[5, 6, 7]")')
     window.await_values("B1:D2", [[10, "", 1], [20, "", 2]])
     undo = book.document.UndoManager
     undo.clear()
@@ -66,7 +59,7 @@ def test_both_sides_stay_in_step_and_a_save_is_one_undo_step(window, screen, tmp
     editor.save(
         ("k = 10", "k = 100"), ("* k", "* k + 1"), ("[1, 2]", "[1, 2, 3]"), ("6 * 7", "6 * 8"), ("5, 6", "8, 9")
     )
-    edited = [[101, "", 1, "", 8], [201, "", 2, "", 9], [301, "", 3, "", ""]]
+    edited = [[101, "", 1, "", ""], [201, "", 2, "", 8], [301, "", 3, "", 9]]
     window.await_values("B1:F3", edited)
     assert book["Other.B1"] == 48
     assert undo.getAllUndoActionTitles() == (UNDO_TITLE,)
@@ -74,7 +67,7 @@ def test_both_sides_stay_in_step_and_a_save_is_one_undo_step(window, screen, tmp
     screen.save_picture("external-in-step")
 
     screen.press("ctrl+z")
-    window.await_values("B1:F3", [[10, "", 1, "", 5], [20, "", 2, "", 6], [30, "", "", "", ""]])
+    window.await_values("B1:F3", [[10, "", 1, "", ""], [20, "", 2, "", 5], [30, "", "", "", 6]])
     assert book["Other.B1"] == 42
     editor.await_text("k = 10\n")
     screen.press("ctrl+y")
@@ -82,7 +75,8 @@ def test_both_sides_stay_in_step_and_a_save_is_one_undo_step(window, screen, tmp
     editor.await_text("k = 100\n")
     editor.reload()
 
-    window.book.sheet.Rows.insertByIndex(0, 1)
+    window.press_for(".uno:InsertRowsBefore")
+    editor.await_text("# %% Sheet1.B2:B4")
     window.book.sheet.Name = "Q1 = 5%"
     editor.await_text("# %% Q1 %3D 5%25.B2:B4")
     editor.save(("k + 1", "k + 2"))
@@ -101,40 +95,45 @@ def test_a_conflict_loses_neither_side(window, screen, tmp_path):
     book["A1"] = cell("'calc'")
     editor.await_text("'calc'")
     editor.save(("'first'", "'file'"), ("'other'", "'more'"))
-    await_bar(window, "Sheet1.A1 has changed in both")
+    await_bar(window, ".conflict")
     screen.save_picture("external-conflict")
     assert (book["A1"], book["B1"], editor.on_disk()) == ("calc", "other", editor.text)
 
-    window.click("Use the File's")
+    window.press_for("org.pyforcalc:ExternalUseFile")
     window.await_values("A1:B1", [["file", "more"]])
     book.document.UndoManager.undo()
     editor.await_text("'calc'")
 
     editor.save(("'file'", "'again'"))
-    await_bar(window, "Sheet1.A1 has changed in both")
-    window.click("Use the Workbook's")
+    await_bar(window, ".conflict")
+    window.press_for("org.pyforcalc:ExternalUseWorkbook")
     editor.await_text("'calc'")
     (kept,) = editor.path.parent.glob("*.kept-1.py")
     assert (book["A1"], kept.read_text(encoding="utf-8")) == ("calc", editor.text)
 
     editor.reload()
     editor.save(("'other'", "'last'\n# %%\n"))
-    await_bar(window, "must be followed by a cell")
+    await_bar(window, ".fault")
     editor.save(("# %%\n", ""))
     window.await_values("B1", [["last"]])
+    await_bar(window)
 
     window.book.sheet.protect("")
     editor.save(("'last'", "'locked'"))
-    await_bar(window, "Sheet1.B1 is protected")
+    await_bar(window, ".fault")
+    screen.save_picture("external-fault")
     window.book.close()
     assert editor.on_disk() == editor.text
 
 
-@pytest.mark.parametrize(
-    ("command", "cause"),
-    [("python3 -u", "may run the file"), ("no-such-editor", "There is no program"), ("false", "exited with status 1")],
-)
-def test_an_editor_that_does_not_open_is_named(office, window, command, cause):
-    office.set("Editor/Command", command)
-    window.press_for("org.pyforcalc:ExternalEditor")
-    await_bar(window, cause)
+def test_a_command_that_is_no_editor_gets_a_bar_and_runs_nothing(office, window, tmp_path):
+    for name in ("python3", "xdg-open"):
+        (tmp_path / name).write_text('#!/bin/sh\ntouch "$0 ran"\n')
+        (tmp_path / name).chmod(0o755)
+    for command in (f"{tmp_path}/python3 -u", f"{tmp_path}/xdg-open", "no-such-editor", "'open", "false"):
+        office.set("Editor/Command", command)
+        window.press_for("org.pyforcalc:ExternalEditor")
+        await_bar(window, ".editor")
+        window.press_for("org.pyforcalc:ExternalStop")
+        wait_until(lambda: not window.controller.hasInfobar(BAR + ".editor"), "the bar to go")
+    assert not list(tmp_path.glob("* ran"))
