@@ -10,7 +10,7 @@ from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
 PAGE = Path("docs/internals/architecture.md")
-LIBRARY_HEADERS = re.compile(r"(expat|sha2|xxhash|minizip/\w+)\.h|(osl|rtl|sal)/.*")
+LIBRARY_HEADERS = re.compile(r"(expat|sha2|xxhash|minizip/\w+|toml\+\+/toml)\.h|(osl|rtl|sal)/.*")
 UNO_HEADERS = re.compile(r"(com/sun|org/pyforcalc|cppu|cppuhelper|osl|rtl|sal|salhelper|typelib|uno)/.*")
 
 WORKER = Path("src/worker")
@@ -25,6 +25,7 @@ WORKER_LAYERS = [
     "run",
     "__init__",
     "services",
+    "packages",
     "main",
     "remote",
 ]

@@ -73,7 +73,7 @@ PrivateOffice::PrivateOffice(const Installation& installation, const platform::D
                       std::back_inserter(command));
     command.push_back(std::string("-env:") + calc::batch_protocol::channel_variable + "=" +
                       std::to_string(channel_descriptor));
-    command.push_back(std::string("-env:") + calc::batch_protocol::user_profile_variable + "=" +
+    command.push_back(std::string("-env:") + environment::user_profile_variable + "=" +
                       file_url(fs::absolute(installation.user_profile())));
     command.push_back(std::string("service:") + options_.service);
 

@@ -25,7 +25,4 @@ inline constexpr const char* service = "org.pyforcalc.Batch";
 // The bootstrap variable that holds the socket's descriptor. Without it the service does nothing.
 inline constexpr const char* channel_variable = "PYFORCALC_CHANNEL";
 
-// The one that holds the URL of the user's own profile, where failure cards go.
-inline constexpr const char* user_profile_variable = "PYFORCALC_USER_PROFILE";
-
 } // namespace pyforcalc::calc::batch_protocol

@@ -2,6 +2,7 @@
 
 #include "codec/egress.hpp"
 #include "environment/interpreter.hpp"
+#include "environment/package_store.hpp"
 #include "environment/python_environment.hpp"
 #include "environment/sandbox_plan.hpp"
 #include "kernel/remote.hpp"
@@ -35,13 +36,19 @@ std::vector<std::string> worker_environment() {
     return variables;
 }
 
-std::vector<std::string> with_bootstrap(std::vector<std::string> command, const std::filesystem::path& package) {
-    command.insert(command.end(), {"-c", start_code, (package / "worker").string()});
+using PackageFolders = std::vector<std::filesystem::path>;
+
+// The worker itself adds the folders to its path, so nothing in them runs before the sandbox is in force.
+std::vector<std::string> with_bootstrap(std::vector<std::string> command, const std::filesystem::path& package,
+                                        const PackageFolders& folders = {}) {
+    command.insert(command.end(), {"-c", start_code});
+    command.insert(command.end(), folders.begin(), folders.end());
+    command.push_back(package / "worker");
     return command;
 }
 
 // Only Python knows where its .pth files, wrapper scripts and start-up hooks lead. The worker that is asked runs
-// outside the sandbox, and never gets a workbook's code.
+// outside the sandbox, and never gets a workbook's code or packages.
 environment::PythonPlaces ask_for_places(const platform::Launch& launch, Seconds timeout) {
     Worker worker(launch, timeout);
     worker.configure({.cells_out = 1, .picture_bytes = 0, .output_bytes = kilobyte, .policy = {}}, timeout);
@@ -57,9 +64,10 @@ environment::PythonPlaces ask_for_places(const platform::Launch& launch, Seconds
 }
 
 platform::Launch sandboxed(platform::Launch launch, const std::filesystem::path& package,
-                           const environment::PythonPlaces& python, const Limits& limits) {
+                           environment::PythonPlaces python, const PackageFolders& folders, const Limits& limits) {
+    python.module_folders.insert(python.module_folders.end(), folders.begin(), folders.end());
     const auto scratch = platform::make_scratch();
-    launch.command = with_bootstrap({python.program}, package);
+    launch.command = with_bootstrap({python.program}, package, folders);
     launch.environment = environment::sandbox_environment(std::move(launch.environment), python, scratch);
     launch.folder = scratch;
     launch.offers_mailbox = true;
@@ -90,7 +98,11 @@ std::unique_ptr<Worker> start_worker(const std::filesystem::path& package, const
         launch.folder = access.folder;
         return std::make_unique<Worker>(launch, std::max(time_to_start, time_to_connect), worker_as_line(package));
     }
+    const auto folders = environment::module_folders_of(
+        environment::PackageStore(access.packages.user_profile)
+            .chosen(access.packages, interpreter.command.front(), access.is_trusted));
     if (access.is_trusted) {
+        launch.command = with_bootstrap(interpreter.command, package, folders);
         launch.folder = access.folder;
         launch.offers_mailbox = true;
         return std::make_unique<Worker>(launch, time_to_start);
@@ -103,7 +115,7 @@ std::unique_ptr<Worker> start_worker(const std::filesystem::path& package, const
     launch.folder = "/";
     const auto& python =
         places.find_or_ask(interpreter.command.front(), [&] { return ask_for_places(launch, time_to_start); });
-    return std::make_unique<Worker>(sandboxed(launch, package, python, limits), time_to_start);
+    return std::make_unique<Worker>(sandboxed(launch, package, python, folders, limits), time_to_start);
 }
 
 } // namespace pyforcalc::kernel

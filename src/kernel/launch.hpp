@@ -1,5 +1,6 @@
 #pragma once
 
+#include "environment/package_choice.hpp"
 #include "environment/places_cache.hpp"
 #include "kernel/settings.hpp"
 #include "kernel/worker.hpp"
@@ -12,6 +13,7 @@ namespace pyforcalc::kernel {
 struct Access {
     bool is_trusted = false;
     std::filesystem::path folder{}; // where trusted code starts; empty for a workbook with no file
+    environment::PackageChoice packages{};
 
     bool operator==(const Access&) const = default;
 };

@@ -5,6 +5,7 @@
 #include "platform/system.hpp"
 
 #include <com/sun/star/util/XStringSubstitution.hpp>
+#include <rtl/bootstrap.hxx>
 
 #include <nlohmann/json.hpp>
 
@@ -23,6 +24,12 @@ std::filesystem::path user_profile_of(const Reference<XComponentContext>& contex
         return *std::move(path);
     }
     throw std::runtime_error("LibreOffice's profile is not a local folder");
+}
+
+std::filesystem::path lasting_profile_of(const Reference<XComponentContext>& context) {
+    OUString users_profile;
+    rtl::Bootstrap::get(from_utf8(user_profile_variable), users_profile);
+    return local_path(users_profile).value_or(user_profile_of(context));
 }
 
 std::filesystem::path link_command(const Reference<XComponentContext>& context) {

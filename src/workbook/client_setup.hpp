@@ -10,6 +10,8 @@ namespace pyforcalc::calc {
 
 // The profile's `user` folder.
 std::filesystem::path user_profile_of(const Reference<XComponentContext>& context);
+// The same, but the user's own for a private office, whose profile is thrown away.
+std::filesystem::path lasting_profile_of(const Reference<XComponentContext>& context);
 
 // Points a link in the profile at the command, and returns the link.
 std::filesystem::path link_command(const Reference<XComponentContext>& context);

@@ -13,6 +13,7 @@
 #include "office/typed_range.hpp"
 #include "workbook/form_call.hpp"
 #include "workbook/office.hpp"
+#include "workbook/packages.hpp"
 
 #include <com/sun/star/document/XDocumentPropertiesSupplier.hpp>
 #include <com/sun/star/util/XModifyBroadcaster.hpp>
@@ -175,7 +176,15 @@ void Session::follow_trust() {
 }
 
 void Session::follow_scripts() {
+    const auto use_packages = [&](std::u16string_view script) {
+        auto access = access_;
+        access.packages = packages_of(office_, script);
+        kernel_.use_access(std::move(access));
+    };
     if (!document_.is()) {
+        if (!kernel_.has_worker()) {
+            use_packages(u"");
+        }
         return;
     }
     if (!scripts_may_differ_) {
@@ -187,6 +196,7 @@ void Session::follow_scripts() {
     if (*scripts_may_differ_) {
         auto scripts = read_scripts(document_);
         scripts.options = worker_options(document_, scripts.initialization, access_.folder);
+        use_packages(scripts.initialization);
         kernel_.use_scripts(std::move(scripts));
         *scripts_may_differ_ = false;
     }

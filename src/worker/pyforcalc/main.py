@@ -59,6 +59,11 @@ def _take_streams() -> tuple[int, int]:
 def _serve(source: int, sink: int) -> None:
     os.environ["MPLBACKEND"] = "Agg"
     faulthandler.enable(2, all_threads=False)
+    if folders := sys.argv[1:]:
+        from pyforcalc.packages.search_path import use_folders
+
+        del sys.argv[1:]
+        use_folders(folders)
     runner = Runner(_find_service)
     mailbox = _open_mailbox()
     read = os.fdopen(source, "rb", closefd=False).read

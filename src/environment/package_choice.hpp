@@ -1,0 +1,18 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace pyforcalc::environment {
+
+// Which of the packages that we have installed a Python is to get.
+struct PackageChoice {
+    std::filesystem::path user_profile{};    // with none, it gets no packages
+    std::vector<std::string> requirements{}; // that its workbook lists
+    bool has_completion_library = false;
+
+    bool operator==(const PackageChoice&) const = default;
+};
+
+} // namespace pyforcalc::environment

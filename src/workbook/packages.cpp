@@ -1,0 +1,59 @@
+#include "workbook/packages.hpp"
+
+#include "codec/utf.hpp"
+#include "environment/interpreter.hpp"
+#include "environment/script_block.hpp"
+#include "office/strings.hpp"
+#include "office/trust/source.hpp"
+#include "workbook/client_setup.hpp"
+#include "workbook/office.hpp"
+#include "workbook/workbook.hpp"
+
+#include <com/sun/star/frame/XModel.hpp>
+
+namespace pyforcalc::calc {
+
+environment::PackageChoice packages_of(const Office& office, std::u16string_view script) {
+    environment::PackageChoice choice;
+    // The bar above the sheet tells of the fault.
+    error_of([&] {
+        choice.user_profile = lasting_profile_of(office.context());
+        choice.requirements = environment::requirements_in(codec::utf8_of(script));
+    });
+    return choice;
+}
+
+environment::PackageChoice packages_for_advice(const Office& office, std::u16string_view script) {
+    auto choice = packages_of(office, script);
+    choice.has_completion_library = true;
+    return choice;
+}
+
+std::optional<std::filesystem::path> completion_library_folder(Office& office) {
+    const auto choice = packages_for_advice(office, u"");
+    std::optional<std::filesystem::path> folder;
+    error_of([&] {
+        const auto python = environment::choose_interpreter(office.settings().interpreter).command.front();
+        for (const auto& found : environment::PackageStore(choice.user_profile).chosen(choice, python, false)) {
+            if (found.audience == environment::Audience::completion) {
+                folder = found.modules();
+            }
+        }
+    });
+    return folder;
+}
+
+environment::Installer::Setup installer_setup(Office& office) {
+    return {.extension = office.package(),
+            .user_profile = lasting_profile_of(office.context()),
+            .interpreter_setting = office.settings().interpreter};
+}
+
+environment::PackageRequest package_request(Workbook& workbook, std::u16string_view script) {
+    const auto file = local_path(as<css::frame::XModel>(workbook.document().model())->getURL());
+    return {.listed = environment::requirements_in(codec::utf8_of(script)),
+            .is_trusted = workbook.session().is_trusted(),
+            .workbook = file ? file->filename().string() : "a new workbook"};
+}
+
+} // namespace pyforcalc::calc
