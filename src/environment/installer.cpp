@@ -135,7 +135,8 @@ InstallPlan Installer::plan(const PackageRequest& request) const {
 }
 
 InstallPlan Installer::plan_completion_library() const {
-    InstallPlan plan{.missing = {"jedi"}, .environments = {PackageEnvironment::for_python(python_, Audience::completion)}};
+    InstallPlan plan{.missing = {"jedi"},
+                     .environments = {PackageEnvironment::for_python(python_, Audience::completion)}};
     plan.environments.front().requirements = plan.missing;
     return plan;
 }

@@ -98,9 +98,9 @@ std::unique_ptr<Worker> start_worker(const std::filesystem::path& package, const
         launch.folder = access.folder;
         return std::make_unique<Worker>(launch, std::max(time_to_start, time_to_connect), worker_as_line(package));
     }
-    const auto folders = environment::module_folders_of(
-        environment::PackageStore(access.packages.user_profile)
-            .chosen(access.packages, interpreter.command.front(), access.is_trusted));
+    const auto folders =
+        environment::module_folders_of(environment::PackageStore(access.packages.user_profile)
+                                           .chosen(access.packages, interpreter.command.front(), access.is_trusted));
     if (access.is_trusted) {
         launch.command = with_bootstrap(interpreter.command, package, folders);
         launch.folder = access.folder;

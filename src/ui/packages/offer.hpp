@@ -1,12 +1,22 @@
 #pragma once
+
+#include "environment/requirements.hpp"
 #include "ui/view.hpp"
+
+// Each install waits for the user's yes and for its end, and calls `when_installed` only if it succeeded. The
+// workbook's Python has then been reset. They throw what the user must be told.
 namespace pyforcalc::ui::packages {
-inline std::string package_for_module(std::string_view module) {
-    return std::string(module);
-}
-inline std::u16string with_requirements(std::u16string_view script, const std::vector<std::string>&) {
-    return std::u16string(script);
-}
-inline void add_and_install(const View&, const std::vector<std::string>&, std::function<void()>) {}
-inline void install_completion_library(const View&, std::function<void()>) {}
+
+using environment::package_for_module;
+
+// The script with these in its list of packages.
+std::u16string with_requirements(std::u16string_view script, const std::vector<std::string>& packages);
+
+// Installs these and whatever else is missing, and then adds them to the workbook's list as one Undo step.
+void add_and_install(const View& view, const std::vector<std::string>& packages,
+                     const std::function<void()>& when_installed);
+// For a script that isn't saved yet. The workbook isn't changed.
+void install_listed(const View& view, std::u16string_view script, const std::function<void()>& when_installed);
+void install_completion_library(const View& view, const std::function<void()>& when_installed);
+
 } // namespace pyforcalc::ui::packages

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/settings/errand.hpp"
+#include "ui/errand.hpp"
 
 namespace pyforcalc::ui {
 

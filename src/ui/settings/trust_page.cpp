@@ -1,6 +1,6 @@
 #include "environment/trust_lapse.hpp"
 #include "environment/trust_store.hpp"
-#include "ui/settings/errand.hpp"
+#include "ui/errand.hpp"
 #include "ui/settings/page.hpp"
 #include "workbook/client_setup.hpp"
 

@@ -1,4 +1,4 @@
-#include "ui/settings/errand.hpp"
+#include "ui/errand.hpp"
 
 #include <mutex>
 #include <thread>
