@@ -9,12 +9,14 @@
 #include "inspect/inspect.hpp"
 #include "office/component.hpp"
 #include "office/scoped.hpp"
+#include "office/scripts.hpp"
 #include "office/strings.hpp"
 #include "office/trust/source.hpp"
 #include "office/trust/trust.hpp"
 #include "platform/line_channel.hpp"
 #include "platform/local_socket.hpp"
 #include "workbook/office.hpp"
+#include "workbook/packages.hpp"
 #include "workbook/workbook.hpp"
 
 #include <com/sun/star/sheet/XSpreadsheetDocument.hpp>
@@ -23,6 +25,7 @@
 #include <osl/file.hxx>
 #include <rtl/bootstrap.hxx>
 
+#include <boost/algorithm/string/join.hpp>
 #include <nlohmann/json.hpp>
 
 namespace pyforcalc::calc {
@@ -85,6 +88,10 @@ private:
         if (action == "snapshot") {
             return snapshot_of(*office_, *office_->workbook(model_));
         }
+        if (action == "packages") {
+            const auto wanted = package_request(*office_->workbook(model_), read_scripts(model_).initialization);
+            return {{"listed", wanted.listed}, {"trusted", wanted.is_trusted}, {"workbook", wanted.workbook}};
+        }
         if (action == "check") {
             return begin_check(*office_, *office_->workbook(model_), [] { return false; })();
         }
@@ -139,9 +146,28 @@ private:
         return reply;
     }
 
+    // The cells may well compute with another version than the one that is listed.
+    void warn_of_missing_packages(Workbook& workbook) {
+        try {
+            const auto wanted = package_request(workbook, workbook.session().initialization_script());
+            const auto missing =
+                wanted.listed.empty()
+                    ? wanted.listed
+                    : environment::Installer(installer_setup(*office_), [] { return false; }).plan(wanted).missing;
+            if (!missing.empty()) {
+                note_sender()("Python lacks " + boost::join(missing, ", ") +
+                              ", which the workbook lists. Run `pyforcalc packages install` on it" +
+                              (wanted.is_trusted ? ", with --trust." : "."));
+            }
+        } catch (const std::runtime_error& error) {
+            note_sender()(std::string("The workbook's packages weren't checked. ") + error.what());
+        }
+    }
+
     Json recalculate() {
         constexpr std::chrono::milliseconds between_reports(100);
         const auto workbook = office_->workbook(model_);
+        warn_of_missing_packages(*workbook);
         platform::Deadline next_report;
         workbook->recalculate([&](std::size_t calls_done) {
             if (const auto now = platform::Clock::now(); now >= next_report) {

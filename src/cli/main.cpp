@@ -4,6 +4,7 @@
 #include "cli/console.hpp"
 #include "cli/doctor.hpp"
 #include "cli/mcp.hpp"
+#include "cli/packages.hpp"
 #include "cli/record.hpp"
 #include "cli/replay.hpp"
 #include "cli/run.hpp"
@@ -164,7 +165,7 @@ Status dispatch(const std::vector<std::string>& arguments, const StopSignals& si
     for (const auto& [name, command] :
          {std::pair("run", &dispatch_run), std::pair("mcp", &dispatch_mcp), std::pair("record", &dispatch_record),
           std::pair("replay", &dispatch_replay), std::pair("check", &dispatch_check), std::pair("card", &dispatch_card),
-          std::pair("code", &dispatch_code), std::pair("trust", &dispatch_trust),
+          std::pair("code", &dispatch_code), std::pair("trust", &dispatch_trust), std::pair("packages", &packages),
           std::pair("doctor", &dispatch_doctor)}) {
         if (words.front() == name) {
             line.require_own_options();

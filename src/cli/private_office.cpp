@@ -3,6 +3,7 @@
 #include "cli/failure.hpp"
 #include "cli/private_profile.hpp"
 #include "cli/text.hpp"
+#include "environment/user_profile.hpp"
 #include "platform/files.hpp"
 #include "platform/library.hpp"
 #include "platform/supervised.hpp"

@@ -13,6 +13,7 @@ inline constexpr const char* usage = R"(Usage: pyforcalc run BOOK -o OUT [--shee
        pyforcalc code export BOOK [-o FILE]
        pyforcalc code import BOOK FILE -o OUT [--force] [--trust]
        pyforcalc trust add BOOK... | remove BOOK... | list
+       pyforcalc packages install [BOOK] [--yes] [--trust] | list | remove ID...
        pyforcalc doctor [--interpreter PYTHON]
 
 Commands:
@@ -29,6 +30,8 @@ Commands:
            write BOOK with the code of such a file to OUT.
   trust    Let the code of BOOK, as it is now, run outside the sandbox; take
            that back; or list the trusted workbooks.
+  packages Install what BOOK lists, or else numpy, pandas and matplotlib, in your
+           LibreOffice profile; list those environments; or remove some.
   doctor   Check LibreOffice, the extension, the sandbox, Python and its packages.
 
 Options:
@@ -38,6 +41,7 @@ Options:
       --values       Write results in place of all Python: no extension is needed
       --trust        Run the code outside the sandbox this once, in BOOK's folder
       --force        Import FILE's code even where BOOK's has changed since
+      --yes          Install the listed packages without asking
       --read-only    Give the assistant no tool that writes
       --json         Print the whole report as JSON
       --context      Print the open failure cards as short text for an assistant
@@ -57,8 +61,8 @@ Environment:
 
 Exit status:
   0  Success
-  1  A cell failed (OUT is still written), the records diverge, or check or
-     doctor found a problem
+  1  A cell failed (OUT is still written), the records diverge, check or doctor
+     found a problem, or packages weren't installed
   2  Wrong arguments, or an input can't be opened, or OUT can't be written
   3  LibreOffice is missing, didn't start or crashed; your settings or your list
      of trusted workbooks can't be used; or record or check can't run Python

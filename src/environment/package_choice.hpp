@@ -11,6 +11,8 @@ struct PackageChoice {
     std::filesystem::path user_profile{};    // with none, it gets no packages
     std::vector<std::string> requirements{}; // that its workbook lists
     bool has_completion_library = false;
+    // It only makes the choice differ after an install, so that a kernel starts a new worker.
+    std::filesystem::file_time_type last_install{};
 
     bool operator==(const PackageChoice&) const = default;
 };

@@ -96,6 +96,11 @@ std::string PackageEnvironment::details() const {
 PackageStore::PackageStore(const std::filesystem::path& user_profile)
     : folder_(user_profile / "pyforcalc/environments") {}
 
+std::filesystem::file_time_type PackageStore::last_change() const {
+    std::error_code missing;
+    return last_write_time(folder_, missing);
+}
+
 std::vector<PackageEnvironment> PackageStore::list() const {
     std::vector<PackageEnvironment> found;
     std::error_code error;

@@ -43,6 +43,7 @@ public:
     explicit PackageStore(const std::filesystem::path& user_profile);
 
     [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
+    [[nodiscard]] std::filesystem::file_time_type last_change() const;
     [[nodiscard]] std::vector<PackageEnvironment> list() const;
     // Those that this Python gets, in the order in which it looks for modules.
     [[nodiscard]] std::vector<PackageEnvironment> chosen(const PackageChoice& choice,

@@ -94,14 +94,15 @@ std::string package_for_module(std::string_view module) {
     static const std::set<std::string_view> of_no_package{
         "azure",     "com",    "distutils", "ensurepip", "excel",     "google", "imp",      "msvcrt",
         "pyforcalc", "turtle", "tkinter",   "uno",       "unohelper", "venv",   "winsound", "winreg"};
-    const auto top = module.substr(0, module.find('.'));
-    for (const auto name : {module, top}) {
-        if (const auto found = named_otherwise.find(name); found != named_otherwise.end()) {
-            return std::string(found->second);
-        }
+    if (const auto found = named_otherwise.find(module); found != named_otherwise.end()) {
+        return std::string(found->second);
+    }
+    // Python names a module with a dot only if it has found the package.
+    if (module.find('.') != std::string_view::npos || of_no_package.contains(module)) {
+        return "";
     }
     try {
-        return of_no_package.contains(top) ? "" : name_in(checked_requirement(top));
+        return name_in(checked_requirement(module));
     } catch (const BadRequirements&) {
         return "";
     }

@@ -11,6 +11,7 @@
 //   {"do": "recalculate"}                    -> {"failures": [{"address", "message", "traceback"}],
 //                                                "notes": [{"address", "text"}]}
 //   {"do": "snapshot"}                       -> {"limits", "versions", "script", "cells"}     for a record
+//   {"do": "packages"}                       -> {"listed": [REQUIREMENT], "trusted", "workbook"}
 //   {"do": "check"}                          -> the report of `pyforcalc check --json`
 //   {"do": "save", "url", "filter", "base"}  -> {}     links are made relative to the URL `base`
 //   {"do": "copy", "url", "kind", "base"}    -> {"notes": [TEXT]}     `kind` is "excel" or "values"

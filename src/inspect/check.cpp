@@ -1,4 +1,3 @@
-#include "files/batch_protocol.hpp"
 #include "inspect/inspect.hpp"
 #include "inspect/sources.hpp"
 #include "inspect/unloadable.hpp"
@@ -9,7 +8,6 @@
 #include "workbook/office.hpp"
 
 #include <com/sun/star/frame/XModel.hpp>
-#include <rtl/bootstrap.hxx>
 
 #include <nlohmann/json.hpp>
 
@@ -21,11 +19,7 @@ std::optional<audit::History> history_of(const Office& office, const Document& d
     if (!file) {
         return std::nullopt;
     }
-    // A private office's own profile is thrown away.
-    OUString users_profile;
-    rtl::Bootstrap::get(from_utf8(batch_protocol::user_profile_variable), users_profile);
-    return audit::History(local_path(users_profile).value_or(user_profile_of(office.context())),
-                          std::filesystem::weakly_canonical(*file));
+    return audit::History(lasting_profile_of(office.context()), std::filesystem::weakly_canonical(*file));
 }
 
 void add_code(const engine::PyFormula& cell, const std::u16string& code, audit::CheckedCell& checked) {

@@ -54,4 +54,10 @@ void StopSignals::obey() const {
     ::_exit(128 + signal);
 }
 
+void await_standard_input(const StopSignals& signals) {
+    if (const Descriptor input(::dup(STDIN_FILENO)); input.is_open()) {
+        wait_for_any({{.descriptor = &input}, {.descriptor = &signals.descriptor()}}, Deadline::max());
+    }
+}
+
 } // namespace pyforcalc::platform

@@ -25,4 +25,7 @@ private:
     Descriptor signals_;
 };
 
+// Returns once standard input can be read or has ended, or a signal has come.
+void await_standard_input(const StopSignals& signals);
+
 } // namespace pyforcalc::platform

@@ -1,5 +1,6 @@
 #include "workbook/client_setup.hpp"
 
+#include "environment/user_profile.hpp"
 #include "office/strings.hpp"
 #include "office/trust/source.hpp"
 #include "platform/system.hpp"
@@ -28,7 +29,7 @@ std::filesystem::path user_profile_of(const Reference<XComponentContext>& contex
 
 std::filesystem::path lasting_profile_of(const Reference<XComponentContext>& context) {
     OUString users_profile;
-    rtl::Bootstrap::get(from_utf8(user_profile_variable), users_profile);
+    rtl::Bootstrap::get(from_utf8(environment::user_profile_variable), users_profile);
     return local_path(users_profile).value_or(user_profile_of(context));
 }
 

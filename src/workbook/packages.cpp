@@ -1,7 +1,6 @@
 #include "workbook/packages.hpp"
 
 #include "codec/utf.hpp"
-#include "environment/interpreter.hpp"
 #include "environment/script_block.hpp"
 #include "office/strings.hpp"
 #include "office/trust/source.hpp"
@@ -18,6 +17,7 @@ environment::PackageChoice packages_of(const Office& office, std::u16string_view
     // The bar above the sheet tells of the fault.
     error_of([&] {
         choice.user_profile = lasting_profile_of(office.context());
+        choice.last_install = environment::PackageStore(choice.user_profile).last_change();
         choice.requirements = environment::requirements_in(codec::utf8_of(script));
     });
     return choice;
@@ -27,20 +27,6 @@ environment::PackageChoice packages_for_advice(const Office& office, std::u16str
     auto choice = packages_of(office, script);
     choice.has_completion_library = true;
     return choice;
-}
-
-std::optional<std::filesystem::path> completion_library_folder(Office& office) {
-    const auto choice = packages_for_advice(office, u"");
-    std::optional<std::filesystem::path> folder;
-    error_of([&] {
-        const auto python = environment::choose_interpreter(office.settings().interpreter).command.front();
-        for (const auto& found : environment::PackageStore(choice.user_profile).chosen(choice, python, false)) {
-            if (found.audience == environment::Audience::completion) {
-                folder = found.modules();
-            }
-        }
-    });
-    return folder;
 }
 
 environment::Installer::Setup installer_setup(Office& office) {

@@ -179,6 +179,8 @@ void Session::follow_scripts() {
     const auto use_packages = [&](std::u16string_view script) {
         auto access = access_;
         access.packages = packages_of(office_, script);
+        // An install for another workbook must not end this one's worker.
+        access.packages.last_install = {};
         kernel_.use_access(std::move(access));
     };
     if (!document_.is()) {

@@ -27,7 +27,8 @@ CodeField::CodeField(const View& view, Controls controls, CodeKeys keys)
       advisor_(view, controls_, view_, [this] { show_status(); }), narrator_(controls_),
       offer_(view, controls_,
              {.to_installing = [this] { advisor_.start_afresh(); },
-              .edit_script = [this](const auto& edit) { change_to(edit(code())); }}) {}
+              .edit_script = [this](const auto& edit) { change_to(edit(code())); },
+              .script = [this] { return std::u16string(code()); }}) {}
 
 // The interface is deprecated, but has no successor.
 #pragma GCC diagnostic push

@@ -16,7 +16,10 @@ void PackageOffer::look_from(const std::optional<calc::CodePlace>& place) {
 bool PackageOffer::follow(const calc::Advice& advice) {
     packages_.clear();
     for (const auto& module : advice.missing_modules) {
-        packages_.push_back(packages::package_for_module(module));
+        if (auto name = packages::package_for_module(module);
+            !name.empty() && std::ranges::count(packages_, name) == 0) {
+            packages_.push_back(std::move(name));
+        }
     }
     const auto label = packages_.size() > 1    ? "Install " + std::to_string(packages_.size()) + " Packages…"
                        : packages_.size() == 1 ? "Install " + packages_.front() + "…"
@@ -43,11 +46,15 @@ void PackageOffer::accept() {
             packages::install_completion_library(view, when_installed);
             return;
         }
-        if (is_for_script_) {
-            reactions_.edit_script(
-                [&](std::u16string_view script) { return packages::with_requirements(script, wanted); });
+        if (!is_for_script_) {
+            packages::add_and_install(view, wanted, when_installed);
+            return;
         }
-        packages::add_and_install(view, wanted, when_installed);
+        const auto adding = [&](std::u16string_view script) { return packages::with_requirements(script, wanted); };
+        packages::install_listed(view, adding(reactions_.script()), lifetime_.guard([&] {
+            reactions_.edit_script(adding);
+            when_installed();
+        }));
     });
     if (error) {
         view.warn(*error);

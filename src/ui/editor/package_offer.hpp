@@ -14,6 +14,7 @@ public:
         std::function<void()> to_installing;
         // Changes the text of the editor, which holds the initialization script.
         std::function<void(const std::function<std::u16string(std::u16string_view)>&)> edit_script;
+        std::function<std::u16string()> script;
     };
 
     PackageOffer(View view, Controls controls, Reactions reactions);

@@ -3,6 +3,7 @@
 #include "engine/lack.hpp"
 #include "office/listeners.hpp"
 #include "ui/cell_survey.hpp"
+#include "ui/infobars/package_bar.hpp"
 #include "workbook/office.hpp"
 #include "workbook/settle_news.hpp"
 #include "workbook/workbook.hpp"
@@ -32,7 +33,7 @@ void append_bar(css::frame::XInfobarProvider& bars, const Cause& cause) {
     using Kind = engine::Lack::Kind;
     const auto append = [&](const std::string& title, const std::string& text,
                             const std::vector<css::beans::StringPair>& buttons) {
-        const auto heading = cause.has_saved_results ? "Some cells show saved results, not fresh ones." : title;
+        const auto heading = cause.has_saved_results ? saved_results_heading : title;
         bars.appendInfobar(
             bar_id(cause), from_utf8(heading), from_utf8(cause.has_saved_results ? title + " " + text : text),
             css::frame::InfobarType::WARNING, {buttons.data(), static_cast<sal_Int32>(buttons.size())}, 1);
@@ -48,8 +49,7 @@ void append_bar(css::frame::XInfobarProvider& bars, const Cause& cause) {
         append("Python is missing or won't start.", "Install it, or choose another in the settings.", {settings, help});
         break;
     case Kind::package:
-        append("Python has no module " + cause.lack.package + ".",
-               "Install its package and reset Python, or choose a Python that has it.", {settings, help});
+        append("Python has no module " + cause.lack.package + ".", "Choose a Python that has it.", {settings, help});
         break;
     case Kind::of_another_cell:
         append("They need a cell that can't be computed here.", "The Python sidebar lists them.", {help});
@@ -66,7 +66,7 @@ std::optional<Cause> cause_of(const kernel::Outcome& outcome) {
 class Infobars {
 public:
     explicit Infobars(const View& view)
-        : view_(view), bars_(as<css::frame::XInfobarProvider>(view.frame->getController())),
+        : view_(view), bars_(as<css::frame::XInfobarProvider>(view.frame->getController())), package_bar_(view),
           survey_(view.context, view.document(), [this] { show_only(present_causes()); }),
           next_look_(view.context, [this] { note_settled(); }),
           settling_(calc::follow_settling(view.document().model(), [this] { note_settled(); })) {
@@ -87,13 +87,15 @@ private:
             }
             return;
         }
+        package_bar_.follow_list();
         const auto workbook = view_.workbook();
         for (const auto& failed : workbook->engine().failures_since(seen_)) {
             if (const auto cause = cause_of(*failed->outcome); cause && !closed_.contains(*cause)) {
                 suspects_.insert_or_assign(failed->code, *cause);
             }
         }
-        if (!suspects_.empty() || !shown_.empty() || has_unannounced_saved_results()) {
+        if (!suspects_.empty() || !shown_.empty() || !package_bar_.lacked_by_cells().empty() ||
+            has_unannounced_saved_results()) {
             survey_.start();
         }
     }
@@ -163,11 +165,17 @@ private:
         }
         // More would crowd out the sheet.
         constexpr std::size_t most_bars = 3;
+        std::set<std::string> packages;
+        bool has_saved_results = false;
         for (const auto& cause : causes) {
-            if (!closed_.contains(cause) && shown_.size() < most_bars && shown_.insert(cause).second) {
+            if (auto package = environment::package_for_module(cause.lack.package); !package.empty()) {
+                packages.insert(std::move(package));
+                has_saved_results = has_saved_results || cause.has_saved_results;
+            } else if (!closed_.contains(cause) && shown_.size() < most_bars && shown_.insert(cause).second) {
                 append_bar(*bars_.get(), cause);
             }
         }
+        package_bar_.follow_cells(std::move(packages), has_saved_results);
         std::erase_if(suspects_, [&](const auto& suspect) {
             return !causes.contains(suspect.second) || closed_.contains(suspect.second);
         });
@@ -175,6 +183,7 @@ private:
 
     View view_;
     Reference<css::frame::XInfobarProvider> bars_;
+    PackageBar package_bar_;
     CellSurvey survey_;
     calc::Alarm next_look_;
     int looks_left_ = 20;

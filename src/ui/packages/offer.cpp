@@ -14,7 +14,8 @@ namespace {
 
 bool install_for_script(const View& view, std::u16string_view script) {
     const auto request = calc::package_request(*view.workbook(), script);
-    return ask_and_install(view, [request](const environment::Installer& installer) { return installer.plan(request); });
+    return ask_and_install(view,
+                           [request](const environment::Installer& installer) { return installer.plan(request); });
 }
 
 editor::Change storing_list(calc::Scripts scripts) {

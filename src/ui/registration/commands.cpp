@@ -7,6 +7,7 @@
 #include "ui/editor/help.hpp"
 #include "ui/external/external_commands.hpp"
 #include "ui/infobars/excel_bar.hpp"
+#include "ui/infobars/package_bar.hpp"
 #include "ui/query_dispatches.hpp"
 #include "ui/view.hpp"
 #include "workbook/workbook.hpp"
@@ -44,6 +45,8 @@ constexpr std::array commands{
     Command{.name = "ExternalUseWorkbook", .run = use_workbook_code},
     Command{.name = "Help", .run = show_help},
     Command{.name = "Reset", .run = reset_python},
+    Command{.name = "InstallPackages", .run = install_packages},
+    Command{.name = "Reset", .run = [](const View& view) { view.workbook()->reset(); }},
     Command{.name = "Settings", .run = open_settings_page},
     Command{.name = "Trust", .run = change_trust},
     Command{.name = "Stop", .run = [](const View& view) { view.workbook()->stop(); }},

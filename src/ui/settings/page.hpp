@@ -55,5 +55,6 @@ PageMaker make_external_editor_page;
 PageMaker make_formulas_page;
 PageMaker make_assistant_page;
 PageMaker make_trust_page;
+PageMaker make_packages_page;
 
 } // namespace pyforcalc::ui

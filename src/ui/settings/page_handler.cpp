@@ -18,7 +18,8 @@ std::shared_ptr<Page> make_page(const Reference<XComponentContext>& context,
                                                    {"settings_editor", make_external_editor_page},
                                                    {"settings_formulas", make_formulas_page},
                                                    {"settings_assistant", make_assistant_page},
-                                                   {"settings_trust", make_trust_page}};
+                                                   {"settings_trust", make_trust_page},
+                                                   {"settings_packages", make_packages_page}};
     const auto model = as<css::beans::XPropertySet>(as<css::awt::XControl>(window)->getModel());
     return makers.at(to_utf8(model->getPropertyValue("Name").get<OUString>()))(context, window);
 }

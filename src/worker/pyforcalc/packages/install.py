@@ -82,7 +82,7 @@ def _write_stand_ins(path: list[str], folder: Path) -> None:
 
 
 def _run(tool: str, command: list[str], work: Path) -> None:
-    """In `work`, where no file of a workbook's can pass for a package or a setting, and which is removed in any case."""
+    """In `work`, where no file of a workbook's can pass for a setting, and which is removed in any case."""
     last_lines: deque[str] = deque(maxlen=_LINES_OF_A_CAUSE)
     with subprocess.Popen(
         command,

@@ -30,7 +30,7 @@ def choose_tool() -> tuple[str, str]:
 
 
 def index_options_for_uv() -> list[str]:
-    """pip's, unless uv has its own. A name that is meant for a private index must not be looked up in the public one."""
+    """pip's, unless uv has its own. A name meant for a private index must not be looked up in the public one."""
     if _uv_has_an_index():
         return []
     settings = _pip_settings()

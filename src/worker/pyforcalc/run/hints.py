@@ -19,6 +19,7 @@ _SHORTEST_GUESSED = 4
 _ADDRESS = re.compile(r"[A-Z]{1,2}[1-9][0-9]{0,6}")
 _DEFINITION = re.compile(r"^(?:def|class) +(\w+)|(?:^|; *)(\w+) *=(?!=)", re.MULTILINE)
 _UNDEFINED = re.compile(r"name '(\w+)' is not defined")
+_NO_PACKAGE = re.compile(r"No module named '[A-Za-z]\w*'")
 _NO_ATTRIBUTE = re.compile(r"'(?:DataFrame|DataFrameGroupBy)' object has no attribute '(\w+)'")
 _ZEROS_AND_ONES = re.compile(r"None of \[\w*Index\(\[(?:(?:-?[012]|\.\.\.),?\s*)+\]")
 _IN_A_CELL = "or use xl in a Python cell"
@@ -59,6 +60,8 @@ def hint_for(error: BaseException, script: str, cells: Iterable[str]) -> str:
             sources = [script] if _is_formula(own[-1]) else [script, *cells]
             names = ["".join(found) for source in sources for found in _DEFINITION.findall(source)]
             return _for_name(undefined[1], own[-1], names)
+        if isinstance(error, ModuleNotFoundError) and _NO_PACKAGE.fullmatch(detail):
+            return "To get its package, choose Python > Install Packages"
         if isinstance(error, KeyError) and error.args:
             if _ZEROS_AND_ONES.match(str(error.args[0])):
                 return "If these 1s and 0s stand for TRUE and FALSE, compare them with == 1" + _or_in_a_cell(own)
