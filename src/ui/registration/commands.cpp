@@ -46,7 +46,6 @@ constexpr std::array commands{
     Command{.name = "Help", .run = show_help},
     Command{.name = "Reset", .run = reset_python},
     Command{.name = "InstallPackages", .run = install_packages},
-    Command{.name = "Reset", .run = [](const View& view) { view.workbook()->reset(); }},
     Command{.name = "Settings", .run = open_settings_page},
     Command{.name = "Trust", .run = change_trust},
     Command{.name = "Stop", .run = [](const View& view) { view.workbook()->stop(); }},

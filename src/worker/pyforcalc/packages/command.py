@@ -43,4 +43,4 @@ def _perform(action: str, *arguments: str) -> list[str]:
         return missing(requirements, path_with(folders))
     from pyforcalc.packages.install import install
 
-    return install(requirements, path_with(folders), Path(arguments[0]), Path(arguments[1]))
+    return install(requirements, folders, Path(arguments[0]), Path(arguments[1]))

@@ -17,6 +17,7 @@ from pathlib import Path
 
 from pyforcalc.errors import Refusal
 from pyforcalc.packages.present import distributions_in, missing
+from pyforcalc.packages.search_path import path_with
 from pyforcalc.packages.tools import choose_tool, index_options_for_uv
 from pyforcalc.packages.versions import satisfies
 
@@ -24,18 +25,18 @@ _STAND_IN = "pyforcalc-stand-in"
 _LINES_OF_A_CAUSE = 8
 
 
-def install(requirements: list[str], path: list[str], work: Path, target: Path) -> list[str]:
-    """`path` is where the worker will look after `target`. Gives the name and version of all that was installed."""
+def install(requirements: list[str], folders: list[str], work: Path, target: Path) -> list[str]:
+    """`folders` are ours that a worker will have besides. Gives the name and version of all that was installed."""
     tool, place = choose_tool()
     print(f"Installing with {tool}.", flush=True)
     target.mkdir(parents=True)
-    (_install_with_pip if tool == "pip" else _install_with_uv)(place, requirements, path, work, target)
+    (_install_with_pip if tool == "pip" else _install_with_uv)(place, requirements, path_with(folders), work, target)
     installed = distributions_in([str(target)])
     for name, distribution in installed.items():
         if distribution.read_text("direct_url.json"):
             raise Refusal(f"A package asks for {name} from an address of its own, and not from your index.")
-    if lacking := missing(requirements, [str(target), *path]):
-        raise Refusal(f"{tool} didn't install {', '.join(lacking)}. Look at its settings.")
+    if lacking := missing(requirements, path_with([str(target), *folders])):
+        raise Refusal(f"Python would still lack {', '.join(lacking)}. Look at PYTHONPATH, and {tool}'s settings.")
     return sorted(f"{name} {distribution.version}" for name, distribution in installed.items())
 
 

@@ -68,6 +68,8 @@ def _user_folder() -> str:
 
 def _uv_has_an_index() -> bool:
     files = [Path(folder, "uv/uv.toml") for folder in [_user_folder(), *_system_folders()]]
+    if os.environ.get("UV_NO_CONFIG"):
+        files.clear()
     return any(_UV_INDEX_VARIABLES.fullmatch(name) and value for name, value in os.environ.items()) or any(
         re.search(rb"(?m)^[^#\n]*(index|find-links)", file.read_bytes()) for file in files if os.access(file, os.R_OK)
     )

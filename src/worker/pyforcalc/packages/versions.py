@@ -18,6 +18,7 @@ class _Version:
             raise ValueError(text)
         epoch, release, stage, number, post, dev, self.local = parts.groups()
         self.numbers = [int(epoch or 0), *map(int, release.split("."))]
+        self.is_plain = not (stage or post or dev)
         # A dev release comes before "a", and a final one after "rc".
         before_final = (stage, int(number)) if stage else ("" if dev and not post else "z", 0)
         self.order = (self.padded(50), before_final, int(post or -1), int(dev) if dev else inf)
@@ -39,6 +40,9 @@ def satisfies(version: str, clauses: str) -> bool:
 
 def _holds(version: _Version, sign: str, text: str) -> bool:
     bound = _Version(text.removesuffix(".*"))
+    # "<2" leaves out 2rc1, and ">2" leaves out 2.post1.
+    if sign in ("<", ">") and bound.is_plain and version.order[0] == bound.order[0]:
+        return False
     if sign in _ORDERS:
         return bool(_ORDERS[sign](version.order, bound.order))
     if sign == "~=":
