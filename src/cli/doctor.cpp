@@ -5,10 +5,12 @@
 #include "cli/python_facts.hpp"
 #include "cli/text.hpp"
 #include "cli/user_settings.hpp"
+#include "environment/package_store.hpp"
 #include "environment/trust_store.hpp"
 #include "platform/files.hpp"
 #include "platform/sandbox.hpp"
 
+#include <algorithm>
 #include <iostream>
 
 #include <boost/algorithm/string/join.hpp>
@@ -171,10 +173,21 @@ private:
         }
     }
 
+    // Each as "name version".
+    [[nodiscard]] std::vector<std::string> installed_for_all_workbooks() const {
+        const auto profile = office_ ? office_->user_profile() : std::filesystem::path();
+        const auto ours = environment::PackageStore(profile).chosen({.user_profile = profile}, program_, true);
+        return ours.empty() ? std::vector<std::string>() : ours.front().installed;
+    }
+
     void check_packages() {
+        const auto ours = installed_for_all_workbooks();
         std::vector<std::string> missing;
         for (const auto& package : python_->packages) {
-            if (!package.error.empty()) {
+            const auto is_it = [&](const std::string& each) { return each.starts_with(package.name + " "); };
+            if (const auto found = std::ranges::find_if(ours, is_it); found != ours.end()) {
+                finding("ok", *found + ", in your LibreOffice profile");
+            } else if (!package.error.empty()) {
                 problem(package.name + " can't be imported: " + package.error +
                         "\nFix: " + install_command(*python_, program_, {package.name}, true));
             } else if (package.version.empty()) {
@@ -185,7 +198,8 @@ private:
         }
         if (!missing.empty()) {
             finding("note", "optional, not installed: " + boost::join(missing, ", ") +
-                                "\nTo add: " + install_command(*python_, program_, missing, false));
+                                "\nTo add: " + install_command(*python_, program_, missing, false) +
+                                "\nOr leave this Python as it is, and choose Python > Install Packages in Calc.");
         }
     }
 

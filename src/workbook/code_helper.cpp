@@ -2,19 +2,19 @@
 
 #include "codec/egress.hpp"
 #include "codec/utf.hpp"
+#include "environment/script_block.hpp"
 #include "office/listeners.hpp"
 #include "office/options.hpp"
 #include "office/scripts.hpp"
-#include "office/trust/source.hpp"
 #include "office/trust/trust.hpp"
 #include "workbook/advice_python.hpp"
 #include "workbook/advice_reply.hpp"
 #include "workbook/office.hpp"
+#include "workbook/packages.hpp"
 #include "workbook/range_top.hpp"
 #include "workbook/variables.hpp"
 #include "workbook/workbook.hpp"
 
-#include <com/sun/star/frame/XModel.hpp>
 #include <com/sun/star/lang/XComponent.hpp>
 #include <nlohmann/json.hpp>
 
@@ -111,13 +111,17 @@ struct CodeHelper::State {
     // Nothing if Python had to be asked again.
     std::optional<Advice> conclude();
     bool read_ranges(const std::vector<std::string>& references);
-    [[nodiscard]] bool is_beside_workbook(const std::string& module) const;
 };
 
 void CodeHelper::State::send() {
     const auto& asked = question.value();
     exchange.reset();
     if (!are_macros_disabled && asked.code.size() <= longest_advised_code) {
+        if (request.at("kind") == "script") {
+            // While the list is half typed, the last good one holds.
+            error_of(
+                [&] { setup.access.packages.requirements = environment::requirements_in(codec::utf8_of(asked.code)); });
+        }
         request["caret"] = asked.caret;
         request["completes"] = asked.wants_completions;
         const auto head = request.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
@@ -142,7 +146,7 @@ std::optional<Advice> CodeHelper::State::conclude() {
         send();
         return std::nullopt;
     }
-    std::erase_if(reply.advice.missing_modules, [&](const auto& module) { return is_beside_workbook(module); });
+    std::erase_if(reply.advice.missing_modules, [&](const auto& module) { return has_own_module(folder, module); });
     return std::move(reply.advice);
 }
 
@@ -160,12 +164,6 @@ bool CodeHelper::State::read_ranges(const std::vector<std::string>& references) 
     return std::exchange(request["ranges"], ranges) != ranges;
 }
 
-// The sandbox hides the user's own modules, and a stranger's package of that name is not what the code means.
-bool CodeHelper::State::is_beside_workbook(const std::string& module) const {
-    std::error_code ignored;
-    return !folder.empty() && (exists(folder / (module + ".py"), ignored) || is_directory(folder / module, ignored));
-}
-
 CodeHelper::CodeHelper(Office& office, Workbook& workbook)
     : state_(std::make_unique<State>(workbook.weak_from_this(), advice_python_of(office, workbook))) {}
 
@@ -181,10 +179,12 @@ void CodeHelper::look_from(Office& office, Workbook& workbook, const CodePlace& 
         .settings = {.interpreter = settings.interpreter,
                      .limits = {.timeout_seconds = seconds_for_advice, .memory_bytes = settings.limits.memory_bytes},
                      .wire = {}}};
-    const auto file = local_path(as<css::frame::XModel>(workbook.document().model())->getURL());
-    state_->folder = file ? file->parent_path() : std::filesystem::path();
+    state_->folder = folder_of(workbook.document());
     state_->sheet = place.position.sheet;
     state_->request = surroundings_of(workbook, place);
+    auto& packages = state_->setup.access.packages;
+    packages = packages_of(office, codec::utf16_of(state_->request.at("script").get<std::string>()));
+    packages.has_completion_library = true;
 }
 
 void CodeHelper::ask(CodeQuestion question) {

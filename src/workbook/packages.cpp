@@ -23,12 +23,6 @@ environment::PackageChoice packages_of(const Office& office, std::u16string_view
     return choice;
 }
 
-environment::PackageChoice packages_for_advice(const Office& office, std::u16string_view script) {
-    auto choice = packages_of(office, script);
-    choice.has_completion_library = true;
-    return choice;
-}
-
 environment::Installer::Setup installer_setup(Office& office) {
     return {.extension = office.package(),
             .user_profile = lasting_profile_of(office.context()),
@@ -40,6 +34,16 @@ environment::PackageRequest package_request(Workbook& workbook, std::u16string_v
     return {.listed = environment::requirements_in(codec::utf8_of(script)),
             .is_trusted = workbook.session().is_trusted(),
             .workbook = file ? file->filename().string() : "a new workbook"};
+}
+
+std::filesystem::path folder_of(const Document& document) {
+    const auto file = local_path(as<css::frame::XModel>(document.model())->getURL());
+    return file ? file->parent_path() : std::filesystem::path();
+}
+
+bool has_own_module(const std::filesystem::path& folder, const std::string& module) {
+    std::error_code ignored;
+    return !folder.empty() && (exists(folder / (module + ".py"), ignored) || is_directory(folder / module, ignored));
 }
 
 } // namespace pyforcalc::calc

@@ -7,15 +7,14 @@
 #include "office/options.hpp"
 #include "office/scripts.hpp"
 #include "office/strings.hpp"
-#include "office/trust/source.hpp"
 #include "office/trust/trust.hpp"
 #include "office/typed_range.hpp"
 #include "workbook/form_call.hpp"
 #include "workbook/office.hpp"
+#include "workbook/packages.hpp"
 #include "workbook/workbook.hpp"
 
 #include <com/sun/star/container/XNameAccess.hpp>
-#include <com/sun/star/frame/XModel.hpp>
 #include <com/sun/star/sheet/XDatabaseRange.hpp>
 
 #include <algorithm>
@@ -61,7 +60,6 @@ void Trial::take_up(Office& office, Workbook& workbook, TrialRequest request) {
     names_reply_.reset();
     bound_.reset();
     last_remarks_.reset();
-    forget_outdated_copies(workbook);
 
     auto& policy = Trust::get(office.context()).policy();
     policy.refresh();
@@ -69,17 +67,15 @@ void Trial::take_up(Office& office, Workbook& workbook, TrialRequest request) {
         throw kernel::Refusal(macros_disabled_message);
     }
     const auto& document = workbook.document();
-    if (request.is_trusted) {
-        const auto file = local_path(as<css::frame::XModel>(document.model())->getURL());
-        kernel_.use_access({.is_trusted = true, .folder = file ? file->parent_path() : std::filesystem::path()});
-    } else {
-        kernel_.use_access({});
-    }
+    const auto script =
+        request.initialization ? *request.initialization : read_scripts(document.model()).initialization;
+    kernel_.use_access({.is_trusted = request.is_trusted,
+                        .folder = request.is_trusted ? folder_of(document) : std::filesystem::path(),
+                        .packages = packages_of(office, script)});
+    forget_outdated_copies(workbook);
     // Modules come from the workbook's folder only if both this code and the workbook are trusted.
     const auto modules = request.is_trusted ? Trust::get(office.context()).of(document.model())->access().folder
                                             : std::filesystem::path();
-    const auto script =
-        request.initialization ? *request.initialization : read_scripts(document.model()).initialization;
     kernel_.use_scripts({.initialization = script, .options = worker_options(document.model(), script, modules)});
 
     std::uint64_t cells = 0;

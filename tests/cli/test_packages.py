@@ -77,7 +77,9 @@ def test_packages_stay_with_the_workbooks_that_list_them_and_in_the_sandbox(user
 
 
 def test_a_list_with_more_than_names_and_versions_is_refused(user, index):
-    done = user("packages", "install", book_that_lists(user, "book.fods", f"first @ {index.add_wheel('first')}"), "--yes")
+    done = user(
+        "packages", "install", book_that_lists(user, "book.fods", f"first @ {index.add_wheel('first')}"), "--yes"
+    )
     assert done.returncode == 2
     assert "isn't just a name and versions" in done.stderr
     assert (index.requests, environments(user)) == ([], [])
@@ -94,6 +96,8 @@ def test_a_bare_python_is_set_up_with_uv_for_all_workbooks_until_that_is_removed
     assert "Installing with uv" in done.stderr
     assert user("packages", "install").stdout == "Nothing is missing.\n"
     assert read_csv(user.compute(user.book([[py("import matplotlib; 'v' + matplotlib.VERSION")]]))) == [["v7.0"]]
+
+    assert "numpy 7.0, in your LibreOffice profile" in user("doctor").stdout
 
     (name,) = environments(user)
     assert user("packages", "list").stdout.startswith(

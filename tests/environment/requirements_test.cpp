@@ -25,9 +25,9 @@ TEST(Requirements, HaveOneSpelling) {
 }
 
 TEST(Requirements, AreOnlyNamesAndVersions) {
-    for (const char* text : {"", "-e", "--index-url=x", "a --pre", "a @ file:///a.whl", "git+https://a", "./a", "/a",
-                             "~", "a[b]", "a; os_name=='posix'", "a==1.zip", "a==1+b.zip", "a===x", "a\nb", "a>=1,",
-                             "pаndas", "${A}"}) {
+    for (const char* text :
+         {"", "-e", "--index-url=x", "a --pre", "a @ file:///a.whl", "git+https://a", "./a", "/a", "~", "a[b]",
+          "a; os_name=='posix'", "a==1.zip", "a==1+b.zip", "a===x", "a\nb", "a>=1,", "pаndas", "${A}"}) {
         EXPECT_THROW(checked_requirement(text), BadRequirements) << text;
     }
     EXPECT_THROW(checked_requirement(std::string(1'000'000, 'a')), BadRequirements);

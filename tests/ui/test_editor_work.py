@@ -95,7 +95,11 @@ def test_a_filtered_selection_is_one_range_and_arguments_are_typed(window, scree
     conditions = table.createFilterDescriptor(True)
     conditions.ContainsHeader = True
     field = uno.createUnoStruct("com.sun.star.sheet.TableFilterField")
-    field.Operator, field.IsNumeric, field.NumericValue = uno.Enum("com.sun.star.sheet.FilterOperator", "EQUAL"), True, 1
+    field.Operator, field.IsNumeric, field.NumericValue = (
+        uno.Enum("com.sun.star.sheet.FilterOperator", "EQUAL"),
+        True,
+        1,
+    )
     conditions.FilterFields = (field,)
     table.filter(conditions)
 

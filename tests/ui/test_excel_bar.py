@@ -27,5 +27,5 @@ def test_saved_results_get_their_bar_on_opening(office, window, tmp_path):
     book["A1"] = Py("np.add(1, 2)", cached=3)
     office.set("Python/Interpreter", interpreter("bare"))
     window.open_as_the_user(book.save(tmp_path / "from excel.xlsx"))
-    wait_until(lambda: window.controller.hasInfobar("org.pyforcalc.2numpy.saved"), "the bar")
+    wait_until(lambda: window.controller.hasInfobar("org.pyforcalc.packages.saved"), "the bar")
     window.await_values("A1", [[3]])

@@ -11,7 +11,7 @@ from harness import VALUE, interpreter, py, wait_until
 from window import GONE, Window, walk
 
 KEYS = {"Settings": "g", "Trust": "t"}
-PAGES = ["Interpreter", "Limits and Spills", "Assistant", "Trusted Workbooks"]
+PAGES = ["Interpreter", "Limits and Spills", "Assistant", "Trusted Workbooks", "Packages"]
 INTERPRETER = "Python program, environment folder or command"
 FOCUSED = uno.getConstantByName("com.sun.star.accessibility.AccessibleStateType.FOCUSED")
 

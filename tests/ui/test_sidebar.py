@@ -170,13 +170,15 @@ def test_saved_results_are_named_in_a_bar_and_the_panel(office, screen, tmp_path
     office.set("Python/Interpreter", interpreter("bare"))
     window = Window(office, screen, office.open(tmp_path / "book.ods", Hidden=False))
     has_bar = window.controller.hasInfobar
-    wait_until(lambda: has_bar("org.pyforcalc.2numpy.saved"), "the bar")
+    wait_until(lambda: has_bar("org.pyforcalc.packages.saved"), "the bar")
     sidebar = Sidebar(window)
     sidebar.await_text("2 in all, 2 with saved results")
-    sidebar.look_at("A2", "saved in the file, not a fresh one", "install numpy and reset Python")
+    sidebar.look_at("A2", "saved in the file, not a fresh one", "get numpy with Python > Install Packages")
     assert sidebar.entries()[0] == "Sheet1.C1  Saved  xl('A2#').sum()[0]"
     screen.save_picture("saved-results")
     window.type_in("A1", "5")
     window.await_values("C1", [[VALUE]])
-    wait_until(lambda: has_bar("org.pyforcalc.2numpy") and not has_bar("org.pyforcalc.2numpy.saved"), "the usual bar")
+    wait_until(
+        lambda: has_bar("org.pyforcalc.packages") and not has_bar("org.pyforcalc.packages.saved"), "the usual bar"
+    )
     sidebar.close()

@@ -49,7 +49,8 @@ void append_bar(css::frame::XInfobarProvider& bars, const Cause& cause) {
         append("Python is missing or won't start.", "Install it, or choose another in the settings.", {settings, help});
         break;
     case Kind::package:
-        append("Python has no module " + cause.lack.package + ".", "Choose a Python that has it.", {settings, help});
+        append("Python has no module " + cause.lack.package + ".",
+               "Choose a Python that has it. Only a trusted workbook can import a file beside it.", {settings, help});
         break;
     case Kind::of_another_cell:
         append("They need a cell that can't be computed here.", "The Python sidebar lists them.", {help});
@@ -168,7 +169,8 @@ private:
         std::set<std::string> packages;
         bool has_saved_results = false;
         for (const auto& cause : causes) {
-            if (auto package = environment::package_for_module(cause.lack.package); !package.empty()) {
+            if (auto package = environment::package_for_module(cause.lack.package);
+                !package.empty() && !calc::has_own_module(calc::folder_of(view_.document()), cause.lack.package)) {
                 packages.insert(std::move(package));
                 has_saved_results = has_saved_results || cause.has_saved_results;
             } else if (!closed_.contains(cause) && shown_.size() < most_bars && shown_.insert(cause).second) {

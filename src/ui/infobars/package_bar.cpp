@@ -126,7 +126,7 @@ void install_packages(const View& view) {
             lacked.assign(bar->lacked_by_cells().begin(), bar->lacked_by_cells().end());
         }
     }
-    packages::add_and_install(view, lacked, [] {});
+    packages::install_whatever_is_missing(view, lacked);
 }
 
 } // namespace pyforcalc::ui

@@ -64,7 +64,9 @@ private:
             show_fault("");
         } else if (work_->plan.environments.empty()) {
             is_installed_ = true;
-            show("Nothing is missing.", "This Python has all that the workbook lists.");
+            show("Nothing is missing.",
+                 "Python has all that this workbook asks for. To get another package, import it in the editor, "
+                 "which then offers to install it.");
             controls_.set("close", "Label", Any(OUString("Close")));
         } else {
             show("Missing: " + boost::join(work_->plan.missing, ", "), work_->plan.question());

@@ -61,6 +61,15 @@ void install_listed(const View& view, std::u16string_view script, const std::fun
     }
 }
 
+void install_whatever_is_missing(const View& view, const std::vector<std::string>& lacked) {
+    const auto script = calc::read_scripts(view.document().model()).initialization;
+    if (lacked.empty() && environment::requirements_in(codec::utf8_of(script)).empty()) {
+        install_listed(view, with_requirements(u"", environment::starter_packages()), [] {});
+    } else {
+        add_and_install(view, lacked, [] {});
+    }
+}
+
 void install_completion_library(const View& view, const std::function<void()>& when_installed) {
     if (ask_and_install(view, &environment::Installer::plan_completion_library)) {
         when_installed();

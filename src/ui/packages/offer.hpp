@@ -17,6 +17,9 @@ void add_and_install(const View& view, const std::vector<std::string>& packages,
                      const std::function<void()>& when_installed);
 // For a script that isn't saved yet. The workbook isn't changed.
 void install_listed(const View& view, std::u16string_view script, const std::function<void()>& when_installed);
+// The command of the menu. `lacked` is what cells couldn't import. If the workbook asks for nothing, it offers the
+// starter packages.
+void install_whatever_is_missing(const View& view, const std::vector<std::string>& lacked);
 void install_completion_library(const View& view, const std::function<void()>& when_installed);
 
 } // namespace pyforcalc::ui::packages

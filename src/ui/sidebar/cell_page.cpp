@@ -97,7 +97,7 @@ std::string remedy_for(const std::string& message) {
     case Kind::python:
         return "To compute it, install Python, or choose one in the settings.";
     case Kind::package:
-        return "To compute it, install " + lack.package + " and reset Python.";
+        return "To compute it, get " + lack.package + " with Python > Install Packages.";
     default:
         return "It is computed once the cells that it needs are.";
     }

@@ -23,8 +23,9 @@ RESTART_REQUESTED = 81
 
 
 def _private_environment(home):
-    """Ours, less whatever leads to the user's own files, display or Python."""
+    """Ours, less whatever leads to the user's own files, display, Python or package index."""
     dropped = ("PYFORCALC_", "PYTHON", "XDG_", "LC_", "LANGUAGE", "DISPLAY", "WAYLAND_", "DBUS_", "URE_", "UNO_")
+    dropped += ("PIP_", "UV_")
     kept = {name: value for name, value in os.environ.items() if not name.startswith(dropped)}
     return {**kept, "HOME": str(home), "TMPDIR": str(home), "LANG": "C.UTF-8"}
 

@@ -91,3 +91,11 @@ class WheelIndex:
                 entry.size = len(text.encode())
                 archive.addfile(entry, io.BytesIO(text.encode()))
         return f"{self.url}{name}/{path.name}"
+
+    def add_from_debian(self, name, version, needs=()):
+        """A real library, as a wheel of the files that Debian's Python has."""
+        root = Path("/usr/lib/python3/dist-packages")
+        paths = [path for path in (root / name).rglob("*") if not {"__pycache__", "tests"} & set(path.parts)]
+        files = {str(path.relative_to(root)): path.read_bytes() for path in paths if path.is_file()}
+        assert files, f"python3-{name} isn't installed"
+        self.add_wheel(name, version, needs, files)
