@@ -129,6 +129,9 @@ def test_modules_and_our_own_interface(advise):
         ("pd.DataFrame({'it\\'s\\n': [1]})['", ["it\\'s\\n"]),
         ("def f(sales):\n    sales['", []),
         ("def f(sales):\n    pass\noops = = 'open\nsales['r", ["region"]),
+        ("for _, row in sales.iterrows():\n    row['r", ["region"]),
+        ("sales.assign(a=lambda each: each.r", ["region"]),
+        ("def load():\n    return sales[['units']]\nload()['", ["units"]),
         ("sales = 1\nsales['", []),
     ],
 )
@@ -168,6 +171,8 @@ def test_members_of_pandas(with_pandas):
     assert with_pandas.offers("(sales.units * 2).rolling(3).mea") == ["mean"]
     assert with_pandas.offers("np.zeros(3).resh") == ["reshape"]
     assert with_pandas.offers("sales.sort_values('units', ascen") == ["ascending="]
+    assert with_pandas("np.zeros(")["parameter"] == "shape"
+    assert with_pandas("np.sqrt(")["parameter"] == "x"
     advice = with_pandas("sales.groupby('region', sort=‸)")
     assert advice["signature"].startswith("groupby(by=None, ")
     assert advice["parameter"] == "sort=True"

@@ -14,7 +14,7 @@ from pyforcalc.services.advice.libraries import kind_of, members_of
 from pyforcalc.services.advice.modules import modules_in
 from pyforcalc.services.advice.scope import Scope
 from pyforcalc.services.advice.signatures import Signature
-from pyforcalc.services.advice.values import FRAME, GROUPS, Value
+from pyforcalc.services.advice.values import FRAME, GROUPS, SERIES, Value
 
 _MOST_COMPLETIONS = 500
 _BUILTINS = {name: kind_of(thing) for name, thing in vars(builtins).items()}
@@ -74,7 +74,7 @@ def _members(value: Value, inference: Inference) -> list[dict[str, str]]:
         members = {} if value.is_from_pandas else inference.members()
     # A method wins over a column of its name.
     columns = [name for name in value.columns if name.isidentifier() and not keyword.iskeyword(name)]
-    columns = [name for name in columns if name not in members and value.made_by in (FRAME, GROUPS)]
+    columns = [name for name in columns if name not in members and value.made_by in (FRAME, GROUPS, SERIES)]
     return [dict.fromkeys(columns, "column"), _in_order(members)]
 
 
@@ -82,10 +82,12 @@ def _names(caret: Caret, scope: Scope, signature: Signature | None) -> list[dict
     call = caret.call
     starts_argument = call is not None and call is caret.brackets[-1] and caret.previous in ("(", ",")
     keywords = [each for each in signature.keywords() if each not in call.keywords] if signature and call else []
+    known = _in_order({name: _kind(value) for name, value in scope.names.items()})
     in_statement = re.findall(r"\b(?:for|lambda) ((?:\w+ , )*\w+)", " ".join(caret.words))
     return [
         {name: "variable" for names in in_statement for name in names.split(" , ")},
-        _in_order({name: _kind(value) for name, value in scope.names.items()}),
+        {name: kind for name, kind in known.items() if kind != "module"},
+        known,
         {f"{name}=": "parameter" for name in keywords if starts_argument},
         _in_order({**_BUILTINS, **dict.fromkeys(keyword.kwlist, "keyword")}),
     ]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 import time
 from contextlib import suppress
 from functools import lru_cache
@@ -57,6 +58,8 @@ class Inference:
         jedi = _jedi()
         lines = [_declaration(name, value) for name, value in self._names.items() if name in self._before_caret]
         source = "\n".join([*lines, self._script, self._before_caret])
+        # With an import that leads nowhere, jedi can't spend seconds in the source of pandas.
+        source = re.sub(r"\b(import|from) pandas\b", r"\1 no_pandas", source)
         # With a path, only the lines that changed are parsed again. Nothing is read from there.
         return jedi.Script(source, path="/nowhere/cell.py", project=_project(), environment=_environment())
 

@@ -67,6 +67,7 @@ def _advise(question: dict[str, Any], code: str) -> dict[str, object]:
     if caret.call or question["completes"]:
         _define_later_functions(scope, all_statements[len(statements) :])
         scope.follow(statements)
+        scope.enter_lambdas(caret.brackets)
     if caret.call:
         function = scope.evaluate(caret.call.owner)
         signature = signature_of(function)

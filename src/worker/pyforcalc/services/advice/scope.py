@@ -10,6 +10,7 @@ from typing import Any
 
 from pyforcalc.run.program import READY_MODULES
 from pyforcalc.services.advice import frames
+from pyforcalc.services.advice.caret import Bracket
 from pyforcalc.services.advice.ranges import Ranges
 from pyforcalc.services.advice.scanning import Statement
 from pyforcalc.services.advice.values import (
@@ -40,6 +41,7 @@ _CLASSES = {
     **{name: f"pandas.{name}" for name in ("Index", "Timestamp")},
 }
 _MAKING_ARRAYS = {f"numpy.{name}" for name in ("arange", "array", "asarray", "full", "linspace", "ones", "zeros")}
+_ELEMENTWISE = frames.words("abs ceil cos cumsum exp floor isnan log log10 log1p maximum minimum round sin sqrt")
 
 
 def _function(header: str) -> Value:
@@ -79,20 +81,34 @@ class Scope:
 
     def follow(self, statements: list[Statement]) -> None:
         """Up to the last statement, and into the functions that it is in."""
-        outer: list[tuple[int, dict[str, Value]]] = []
+        outer: list[tuple[int, dict[str, Value], str]] = []
         for statement in statements:
             while outer and statement.indent <= outer[-1][0]:
                 self.names = outer.pop()[1]
             node = statement.parse() if statement is not statements[-1] else None
             if isinstance(node, (*_FUNCTIONS, ast.ClassDef)):
                 self.define(node)
-                outer.append((statement.indent, self.names))
+                outer.append((statement.indent, self.names, node.name))
                 self.names = self.names.copy()
                 for parameter in ast.walk(node.args) if isinstance(node, _FUNCTIONS) else ():
                     if isinstance(parameter, ast.arg):
                         self.names[parameter.arg] = Value(made_by=self.evaluate(parameter.annotation).path)
+            elif isinstance(node, ast.Return) and outer:
+                _, names, function = outer[-1]
+                if (result := self.evaluate(node.value)).made_by:
+                    names[function] = replace(names[function], result=result)
             elif node:
                 self._follow(node)
+
+    def enter_lambdas(self, brackets: list[Bracket]) -> None:
+        """A frame gives a lambda its rows in `apply`, and itself elsewhere."""
+        for bracket in brackets:
+            words = [token[0] for token in bracket.arguments[-1]][2 if bracket.keywords[-1] else 0 :]
+            if words[:1] == ["lambda"] and words[2:3] == [":"]:
+                method = self.evaluate(bracket.owner)
+                frame = method.owner or method
+                given = replace(frame, made_by=SERIES) if method.name == "apply" else frame
+                self.names[words[1]] = given if frame.made_by == FRAME else UNKNOWN
 
     def define(self, node: ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef) -> None:
         self.names[node.name] = Value(label="class") if isinstance(node, ast.ClassDef) else Value(definition=node)
@@ -137,7 +153,10 @@ class Scope:
         if function.path in _MAKING_ARRAYS or function.path == f"{RANGE}.to_numpy":
             return Value(made_by=ARRAY)
         if function.definition:
-            return Value(made_by=self._class_named(function.definition.returns))
+            return function.result or Value(made_by=self._class_named(function.definition.returns))
+        if function.path.startswith("numpy.") and function.name in _ELEMENTWISE and call.args:
+            given = self.evaluate(call.args[0])
+            return given if given.is_from_pandas else Value(made_by=ARRAY)
         return UNKNOWN if function.owner else Value(made_by=function.path)
 
     def _class_named(self, annotation: ast.expr | None) -> str:
@@ -163,8 +182,15 @@ class Scope:
             self._change_in_place(node.value)
         elif isinstance(node, ast.For):
             self._forget([node.target])
+            self._loop_over(node.iter, getattr(node.target, "elts", [node.target])[-1:])
         elif isinstance(node, ast.With):
             self._forget(item.optional_vars for item in node.items if item.optional_vars)
+
+    def _loop_over(self, items: ast.expr, last_target: list[ast.expr]) -> None:
+        method = self.evaluate(items.func) if isinstance(items, ast.Call) else UNKNOWN
+        frame = method.owner
+        if last_target and frame and frame.made_by == FRAME and method.name in ("groupby", "iterrows"):
+            self._assign(last_target[0], frame if method.name == "groupby" else replace(frame, made_by=SERIES))
 
     def _assign(self, target: ast.expr, value: Value, source: ast.expr | None = None) -> None:
         if isinstance(target, ast.Name):

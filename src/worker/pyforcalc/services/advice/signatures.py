@@ -9,9 +9,11 @@ from typing import NamedTuple
 
 from pyforcalc.services.advice.caret import Bracket
 from pyforcalc.services.advice.libraries import class_of, thing_at
+from pyforcalc.services.advice.scanning import Statement
 from pyforcalc.services.advice.values import Value
 
 _LONGEST_DEFAULT = 24
+_OPTIONAL_PART = re.compile(r"\[,[^\]]*\]")
 
 
 class Signature(NamedTuple):
@@ -54,7 +56,7 @@ def signature_of(function: Value) -> Signature | None:
     try:
         parameters = list(inspect.signature(thing).parameters.values())  # type: ignore[arg-type]
     except (TypeError, ValueError):
-        return None
+        return _documented(function.name, thing)
     if function.owner and parameters and parameters[0].name == "self":
         del parameters[0]
     shown = []
@@ -67,6 +69,15 @@ def signature_of(function: Value) -> Signature | None:
         shown.append(_with_default(stars + each.name, None if each.default is each.empty else repr(each.default)))
         shown += ["/"] * (each.kind == each.POSITIONAL_ONLY)
     return Signature(function.name, shown)
+
+
+def _documented(name: str, thing: object) -> Signature | None:
+    """Much of numpy is written in C, and has its signature only at the start of its documentation."""
+    start = (
+        re.match(rf"\s*{re.escape(name)}(\(.*?\))\s*\n\n", str(thing.__doc__), re.DOTALL) if callable(thing) else None
+    )
+    node = Statement.of(f"def f{re.sub(_OPTIONAL_PART, '', start[1])}:").parse() if start else None
+    return Signature(name, _written_parameters(node.args)) if isinstance(node, ast.FunctionDef) else None
 
 
 def _written_parameters(arguments: ast.arguments) -> list[str]:

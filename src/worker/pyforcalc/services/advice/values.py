@@ -23,6 +23,7 @@ class Value:
     columns: tuple[str, ...] = ()
     owner: Value | None = None  # It is an attribute of this value, and `path` leads through the class.
     definition: ast.FunctionDef | ast.AsyncFunctionDef | None = None
+    result: Value | None = None  # of calling that definition
     label: str = ""  # for the list, where the other fields say nothing
 
     @property
