@@ -52,7 +52,9 @@ def test_both_sides_stay_in_step_and_a_save_is_one_undo_step(window, screen, tmp
     window.await_values("B1:D2", [[10, "", 1], [20, "", 2]])
     undo = book.document.UndoManager
     undo.clear()
+    book.document.setModified(False)
     editor = Editor(window, tmp_path)
+    assert not book.document.isModified()
     assert not os.access(editor.path, os.X_OK)
     assert editor.path.parent.stat().st_mode & 0o077 == 0
 
@@ -63,6 +65,7 @@ def test_both_sides_stay_in_step_and_a_save_is_one_undo_step(window, screen, tmp
     window.await_values("B1:F3", edited)
     assert book["Other.B1"] == 48
     assert undo.getAllUndoActionTitles() == (UNDO_TITLE,)
+    assert book.document.isModified()
     assert editor.on_disk() == editor.text
     screen.save_picture("external-in-step")
 
@@ -73,8 +76,10 @@ def test_both_sides_stay_in_step_and_a_save_is_one_undo_step(window, screen, tmp
     screen.press("ctrl+y")
     window.await_values("B1:F3", edited)
     editor.await_text("k = 100\n")
+    assert book.document.isModified()
     editor.reload()
 
+    window.select("A1")
     window.press_for(".uno:InsertRowsBefore")
     editor.await_text("# %% Sheet1.B2:B4")
     window.book.sheet.Name = "Q1 = 5%"

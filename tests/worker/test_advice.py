@@ -42,9 +42,10 @@ def with_pandas(request, workers):
     return Adviser(workers(request.param, "advice"))
 
 
-@pytest.fixture
-def with_jedi(workers):
-    return Adviser(workers("debian", "advice"))
+@pytest.fixture(params=["debian", "conda"])
+def with_jedi(request, workers):
+    """An old jedi, and the one that an install would bring today."""
+    return Adviser(workers(request.param, "advice"))
 
 
 def test_a_fault_is_placed_in_utf16_units(advise):

@@ -21,6 +21,13 @@ _KINDS = {"statement": "attribute", "instance": "attribute", "property": "attrib
 def _jedi() -> Any:
     try:
         import jedi
+        from parso import grammar
+
+        # Its parser has no setting to keep its cache in memory. On disk, it sets a file's time, which the sandbox
+        # refuses; and the folder would go with the worker anyway.
+        parser: Any = grammar
+        save = parser.try_to_save_module
+        parser.try_to_save_module = lambda *given, **options: save(*given, **{**options, "pickling": False})
     except Exception:
         return None
     return jedi
