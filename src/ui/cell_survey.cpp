@@ -5,11 +5,23 @@
 #include <algorithm>
 
 namespace pyforcalc::ui {
+namespace {
+
+// By the code, which filling leaves as it is. Formulas without any are alike within a column.
+std::size_t likeness_of(const engine::PyFormula& cell) {
+    std::u16string codes;
+    for (const auto& call : cell.text.calls) {
+        codes += call.code_argument;
+    }
+    return codes.empty() ? static_cast<std::size_t>(cell.position().column) : std::hash<std::u16string>()(codes);
+}
+
+} // namespace
 
 CellSurvey::CellSurvey(const Reference<XComponentContext>& context, calc::Document document,
-                       std::function<void()> on_done, HasNotes has_notes)
+                       std::function<void()> on_done, HasNotes has_notes, OnFound on_found)
     : document_(std::move(document)), on_done_(std::move(on_done)), has_notes_(std::move(has_notes)),
-      alarm_(context, [this] { work(); }) {}
+      on_found_(std::move(on_found)), alarm_(context, [this] { work(); }) {}
 
 void CellSurvey::start() {
     stop();
@@ -86,12 +98,16 @@ void CellSurvey::visit(const calc::Position& position) {
     for (const auto& code : cell.codes) {
         ++findings_.uses[code];
     }
+    if (on_found_) {
+        on_found_(cell.formula);
+    }
     auto& list = document_.error_at(position) != 0 ? findings_.failed
                  : has_notes_ && has_notes_(cell)  ? findings_.noted
                                                    : findings_.others;
     list.push_back({.position = position,
                     .codes = std::move(cell.codes),
-                    .lacks_references = cell.text.python_cell() != nullptr && cell.text.places.empty()});
+                    .lacks_references = cell.text.python_cell() != nullptr && cell.text.places.empty(),
+                    .likeness = likeness_of(cell)});
 }
 
 } // namespace pyforcalc::ui

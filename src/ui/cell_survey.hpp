@@ -16,6 +16,7 @@ public:
         calc::Position position;
         std::vector<std::optional<engine::CodeId>> codes; // absent where the code isn't in the formula
         bool lacks_references = false;                    // a Python cell as it was typed
+        std::size_t likeness = 0;                         // equal for formulas that were filled from one another
     };
 
     // In order of sheet, row and column.
@@ -27,9 +28,10 @@ public:
     };
 
     using HasNotes = std::function<bool(const engine::PyFormula&)>;
+    using OnFound = std::function<void(const calc::Formula&)>;
 
     CellSurvey(const Reference<XComponentContext>& context, calc::Document document, std::function<void()> on_done,
-               HasNotes has_notes = {});
+               HasNotes has_notes = {}, OnFound on_found = {});
 
     // Begins again.
     void start();
@@ -47,6 +49,7 @@ private:
     calc::Document document_;
     std::function<void()> on_done_;
     HasNotes has_notes_;
+    OnFound on_found_;
     calc::Alarm alarm_;
     Findings findings_;
     std::int32_t next_sheet_ = 0;

@@ -12,12 +12,6 @@
 namespace pyforcalc::calc {
 namespace {
 
-std::optional<PythonCell> python_cell_within(const Formula& formula) {
-    const auto text = FormulaText::parse(formula.text);
-    const auto* site = text.python_cell();
-    return site != nullptr ? PythonCell::of(formula.text, *site) : std::nullopt;
-}
-
 std::map<Position, std::set<std::string>> linked_names(const Workbook& workbook, const PythonCell& cell,
                                                        std::int32_t sheet) {
     std::map<Position, std::set<std::string>> taken;
@@ -69,6 +63,12 @@ std::vector<Variable> variables_left_by(Workbook& workbook, const Formula& formu
 }
 
 } // namespace
+
+std::optional<PythonCell> python_cell_within(const Formula& formula) {
+    const auto text = FormulaText::parse(formula.text);
+    const auto* site = text.python_cell();
+    return site != nullptr ? PythonCell::of(formula.text, *site) : std::nullopt;
+}
 
 void NameCollector::add(Workbook& workbook, const Formula& formula) {
     const auto cell = python_cell_within(formula);

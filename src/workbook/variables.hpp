@@ -5,6 +5,7 @@
 
 #include "code_text/definitions.hpp"
 #include "formula/address.hpp"
+#include "formula/python_cell.hpp"
 
 #include <map>
 #include <set>
@@ -47,6 +48,9 @@ private:
 
 // It reads each of the workbook's formulas once.
 WorkbookNames names_of(Workbook& workbook);
+
+// Nothing unless the formula has exactly one.
+std::optional<formula::PythonCell> python_cell_within(const formula::Formula& formula);
 
 // The names that a Python cell takes from other cells, by cell. Empty for any other formula.
 std::map<formula::Position, std::set<std::string>> variables_taken_by(const Workbook& workbook,

@@ -8,6 +8,8 @@ from harness.python_cells import Notebook, cell
 from screen import WIDTH
 from window import GONE, Window, role, walk
 
+DECK_BUTTONS_WIDTH = 52
+
 
 class Sidebar:
     def __init__(self, window):
@@ -50,7 +52,9 @@ class Sidebar:
         _, y = self.window.middle(sheet)
         below_top = control.getLocationOnScreen().Y - panel.getLocationOnScreen().Y + control.getSize().Height // 2
         top = y + sheet.getSize().Height // 2 - panel.getSize().Height
-        self.window.screen.click((WIDTH - panel.getSize().Width // 2, top + below_top))
+        left = WIDTH - DECK_BUTTONS_WIDTH - panel.getSize().Width
+        across = control.getLocationOnScreen().X - panel.getLocationOnScreen().X + min(control.getSize().Width // 2, 40)
+        self.window.screen.click((left + across, top + below_top))
 
     def entries(self):
         return [each.getAccessibleName() for each in walk(self.panel) if each.getAccessibleRole() == role("LIST_ITEM")]

@@ -7,22 +7,17 @@
 #include "office/sheets/call_arguments.hpp"
 #include "office/sheets/obstacles.hpp"
 #include "ui/sidebar/result_words.hpp"
+#include "ui/sidebar/traceback_places.hpp"
+#include "workbook/variables.hpp"
 #include "workbook/workbook.hpp"
 
+#include <boost/algorithm/string/join.hpp>
 #include <com/sun/star/text/XTextRange.hpp>
 
 #include <algorithm>
 
 namespace pyforcalc::ui {
 namespace {
-
-// A text field lays out all of its text at once.
-OUString cut_to(const OUString& text, sal_Int32 longest) {
-    if (text.getLength() <= longest) {
-        return text;
-    }
-    return text.copy(0, longest / 2) + from_utf8(" … ") + text.copy(text.getLength() - longest / 2);
-}
 
 std::string shown_text(const calc::Document& document, const calc::Position& position) {
     return to_utf8(as<css::text::XTextRange>(document.cell(position))->getString());
@@ -121,6 +116,15 @@ const calc::OwnFunction* function_without_code(const calc::Formula& formula, con
     return nullptr;
 }
 
+// "k, rate from Sheet1.H1", a line for each cell.
+OUString variables_in_words(const calc::Workbook& workbook, const calc::Formula& formula) {
+    std::string lines;
+    for (const auto& [source, names] : calc::variables_taken_by(workbook, formula)) {
+        lines += boost::join(names, ", ") + " from " + workbook.document().name_of({.first = source}) + "\n";
+    }
+    return from_utf8(lines);
+}
+
 } // namespace
 
 bool has_notes(const View& view, const engine::PyFormula& cell) {
@@ -170,14 +174,16 @@ CellPage page_for(const View& view, const calc::Position& position, const engine
     }
     page.summary = cut_to(from_utf8(summary), 400);
     page.code = from_utf16(report.code && function == nullptr ? *report.code : calc::as_written(formula->text));
-    for (auto* text : {&page.notes, &page.code, &page.output, &page.traceback}) {
+    page.inputs = variables_in_words(*workbook, *formula);
+    page.traceback = from_utf8(with_cells_named(*workbook, *formula, to_utf8(page.traceback)));
+    for (auto* text : {&page.notes, &page.code, &page.inputs, &page.output, &page.traceback}) {
         *text = cut_to(text->endsWith("\n") ? text->copy(0, text->getLength() - 1) : *text, 20'000);
     }
     return page;
 }
 
-OUString list_entry_for(const calc::Document& document, const calc::Position& position, std::string_view state) {
-    auto entry = from_utf8(document.name_of({.first = position}));
+OUString state_and_code_of(const calc::Document& document, const calc::Position& position, std::string_view state) {
+    OUString entry;
     if (document.error_at(position) != 0) {
         entry += "  " + from_utf8(shown_text(document, position));
     } else if (!state.empty()) {

@@ -14,6 +14,7 @@ struct CellPage {
     OUString summary{};
     OUString notes{};
     OUString code{};
+    OUString inputs{}; // where its variables come from
     OUString preview{};
     OUString output{};
     OUString traceback{};
@@ -31,7 +32,7 @@ bool is_waiting(const View& view, const calc::Position& position);
 // Runs no code and edits nothing.
 bool has_notes(const View& view, const engine::PyFormula& cell);
 
-// One line for the list of Python cells. An error takes the place of the `state`.
-OUString list_entry_for(const calc::Document& document, const calc::Position& position, std::string_view state);
+// What follows the address in the list of Python cells. An error takes the place of the `state`.
+OUString state_and_code_of(const calc::Document& document, const calc::Position& position, std::string_view state);
 
 } // namespace pyforcalc::ui

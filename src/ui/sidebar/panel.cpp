@@ -8,20 +8,16 @@
 #include "workbook/workbook.hpp"
 
 #include <com/sun/star/awt/FontWeight.hpp>
-#include <com/sun/star/awt/XListBox.hpp>
 #include <com/sun/star/frame/XController2.hpp>
 #include <com/sun/star/sheet/XArrayFormulaRange.hpp>
 #include <com/sun/star/ui/XDeck.hpp>
 #include <com/sun/star/ui/XSidebarProvider.hpp>
 #include <cppuhelper/implbase1.hxx>
 
-#include <algorithm>
 #include <utility>
 
 namespace pyforcalc::ui {
 namespace {
-
-constexpr std::size_t most_listed = 500;
 
 class PanelSelectionListener : public cppu::WeakImplHelper1<css::view::XSelectionChangeListener> {
 public:
@@ -46,33 +42,17 @@ void type_error_arguments(const calc::Document& document, const calc::Formula& f
     }
 }
 
-std::string count_in_words(std::size_t all, std::size_t failed, std::size_t saved, std::size_t noted,
-                           std::size_t waiting) {
-    if (all == 0) {
-        return "None yet";
-    }
-    return std::to_string(all) + " in all" + (failed > 0 ? ", " + std::to_string(failed) + " failed" : "") +
-           (saved > 0 ? ", " + std::to_string(saved) + " with saved results" : "") +
-           (noted > 0 ? ", " + std::to_string(noted) + " with notes" : "") +
-           (waiting > 0 ? ", " + std::to_string(waiting) + " waiting" : "") +
-           (all > most_listed ? "; the first " + std::to_string(most_listed) + " are listed" : "");
-}
-
 } // namespace
 
 Panel::Panel(View view, const Reference<css::awt::XWindow>& window)
     : view_(std::move(view)), window_(window), controls_(window),
       selection_(as<css::view::XSelectionSupplier>(view_.frame->getController())),
       alarm_(view_.context, [this] { shared_from_this()->refresh(); }),
-      survey_(
-          view_.context, view_.document(), [this] { note_selection(); },
-          [this](const engine::PyFormula& cell) { return has_notes(view_, cell); }) {
+      overview_(std::make_shared<Overview>(view_, controls_, [this] { note_selection(); })) {
     for (const auto* id : {"code", "preview", "output", "traceback"}) {
         controls_.use_monospace(from_utf8(id));
     }
-    for (const auto* id : {"heading", "cells_label"}) {
-        controls_.set(from_utf8(id), "FontWeight", Any(css::awt::FontWeight::BOLD));
-    }
+    controls_.set("heading", "FontWeight", Any(css::awt::FontWeight::BOLD));
     fill_panel(controls_, page_);
 }
 
@@ -91,7 +71,7 @@ std::function<void()> Panel::calling(void (Panel::*method)()) {
 void Panel::listen() {
     selection_listener_ = new PanelSelectionListener(calling(&Panel::note_selection));
     controls_.on_resize(calling(&Panel::lay_out));
-    controls_.on_choice("cells", calling(&Panel::go_to_choice));
+    overview_->listen();
     controls_.on_press("edit", view_.posting(calling(&Panel::edit)));
     controls_.on_press("use_range", view_.posting(calling(&Panel::apply_remedy)));
     controls_.on_press("calculate", view_.posting(calling(&Panel::apply_remedy)));
@@ -107,7 +87,7 @@ void Panel::wake() {
 }
 
 void Panel::sleep() {
-    survey_.stop();
+    overview_->stop();
     if (std::exchange(settling_, nullptr)) {
         selection_->removeSelectionChangeListener(selection_listener_);
     }
@@ -124,8 +104,7 @@ void Panel::note_selection() {
 }
 
 void Panel::note_settled() {
-    is_list_stale_ = true;
-    survey_.start();
+    overview_->survey();
     note_selection();
 }
 
@@ -140,66 +119,17 @@ void Panel::refresh() {
         position = formula->block.first;
     }
     position_ = position;
-    auto page = page_for(view_, view_.active_cell(), [&](auto code) { return survey_.uses_of(code); });
+    auto page = page_for(view_, view_.active_cell(), [&](auto code) { return overview_->uses_of(code); });
     if (page != page_) {
         page_ = std::move(page);
         fill_panel(controls_, page_);
         lay_out();
     }
-    if (is_list_stale_ && survey_.findings() != nullptr) {
-        show_list();
-    }
-    mark_in_list(position);
+    overview_->refresh(position);
 }
 
 void Panel::lay_out() {
     lay_out_panel(controls_, page_, window_->getPosSize());
-}
-
-void Panel::show_list() {
-    const auto& found = *survey_.findings();
-    const auto document = view_.document();
-    std::vector<CellSurvey::Cell> failed;
-    std::vector<CellSurvey::Cell> waiting;
-    for (const auto& cell : found.failed) {
-        (is_waiting(view_, cell.position) ? waiting : failed).push_back(cell);
-    }
-    const auto saved = view_.workbook()->engine().saved_results();
-    std::vector<calc::Position> listed;
-    std::vector<OUString> entries;
-    for (const auto* cells : {&std::as_const(failed), &found.noted, &std::as_const(waiting), &found.others}) {
-        for (const auto& cell : std::span(*cells).first(std::min(cells->size(), most_listed - listed.size()))) {
-            listed.push_back(cell.position);
-            entries.push_back(list_entry_for(document, cell.position,
-                                             saved.contains(cell.position) ? "Saved"
-                                             : cells == &found.noted       ? "Note"
-                                                                           : ""));
-        }
-    }
-    listed_ = std::move(listed);
-    is_list_stale_ = false;
-    // The same again would lose the scroll position.
-    if (const Any lines(Sequence<OUString>(entries.data(), static_cast<sal_Int32>(entries.size())));
-        controls_.get("cells", "StringItemList") != lines) {
-        controls_.set("cells", "StringItemList", lines);
-    }
-    const auto count = count_in_words(found.failed.size() + found.noted.size() + found.others.size(), failed.size(),
-                                      saved.size(), found.noted.size(), waiting.size());
-    controls_.set("count", "Label", Any(from_utf8(count)));
-}
-
-// Through the model, which tells no listener.
-void Panel::mark_in_list(const calc::Position& position) {
-    const auto found = std::ranges::find(listed_, position);
-    const auto index = static_cast<sal_Int16>(found - listed_.begin());
-    controls_.set("cells", "SelectedItems", Any(Sequence<sal_Int16>(&index, found == listed_.end() ? 0 : 1)));
-}
-
-void Panel::go_to_choice() {
-    const auto index = controls_.at<css::awt::XListBox>("cells")->getSelectedItemPos();
-    if (index >= 0 && std::cmp_less(index, listed_.size())) {
-        view_.select({.first = listed_[static_cast<std::size_t>(index)]});
-    }
 }
 
 void Panel::edit() {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "ui/cell_survey.hpp"
 #include "ui/controls.hpp"
 #include "ui/sidebar/cell_page.hpp"
+#include "ui/sidebar/overview.hpp"
 
 #include <com/sun/star/view/XSelectionSupplier.hpp>
 
@@ -30,9 +30,6 @@ private:
     void note_settled();
     void refresh();
     void lay_out();
-    void show_list();
-    void mark_in_list(const calc::Position& position);
-    void go_to_choice();
     void edit();
     void apply_remedy();
 
@@ -43,11 +40,9 @@ private:
     Reference<css::view::XSelectionChangeListener> selection_listener_;
     std::shared_ptr<void> settling_; // null while asleep
     calc::Alarm alarm_;
-    CellSurvey survey_;
+    std::shared_ptr<Overview> overview_;
     CellPage page_;
     calc::Position position_; // of the page
-    std::vector<calc::Position> listed_;
-    bool is_list_stale_ = true;
 };
 
 } // namespace pyforcalc::ui

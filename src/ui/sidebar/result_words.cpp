@@ -77,6 +77,13 @@ std::string words_for(std::chrono::duration<double> time) {
                         : number_text(seconds * 1000, rtl_math_StringFormat_F, seconds < 0.01 ? 2 : 0) + " ms";
 }
 
+OUString cut_to(const OUString& text, sal_Int32 longest) {
+    if (text.getLength() <= longest) {
+        return text;
+    }
+    return text.copy(0, longest / 2) + from_utf8(" … ") + text.copy(text.getLength() - longest / 2);
+}
+
 OUString preview_of(const codec::HeldRange& held) {
     const auto shape = held.range.grid.shape();
     std::vector<OUString> lines(std::min(shape.rows, 10U));
