@@ -9,12 +9,13 @@ import pytest
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "office"))
 
-pytest.register_assert_rewrite("window")
+pytest.register_assert_rewrite("sidebar", "window")
 
 from gates import Gates  # noqa: E402
 from harness import OXT, create_profile  # noqa: E402
 from main_thread import OfficeWithWindows  # noqa: E402
 from screen import Screen  # noqa: E402
+from sidebar import Sidebar  # noqa: E402
 from window import Window  # noqa: E402
 
 HANG_SECONDS = 150
@@ -89,6 +90,13 @@ def window(office, screen):
 @pytest.fixture
 def book(window):
     return window.book
+
+
+@pytest.fixture
+def sidebar(window):
+    sidebar = Sidebar(window)
+    yield sidebar
+    sidebar.close()
 
 
 @pytest.fixture

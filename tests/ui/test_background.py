@@ -8,7 +8,7 @@ import threading
 
 import pytest
 from harness import NA, VALUE, is_running, py, wait_until
-from test_sidebar import Sidebar
+from sidebar import Sidebar
 
 
 @pytest.fixture

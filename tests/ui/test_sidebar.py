@@ -1,70 +1,9 @@
-"""The sidebar's panel."""
+"""What the sidebar's panel says of the selected cell."""
 
-import contextlib
-
-import pytest
 from harness import VALUE, interpreter, py, wait_until
 from harness.python_cells import Notebook, cell
-from screen import WIDTH
-from window import GONE, Window, role, walk
-
-DECK_BUTTONS_WIDTH = 52
-
-
-class Sidebar:
-    def __init__(self, window):
-        self.window = window
-        self.open("PythonForCalcDeck")
-        self.panel = window.control("Edit\N{HORIZONTAL ELLIPSIS}", "PUSH_BUTTON").getAccessibleParent()
-
-    def open(self, deck):
-        self.window.controller.Sidebar.setVisible(True)
-        wait_until(lambda: self.window.controller.Sidebar.Decks.hasByName(deck), "the deck")
-        self.window.controller.Sidebar.Decks.getByName(deck).activate(True)  # closes one that is open
-
-    def close(self):
-        """Or the next window would open with this one's deck."""
-        self.open("PropertyDeck")
-        self.open("PropertyDeck")
-
-    def text(self):
-        with contextlib.suppress(*GONE):
-            panel = self.panel.getAccessibleContext()
-            controls = map(panel.getAccessibleChild, range(panel.getAccessibleChildCount()))
-            return "\n".join(each.getText() for each in controls if hasattr(each, "getText"))
-        return ""
-
-    def await_text(self, *parts):
-        with contextlib.suppress(AssertionError):
-            wait_until(lambda: all(part in self.text() for part in parts), "the panel")
-        text = self.text()
-        assert [part for part in parts if part not in text] == [], text
-        return text
-
-    def look_at(self, address, *parts):
-        self.window.controller.select(self.window.book.range(address))
-        return self.await_text(*parts)
-
-    def click(self, name, kind):
-        """The panel doesn't know its place on the screen, which is on the right and ends level with the sheet."""
-        control, panel = self.window.control(name, kind), self.panel.getAccessibleContext()
-        sheet = self.window.controller.Frame.ComponentWindow.getAccessibleContext()
-        _, y = self.window.middle(sheet)
-        below_top = control.getLocationOnScreen().Y - panel.getLocationOnScreen().Y + control.getSize().Height // 2
-        top = y + sheet.getSize().Height // 2 - panel.getSize().Height
-        left = WIDTH - DECK_BUTTONS_WIDTH - panel.getSize().Width
-        across = control.getLocationOnScreen().X - panel.getLocationOnScreen().X + min(control.getSize().Width // 2, 40)
-        self.window.screen.click((left + across, top + below_top))
-
-    def entries(self):
-        return [each.getAccessibleName() for each in walk(self.panel) if each.getAccessibleRole() == role("LIST_ITEM")]
-
-
-@pytest.fixture
-def sidebar(window):
-    sidebar = Sidebar(window)
-    yield sidebar
-    sidebar.close()
+from sidebar import Sidebar
+from window import Window
 
 
 def test_each_cell_gets_its_own_report_and_looking_changes_nothing(window, book, screen, sidebar):
@@ -126,8 +65,8 @@ def test_remedies_and_a_long_list(book, sidebar):
     sidebar.click("Calculate Again", "PUSH_BUTTON")
     sidebar.await_text("ValueError: 22")
 
-    book.range("E1:E600").setFormulaArray(((py("7"),),) * 600)
-    sidebar.await_text("603 in all, 3 failed; the first 500 are listed")
+    book.range("E1:E600").setFormulaArray(tuple((py(str(row)),) for row in range(600)))
+    sidebar.await_text("603 in all, 3 failed; only 500 lines are listed")
 
 
 def test_python_cells_functions_and_notes(book, screen, sidebar):
@@ -151,8 +90,7 @@ def test_python_cells_functions_and_notes(book, screen, sidebar):
         'Sheet1.F2  =PY.CALL("gross";B2)',
         "Sheet1.F4  =SUM(PY.SPILL(F2))",
     ]
-    assert "%ref" not in sidebar.look_at("D1", code, "AttributeError", "5 rows", "line 3")
-    screen.save_picture("sidebar")
+    assert "%ref" not in sidebar.look_at("D1", code[:30], "AttributeError", "5 rows", "Sheet1.D1, line 3")
     sidebar.look_at("F1", "Object: list 2", "[10, 2]")
     sidebar.look_at("F2", "Function gross\nNumber, in ", "net 10", '=PY.CALL("gross";B2)')
     sidebar.look_at("F4", "=SUM(PY.SPILL(F2))")

@@ -1,5 +1,7 @@
 #include "ui/sidebar/overview.hpp"
 
+#include "ui/screen_reader.hpp"
+#include "ui/selection.hpp"
 #include "ui/sidebar/call_typing.hpp"
 #include "ui/sidebar/workbook_options.hpp"
 
@@ -15,20 +17,21 @@
 namespace pyforcalc::ui {
 namespace {
 
-// Hears Enter, and a single click on a line.
 class LineListener : public cppu::WeakImplHelper2<css::awt::XKeyListener, css::awt::XMouseListener> {
 public:
-    LineListener(std::function<void()> on_enter, std::function<void()> on_click)
-        : on_enter_(std::move(on_enter)), on_click_(std::move(on_click)) {}
+    using Reaction = std::function<void()>;
+
+    explicit LineListener(const std::function<Reaction(ListInput)>& reaction_to)
+        : on_enter_(reaction_to(ListInput::enter)), on_other_key_(reaction_to(ListInput::other_key)),
+          on_click_(reaction_to(ListInput::click)), on_double_click_(reaction_to(ListInput::double_click)) {}
 
     void SAL_CALL keyPressed(const css::awt::KeyEvent& event) override {
-        if (event.KeyCode == css::awt::Key::RETURN && event.Modifiers == 0) {
-            contain(on_enter_);
-        }
+        const bool is_enter = event.KeyCode == css::awt::Key::RETURN && event.Modifiers == 0;
+        contain(is_enter ? on_enter_ : on_other_key_);
     }
     void SAL_CALL mouseReleased(const css::awt::MouseEvent& event) override {
-        if (event.Buttons == css::awt::MouseButton::LEFT && event.ClickCount == 1) {
-            contain(on_click_);
+        if (event.Buttons == css::awt::MouseButton::LEFT) {
+            contain(event.ClickCount == 1 ? on_click_ : on_double_click_);
         }
     }
     void SAL_CALL keyReleased(const css::awt::KeyEvent& /*event*/) override {}
@@ -38,8 +41,10 @@ public:
     void SAL_CALL disposing(const css::lang::EventObject& /*event*/) override {}
 
 private:
-    std::function<void()> on_enter_;
-    std::function<void()> on_click_;
+    Reaction on_enter_;
+    Reaction on_other_key_;
+    Reaction on_click_;
+    Reaction on_double_click_;
 };
 
 } // namespace
@@ -54,6 +59,9 @@ Overview::Overview(View view, Controls controls, std::function<void()> on_survey
                   names_.add(*view_.workbook(), formula);
               }
           }) {
+    name_for_screen_readers(controls_, id_of(Tab::cells), "Python cells");
+    name_for_screen_readers(controls_, id_of(Tab::variables), "Python variables");
+    name_for_screen_readers(controls_, id_of(Tab::functions), "Python functions");
     show_tab(controls_, tab_);
 }
 
@@ -73,12 +81,9 @@ void Overview::listen() {
         if (tab == Tab::options) {
             continue;
         }
-        // The arrow keys must not take the cursor from the cell that a call is meant for.
-        if (tab != Tab::functions) {
-            controls_.on_choice(id_of(tab), calling([](Overview& self) { self.go_to_choice(); }));
-        }
-        const rtl::Reference listener(new LineListener(calling([](Overview& self) { self.use_choice(true); }),
-                                                       calling([](Overview& self) { self.use_choice(false); })));
+        controls_.on_choice(id_of(tab), calling([](Overview& self) { self.note_choice(); }));
+        const rtl::Reference listener(
+            new LineListener([&](ListInput input) { return calling([input](Overview& self) { self.take(input); }); }));
         controls_.at<css::awt::XWindow>(id_of(tab))->addKeyListener(listener.get());
         controls_.at<css::awt::XWindow>(id_of(tab))->addMouseListener(listener.get());
     }
@@ -154,6 +159,24 @@ const Listing::Line* Overview::chosen_line() const {
 void Overview::go_to_choice() const {
     if (const auto* line = chosen_line(); line != nullptr && !line->cells.empty()) {
         view_.select({.first = line->cells.front()});
+    }
+}
+
+void Overview::note_choice() {
+    has_new_choice_ = true;
+    // The arrow keys must not take the cursor from the cell that a call is meant for.
+    if (tab_ != Tab::functions) {
+        go_to_choice();
+    }
+}
+
+void Overview::take(ListInput input) {
+    // A click on a line first chooses it. One on the scroll bar, or below the last line, doesn't.
+    const bool is_on_a_line = std::exchange(has_new_choice_, false);
+    if (input == ListInput::enter || (input == ListInput::click && is_on_a_line)) {
+        use_choice(input == ListInput::enter);
+    } else if (input == ListInput::double_click && is_editing(view_)) {
+        view_.frame->getComponentWindow()->setFocus(); // the first click has begun a call there
     }
 }
 

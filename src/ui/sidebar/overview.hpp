@@ -7,6 +7,8 @@
 
 namespace pyforcalc::ui {
 
+enum class ListInput : std::uint8_t { enter, other_key, click, double_click };
+
 // The lower part of the panel, which is about the whole workbook: its cells, variables, functions and options.
 class Overview : public std::enable_shared_from_this<Overview> {
 public:
@@ -29,6 +31,8 @@ private:
     void mark(const calc::Position& selected);
     [[nodiscard]] const Listing::Line* chosen_line() const;
     void go_to_choice() const;
+    void note_choice();
+    void take(ListInput input);
     void use_choice(bool is_by_key) const;
     void run_command(const OUString& command) const;
 
@@ -39,6 +43,7 @@ private:
     Tab tab_ = Tab::cells;
     std::array<Listing, tabs.size()> listings_; // by tab
     bool is_stale_ = true;
+    bool has_new_choice_ = false; // since the last key or click
 };
 
 } // namespace pyforcalc::ui

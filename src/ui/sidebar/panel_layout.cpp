@@ -75,8 +75,6 @@ void lay_out_overview(const Controls& controls, const css::awt::Rectangle& area,
     for (const auto tab : tabs) {
         buttons.push_back(id_of(tab) + "_tab");
         if (tab != Tab::options) {
-            // It has no height: the tab says the same, but a screen reader names a list after its label.
-            controls.place(id_of(tab) + "_label", from(button, 0));
             controls.place(id_of(tab), from(button + line + 2 * gap, area.Height));
         }
     }
@@ -99,7 +97,6 @@ void show_tab(const Controls& controls, Tab shown) {
     for (const auto tab : tabs) {
         controls.set(id_of(tab) + "_tab", "State", Any(static_cast<sal_Int16>(tab == shown)));
         if (tab != Tab::options) {
-            set_shown(controls, id_of(tab) + "_label", tab == shown);
             set_shown(controls, id_of(tab), tab == shown);
         }
     }
