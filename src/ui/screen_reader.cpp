@@ -21,4 +21,10 @@ bool shows_its_text_to_screen_readers(const Controls& controls, const OUString& 
     return peer.is() && Reference<reader::XAccessibleText>(peer->getAccessibleContext(), css::uno::UNO_QUERY).is();
 }
 
+void show_passage(const Controls& controls, const OUString& id, const Passage& passage) {
+    controls.set(id, "Text", Any(passage.text));
+    const bool is_readable = shows_its_text_to_screen_readers(controls, id);
+    name_for_screen_readers(controls, id, is_readable ? passage.title : OUString(passage.title + ": " + passage.text));
+}
+
 } // namespace pyforcalc::ui

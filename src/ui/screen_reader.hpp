@@ -9,4 +9,12 @@ void name_for_screen_readers(const Controls& controls, const OUString& id, const
 // A field of several lines doesn't in LibreOffice 7.4.
 bool shows_its_text_to_screen_readers(const Controls& controls, const OUString& id);
 
+struct Passage {
+    OUString title;
+    OUString text;
+};
+
+// In a read-only field of several lines. Where that keeps its text from screen readers, its name has the text too.
+void show_passage(const Controls& controls, const OUString& id, const Passage& passage);
+
 } // namespace pyforcalc::ui

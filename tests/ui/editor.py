@@ -50,12 +50,23 @@ class Editor:
     def preview(self):
         return self.window.office.on_main_thread(lambda: self._preview_text().getText())
 
+    def spoken_preview(self):
+        """Newer offices give a screen reader the field's text, and 7.4 only its name."""
+        field = self.control("preview").AccessibleContext
+        return f"{field.AccessibleName}: {field.getText()}" if hasattr(field, "getText") else field.AccessibleName
+
     def table(self):
-        """The preview's grid, under its titles."""
+        """The titles and first rows of the preview's grid, as a screen reader gets them."""
+        grid = self.control("table").getAccessibleContext()
+        parts = (grid.getAccessibleChild(index).getAccessibleContext() for index in range(grid.AccessibleChildCount))
+        titles, _, cells = parts
+
+        def texts(part, row):
+            found = (part.getAccessibleCellAt(row, column) for column in range(cells.AccessibleColumnCount))
+            return [cell.getAccessibleContext().AccessibleName if part is titles else cell.getText() for cell in found]
+
         assert self.control("table").isVisible()
-        data, columns = (self.control("table").getProperty(name) for name in ("GridDataModel", "ColumnModel"))
-        rows = [list(data.getRowData(row)) for row in range(data.RowCount)]
-        return [[column.Title for column in columns.getColumns()], *rows]
+        return [texts(titles, 0), *(texts(cells, row) for row in range(min(cells.AccessibleRowCount, 5)))]
 
     def arguments(self):
         return list(self.control("arguments").getItems())

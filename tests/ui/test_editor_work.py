@@ -140,10 +140,13 @@ def test_runs_share_a_python_and_see_the_variables_as_they_are_now(window, scree
     cells["A1"] = 5
     cells["B1"] = cell("import time; made = time.time_ns(); xs = [xl('A1')]")
     assert cells["B1"] == 5
+    book.settle()
+    book.document.setModified(False)
     editor = edit(window, "B3")
     editor.set_code("import os; xs.append(1); mine = 1; f'{os.getpid()} {made} {xs}'")
     first = editor.run("[5, 1]")
     assert editor.run("[5, 1]") == first
+    assert not book.document.isModified()
     cells["A1"] = 6
     assert cells["B1"] == 6
     process = first.split()[1]
@@ -157,16 +160,18 @@ def test_runs_share_a_python_and_see_the_variables_as_they_are_now(window, scree
     editor.set_code("def half(n):\n    return json.loads(n)\n\nhalf('x')")
     shown = editor.run("JSONDecodeError")
     assert shown.startswith("Line 2: return json.loads(n)\nJSONDecodeError")
+    assert editor.spoken_preview() == f"Preview: {shown}"
     screen.save_picture("traceback")
     screen.press("alt+j")
     await_line(editor, 2)
     editor.set_code("1\nmine")
     editor.run("Line 2: mine\nNameError")
     editor.set_code("1\n2 +* 3")
-    editor.run("Line 2: 2 +* 3\nSyntaxError")
+    assert editor.run("Line 2: 2 +* 3\nSyntaxError").count("File ") == 1
 
     editor.set_code("pd.DataFrame({'day': pd.to_datetime(['2024-02-29']), 'kind': pd.Categorical(['a']), 'n': [0.5]})")
     editor.run("Result: 1 × 3")
+    assert editor.control("table").AccessibleContext.AccessibleName == "Result: 1 × 3"
     (day, *titles), row = editor.table()
     assert day.startswith("day (datetime64")
     assert (titles, row) == (["kind (category)", "n (float64)"], ["2024-02-29", "a", "0.5"])
@@ -193,8 +198,10 @@ def test_it_stays_open_moves_on_and_keeps_its_size(window, screen, book):
     usual = editor.dialog.PosSize
     screen.press("alt+y", "alt+c")
     editor.rewrite("5")
+    window.controller.setFirstVisibleRow(500)
     screen.press("ctrl+s")
     window.await_values("A1:A2", [[5], [10]])
+    wait_until(lambda: window.controller.getFirstVisibleRow() == 0, "the view to return to the cell")
     screen.type("0")
     screen.press("ctrl+s")
     window.await_values("A1:A2", [[50], [100]])

@@ -42,18 +42,20 @@ CellPicker::CellPicker(View view, CodeField& field, Reactions reactions)
     : view_(std::move(view)), field_(field), reactions_(std::move(reactions)),
       alarm_(view_.context, [this] { follow_selection(); }),
       watch_(watch_sheet(view_, {.to_selection = [this] { alarm_.set(picking_delay); },
-                                 .to_click =
-                                     [this] {
-                                         is_clicked_ = true;
-                                         alarm_.set(picking_delay);
-                                     },
-                                 .to_double_click =
-                                     [this] {
-                                         is_clicked_ = false;
-                                         seen_ = selected_blocks(view_);
-                                         take_back();
-                                     },
-                                 .to_key = [this](const auto& event) { return handle(event); }})) {}
+                                 .to_click = [this] { note_click(); },
+                                 .to_double_click = [this] { note_double_click(); }})) {}
+
+void CellPicker::note_click() {
+    is_clicked_ = true;
+    alarm_.set(picking_delay);
+}
+
+// The first click was not meant for the code.
+void CellPicker::note_double_click() {
+    is_clicked_ = false;
+    seen_ = selected_blocks(view_);
+    take_back();
+}
 
 void CellPicker::close() {
     alarm_.disable();
@@ -146,7 +148,7 @@ void CellPicker::take_back() {
 }
 
 // What is typed after a reference is the rest of the code, and must not go over the cells.
-bool CellPicker::handle(const css::awt::KeyEvent& event) {
+bool CellPicker::take_key(const css::awt::KeyEvent& event) {
     namespace key = css::awt::Key;
     const code_view::KeyPress press{.event = event};
     const bool is_text = starts_an_entry(event);

@@ -27,6 +27,8 @@ public:
     void insert();
     // Undoes the last insertion, unless the user has gone on since.
     void take_back();
+    // One that is pressed in the sheet. True if it was for the code.
+    bool take_key(const css::awt::KeyEvent& event);
     // The editor's window has got or lost the keyboard.
     void note_focus() { is_handing_over_ = false; }
 
@@ -49,7 +51,8 @@ private:
     [[nodiscard]] std::optional<Span> free_place() const;
     void follow_selection();
     void write(const CellDraft& draft, const std::vector<calc::Block>& blocks, Span span);
-    bool handle(const css::awt::KeyEvent& event);
+    void note_click();
+    void note_double_click();
 
     View view_;
     CodeField& field_;

@@ -4,7 +4,6 @@
 
 #include <com/sun/star/awt/DialogProvider2.hpp>
 #include <com/sun/star/awt/XTopWindow.hpp>
-#include <com/sun/star/awt/XVclWindowPeer.hpp>
 #include <cppuhelper/implbase1.hxx>
 
 namespace pyforcalc::ui::editor {
@@ -35,15 +34,6 @@ Reference<css::awt::XDialog> load_dialog(const View& view, const OUString& name)
     return as<css::awt::XDialog>(
         css::awt::DialogProvider2::create(view.context)->createDialogWithArguments(dialog_url(name), {&parent, 1}));
 }
-
-// The interface is deprecated, but a control's model has no such property.
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
-void name_for_screen_readers(const Reference<css::awt::XDialog>& dialog, const OUString& id, const OUString& name) {
-    as<css::awt::XVclWindowPeer>(Controls(dialog).at<css::awt::XControl>(id)->getPeer())
-        ->setProperty("AccessibleName", Any(name));
-}
-#pragma GCC diagnostic pop
 
 void watch_window(const Reference<css::awt::XDialog>& dialog, WindowReactions reactions) {
     as<css::awt::XTopWindow>(dialog)->addTopWindowListener(new WindowWatcher(std::move(reactions)));

@@ -11,8 +11,6 @@ namespace pyforcalc::ui::editor {
 // oxt/dialogs/NAME.xdl, as a child of the view's window. Dispose of it before that window goes.
 Reference<css::awt::XDialog> load_dialog(const View& view, const OUString& name);
 
-void name_for_screen_readers(const Reference<css::awt::XDialog>& dialog, const OUString& id, const OUString& name);
-
 struct WindowReactions {
     std::function<void()> to_closing; // by the title bar or Escape; the dialog stays unless this closes it
     std::function<void()> to_focus;   // when it comes and when it goes

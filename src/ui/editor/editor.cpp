@@ -9,6 +9,7 @@
 #include "ui/editor/formula_draft.hpp"
 #include "ui/editor/window_memory.hpp"
 #include "ui/message_box.hpp"
+#include "ui/screen_reader.hpp"
 
 #include <com/sun/star/awt/MessageBoxButtons.hpp>
 #include <com/sun/star/awt/MessageBoxResults.hpp>
@@ -53,6 +54,7 @@ public:
 
     [[nodiscard]] const View& view() const { return view_; }
     [[nodiscard]] bool is_for_script() const { return script() != nullptr; }
+    bool take_key(const css::awt::KeyEvent& key) { return picker_->take_key(key); }
     void reset_preview() { preview_->start_afresh(); }
 
     void raise() const {
@@ -159,10 +161,8 @@ private:
                                        {"kind", "Kind"},
                                        {"arguments", "Arguments"},
                                        {"argument", "Text of the argument"},
-                                       {"preview", "Preview"},
-                                       {"table", "Table"},
                                        {"picture", "Picture"}}) {
-            name_for_screen_readers(dialog_, from_utf8(id), from_utf8(name));
+            name_for_screen_readers(controls_, from_utf8(id), from_utf8(name));
         }
     }
 
@@ -393,6 +393,11 @@ void edit_script(const View& view) {
     } else {
         std::make_shared<editor::Editor>(view, std::make_unique<editor::ScriptDraft>(view))->open();
     }
+}
+
+bool offer_key_to_editor(const View& view, const css::awt::KeyEvent& key) {
+    const auto open = editor::editor_of(view, false);
+    return open && open->take_key(key);
 }
 
 void reset_previews(const View& view) {

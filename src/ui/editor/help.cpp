@@ -3,6 +3,7 @@
 #include "office/scoped.hpp"
 #include "ui/controls.hpp"
 #include "ui/editor/dialog.hpp"
+#include "ui/screen_reader.hpp"
 #include "workbook/office.hpp"
 
 #include <com/sun/star/lang/XComponent.hpp>
@@ -22,8 +23,7 @@ void show_help(const View& view) {
     const calc::AtExit dispose([&] { as<css::lang::XComponent>(dialog)->dispose(); });
     const Controls controls(dialog);
     controls.use_monospace("page");
-    editor::name_for_screen_readers(dialog, "page", "Quick reference");
-    controls.set("page", "Text", Any(from_utf8(page.str())));
+    show_passage(controls, "page", {.title = "Quick reference", .text = from_utf8(page.str())});
     controls.at<css::awt::XWindow>("close")->setFocus();
     dialog->execute();
 }

@@ -2,6 +2,7 @@
 
 #include "office/pictures/graphic.hpp"
 #include "ui/editor/preview_grid.hpp"
+#include "ui/screen_reader.hpp"
 
 #include <com/sun/star/awt/XTextComponent.hpp>
 
@@ -62,13 +63,14 @@ void PreviewPane::show(Preview preview) {
     }
     if (shown_.table) {
         show_in_grid(controls_, *shown_.table);
+        name_for_screen_readers(controls_, "table", from_utf8(shown_.text.substr(0, shown_.text.find('\n'))));
     }
     if (!shown_.code_lines.empty()) {
         controls_.set("jump", "Label", Any(from_utf8("~Jump to Line " + std::to_string(shown_.code_lines.at(0)))));
     }
     controls_.set("stop", "Enabled", Any(is_running_));
     lay_out();
-    controls_.set("preview", "Text", Any(from_utf8(shown_.text)));
+    show_passage(controls_, "preview", {.title = "Preview", .text = from_utf8(shown_.text)});
 }
 
 void PreviewPane::place(const css::awt::Rectangle& area) {

@@ -3,32 +3,23 @@
 #include "office/scoped.hpp"
 
 #include <com/sun/star/awt/MouseButton.hpp>
-#include <com/sun/star/awt/XUserInputInterception.hpp>
 #include <com/sun/star/sheet/XEnhancedMouseClickBroadcaster.hpp>
 #include <com/sun/star/view/XSelectionSupplier.hpp>
-#include <cppuhelper/implbase3.hxx>
+#include <cppuhelper/implbase2.hxx>
 #include <rtl/ref.hxx>
 
 namespace pyforcalc::ui::editor {
 namespace {
 
-class SheetListener : public cppu::WeakImplHelper3<css::view::XSelectionChangeListener, css::awt::XKeyHandler,
-                                                   css::awt::XEnhancedMouseClickHandler> {
+class SheetListener
+    : public cppu::WeakImplHelper2<css::view::XSelectionChangeListener, css::awt::XEnhancedMouseClickHandler> {
 public:
     explicit SheetListener(SheetReactions reactions) : reactions_(std::move(reactions)) {}
     void end() { has_ended_ = true; }
 
     void SAL_CALL selectionChanged(const css::lang::EventObject& /*event*/) override { tell(reactions_.to_selection); }
 
-    // A key handler says 1 to keep an event from Calc, and a click handler says 0.
-    sal_Bool SAL_CALL keyPressed(const css::awt::KeyEvent& key) override {
-        bool is_taken = false;
-        tell([&] { is_taken = reactions_.to_key(key); });
-        return static_cast<sal_Bool>(is_taken);
-    }
-
-    sal_Bool SAL_CALL keyReleased(const css::awt::KeyEvent& /*key*/) override { return 0; }
-
+    // 1 lets Calc have the click too.
     sal_Bool SAL_CALL mousePressed(const css::awt::EnhancedMouseEvent& click) override {
         if (click.Buttons == css::awt::MouseButton::LEFT && click.ClickCount == 2) {
             tell(reactions_.to_double_click);
@@ -61,17 +52,14 @@ private:
 std::shared_ptr<void> watch_sheet(const View& view, SheetReactions reactions) {
     const auto controller = view.frame->getController();
     const auto selection = as<css::view::XSelectionSupplier>(controller);
-    const auto keys = as<css::awt::XUserInputInterception>(controller);
     const auto clicks = as<css::sheet::XEnhancedMouseClickBroadcaster>(controller);
     const rtl::Reference listener(new SheetListener(std::move(reactions)));
     auto watch = std::make_shared<calc::AtExit>([=] {
         listener->end();
         selection->removeSelectionChangeListener(listener.get());
-        keys->removeKeyHandler(listener.get());
         clicks->removeEnhancedMouseClickHandler(listener.get());
     });
     selection->addSelectionChangeListener(listener.get());
-    keys->addKeyHandler(listener.get());
     clicks->addEnhancedMouseClickHandler(listener.get());
     return watch;
 }

@@ -2,6 +2,7 @@
 
 #include "office/listeners.hpp"
 #include "office/main_thread.hpp"
+#include "ui/editor/editor.hpp"
 #include "ui/query_dispatches.hpp"
 #include "ui/spills/dispatch.hpp"
 #include "ui/spills/edits.hpp"
@@ -57,10 +58,12 @@ public:
 
     // A key handler says 1 to keep an event from Calc, and a click handler says 0.
     sal_Bool SAL_CALL keyPressed(const css::awt::KeyEvent& key) override {
-        if (typing_) {
+        bool is_taken = false;
+        contain([&] { is_taken = offer_key_to_editor(view_, key); });
+        if (typing_ && !is_taken) {
             contain([&] { typing_->note_key(key); });
         }
-        return 0;
+        return static_cast<sal_Bool>(is_taken);
     }
 
     sal_Bool SAL_CALL keyReleased(const css::awt::KeyEvent& /*key*/) override { return 0; }

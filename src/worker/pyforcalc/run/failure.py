@@ -32,6 +32,9 @@ def describe(
     programs = {each.filename: each for each in [*others, *filter(None, [program])]}
     if program and program.filename not in lines and isinstance(error, SyntaxError) and error.lineno:
         lines[program.filename], detail = error.lineno, error.msg
+        if error.filename == program.filename:
+            # None of the code has run, so the frames and the earlier errors are those of our parsing.
+            error.__traceback__ = error.__context__ = None
     else:
         detail = _detail(error, {name: why for each in programs.values() for name, why in each.unavailable.items()})
     places = []
