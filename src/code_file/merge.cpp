@@ -83,6 +83,12 @@ private:
         std::optional<Spot> kept; // the first where the workbook's code is the newer
     };
 
+    // What the file's edit comes to.
+    struct Outcome {
+        Content content;
+        std::string dispute{}; // why the user must choose, to follow the cell's name; empty if they needn't
+    };
+
     [[nodiscard]] std::string name_at(const Spot& spot) const {
         if (spot == script_spot) {
             return name_of(std::nullopt);
@@ -145,6 +151,10 @@ private:
             spot.cell = cells.first;
             throw Misfit(name_at(spot) + " no longer holds code");
         }
+        if (side.origin && !is_text && winner_ != Winner::file && !changes.edits.empty()) {
+            check_is_not_filled_further({.cell = cells.first, .call = spot.call}, -1);
+            check_is_not_filled_further({.cell = cells.last(), .call = spot.call}, 1);
+        }
         return changes;
     }
 
@@ -172,20 +182,58 @@ private:
         }
     }
 
-    // What the file's edit comes to, unless the workbook's code has been edited too.
-    static std::optional<Content> undisputed(const Side& side, const Spot& spot, std::int32_t row, Content wanted,
-                                             const Content& present) {
+    // Sorting moves code between the cells of a column or row, and leaves the cells themselves where they are.
+    [[nodiscard]] bool may_have_been_sorted(const Side& side, const Spot& spot, const Content& before) const {
+        const auto& place = side.section.place.value();
+        return place.rows == 1 && place.row == spot.cell.row && place.column == spot.cell.column &&
+               std::ranges::any_of(workbook_.pieces, [&](const auto& piece) {
+                   const auto& cell = piece.first.cell;
+                   return cell.sheet == spot.cell.sheet && (cell.row == place.row || cell.column == place.column) &&
+                          piece.second == before;
+               });
+    }
+
+    [[nodiscard]] Outcome outcome_of(const Side& side, const Spot& spot, std::int32_t row, Content wanted,
+                                     const Content& present) const {
+        const std::string both = " has changed in both the file and the workbook";
         if (!side.origin) {
             const bool is_base = digest_of(filled_down(present, -row)) == side.section.base;
-            return is_base ? std::optional(std::move(wanted)) : std::nullopt;
+            const auto dispute = side.section.base.empty() ? " holds other code already" : both;
+            return {.content = std::move(wanted), .dispute = is_base ? "" : dispute};
         }
         const auto before = filled_down(side.origin->content, row);
         if (before == present) {
-            return wanted;
+            return {.content = std::move(wanted)};
         }
-        const bool can_move = spot != script_spot && before.kind == present.kind && is_python_cell(present.kind);
-        auto code = can_move ? with_addresses_moved(wanted.code, before.code, present.code) : std::nullopt;
-        return code ? std::optional(Content{.kind = wanted.kind, .code = std::move(*code)}) : std::nullopt;
+        if (spot == script_spot || !is_python_cell(before.kind) || !is_python_cell(present.kind)) {
+            return {.content = std::move(wanted), .dispute = both};
+        }
+        auto moved = with_addresses_moved(wanted.code, before.code, present.code);
+        if (!moved || may_have_been_sorted(side, spot, before)) {
+            const bool may_be_old =
+                xl_strings_in(before.code) != xl_strings_in(present.code) && !xl_strings_in(wanted.code).empty();
+            return {.content = std::move(wanted),
+                    .dispute = both + (may_be_old ? ", and the file's addresses may be out of date" : "")};
+        }
+        wanted.code = std::move(moved->code);
+        if (!moved->doubtful_address.empty()) {
+            return {.content = std::move(wanted),
+                    .dispute = " reads cells that have moved, and the file's new address " +
+                               codec::utf8_of(moved->doubtful_address) + " would mean what is there now"};
+        }
+        return {.content = std::move(wanted), .dispute = before.kind == present.kind ? "" : both};
+    }
+
+    // An edit of a column is meant for all of it, but the file doesn't know of cells that were filled since.
+    void check_is_not_filled_further(const Spot& end, std::int32_t step) const {
+        auto next = end;
+        next.cell.row += step;
+        const auto own = workbook_.pieces.find(end);
+        const auto other = workbook_.pieces.find(next);
+        if (own != workbook_.pieces.end() && other != workbook_.pieces.end() &&
+            filled_down(own->second, step) == other->second) {
+            throw Conflict(name_at(next) + " was filled with the same code since, and wouldn't get the edit");
+        }
     }
 
     void compare(const Side& side, const Spot& spot, std::int32_t row, const Content& present, Changes& changes) {
@@ -197,16 +245,13 @@ private:
             changes.kept = changes.kept.value_or(spot);
             return;
         }
-        const auto agreed = undisputed(side, spot, row, wanted, present);
-        if (!agreed && winner_ != Winner::file) {
-            throw Conflict(name_at(spot) +
-                           (side.origin || !side.section.base.empty() ? " has changed in both the file and the workbook"
-                                                                      : " holds other code already") +
-                           whereabouts(side));
+        auto [content, dispute] = outcome_of(side, spot, row, std::move(wanted), present);
+        if (!dispute.empty() && winner_ != Winner::file) {
+            throw Conflict(name_at(spot) + dispute + whereabouts(side));
         }
-        wanted = agreed.value_or(wanted);
+        wanted = std::move(content);
         if (is_python_cell(wanted.kind) != is_python_cell(present.kind)) {
-            if (agreed) {
+            if (dispute.empty()) {
                 throw Misfit("only the editor in Calc can turn " + name_at(spot) +
                              " from PY to a Python cell, or back");
             }

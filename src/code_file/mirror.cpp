@@ -3,11 +3,33 @@
 #include <algorithm>
 
 namespace pyforcalc::code_file {
+namespace {
+
+std::int32_t newest_id_in(const std::vector<Section>& sections) {
+    return sections.empty() ? 0 : std::ranges::max_element(sections, {}, &Section::id)->id;
+}
+
+} // namespace
+
+// The title of a section that was added by hand may be typed again, for whichever cell is there by then. That is so
+// once the editor has reloaded, which shows in the ids of its text, or the code is gone.
+bool Mirror::is_outdated(const Key& key, const Remembered& remembered, std::int32_t newest_id,
+                         const Listing& workbook) {
+    const auto& [place, id] = key;
+    if (id != 0 || !place) {
+        return false;
+    }
+    const auto cells = remembered.now();
+    const auto text_rows = cells && remembered.content.kind == Kind::text ? cells->rows : 0;
+    return newest_id > remembered.last_id_then || !cells ||
+           !workbook.pieces.contains({.cell = cells->first, .call = place->call, .text_rows = text_rows});
+}
 
 Merge Mirror::merge_saved(const std::vector<Section>& saved, const Listing& workbook, Winner winner) const {
+    const auto newest_id = newest_id_in(saved);
     return merge(saved, workbook, winner, [&](const Section& section) -> std::optional<Origin> {
         const auto found = remembered_.find({section.place, section.id});
-        if (found == remembered_.end()) {
+        if (found == remembered_.end() || is_outdated(found->first, found->second, newest_id, workbook)) {
             return std::nullopt;
         }
         return Origin{.cells = found->second.now(), .content = found->second.content};
@@ -15,6 +37,9 @@ Merge Mirror::merge_saved(const std::vector<Section>& saved, const Listing& work
 }
 
 void Mirror::accept(std::vector<Section> saved, const Listing& workbook) {
+    std::erase_if(remembered_, [&, newest_id = newest_id_in(saved)](const auto& entry) {
+        return is_outdated(entry.first, entry.second, newest_id, workbook);
+    });
     // Of two sections with one title, the one that was edited is what the workbook has now.
     std::map<Key, Content> edited;
     for (const auto& section : saved) {
@@ -26,7 +51,8 @@ void Mirror::accept(std::vector<Section> saved, const Listing& workbook) {
             }
         } else if (cells || !section.place) {
             remembered_[key] = {.cells = cells ? std::make_shared<Tracker>(track_(*cells)) : nullptr,
-                                .content = section.content};
+                                .content = section.content,
+                                .last_id_then = last_id_};
         }
     }
     for (auto& [key, content] : edited) {
@@ -78,8 +104,6 @@ std::optional<std::vector<Section>> Mirror::renewal(const Listing& workbook) {
 }
 
 void Mirror::note_written(std::vector<Section> sections) {
-    // The title of a section that was added by hand may be typed again, for whichever cell is there by then.
-    std::erase_if(remembered_, [](const auto& entry) { return entry.first.second == 0; });
     file_ = std::move(sections);
 }
 

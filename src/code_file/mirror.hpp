@@ -28,9 +28,13 @@ private:
     struct Remembered {
         std::shared_ptr<Tracker> cells; // null for the script
         Content content;
+        std::int32_t last_id_then = 0; // of a section that was added by hand, which has no id of its own
 
         [[nodiscard]] std::optional<formula::Block> now() const { return cells ? (*cells)() : std::nullopt; }
     };
+
+    [[nodiscard]] static bool is_outdated(const Key& key, const Remembered& remembered, std::int32_t newest_id,
+                                          const Listing& workbook);
 
     Track track_;
     std::map<Key, Remembered> remembered_;

@@ -102,8 +102,8 @@ Content filled_down(Content content, std::int32_t rows) {
     return content;
 }
 
-std::optional<std::u16string> with_addresses_moved(std::u16string_view edited, std::u16string_view before,
-                                                   std::u16string_view after) {
+std::optional<MovedCode> with_addresses_moved(std::u16string_view edited, std::u16string_view before,
+                                              std::u16string_view after) {
     const auto nothing = [](std::u16string_view) { return std::u16string(); };
     const auto old_addresses = xl_strings_in(before);
     const auto new_addresses = xl_strings_in(after);
@@ -120,13 +120,15 @@ std::optional<std::u16string> with_addresses_moved(std::u16string_view edited, s
         // Calc respells a1 as A1.
         has_any_moved |= in_capitals(old_addresses[index]) != in_capitals(new_addresses[index]);
     }
-    const auto is_known = [&](std::u16string_view address) { return moves.contains(address); };
-    if (has_any_moved && !std::ranges::all_of(xl_strings_in(edited), is_known)) {
-        return std::nullopt;
-    }
-    return with_xl_strings(edited, [&](std::u16string_view address) {
-        return std::u16string(is_known(address) ? moves.at(address) : address);
+    MovedCode moved;
+    moved.code = with_xl_strings(edited, [&](std::u16string_view address) {
+        const auto move = moves.find(address);
+        if (move == moves.end() && has_any_moved) {
+            moved.doubtful_address = address;
+        }
+        return std::u16string(move != moves.end() ? move->second : address);
     });
+    return moved;
 }
 
 } // namespace pyforcalc::code_file

@@ -16,9 +16,14 @@ std::vector<std::u16string_view> xl_strings_in(std::u16string_view code);
 // What a cell holds that many rows further down a filled column.
 Content filled_down(Content content, std::int32_t rows);
 
+struct MovedCode {
+    std::u16string code;
+    std::u16string doubtful_address{}; // a new one beside others that have moved; it stays as it was typed
+};
+
 // `edited` was made from `before`, which has since become `after`. If nothing but addresses changed in that, this is
-// `edited` with the same changes. Nothing otherwise, or if it has an address of which it isn't known where that went.
-std::optional<std::u16string> with_addresses_moved(std::u16string_view edited, std::u16string_view before,
-                                                   std::u16string_view after);
+// `edited` with the same changes.
+std::optional<MovedCode> with_addresses_moved(std::u16string_view edited, std::u16string_view before,
+                                              std::u16string_view after);
 
 } // namespace pyforcalc::code_file

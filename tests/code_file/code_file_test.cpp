@@ -250,7 +250,45 @@ TEST(CodeMirror, AnOldTextFollowsItsCellsAndAddresses) {
     EXPECT_EQ(book.listing.pieces.at(spot_at(4)).code, u"xl('A5') + xl('$A$1')");
     EXPECT_TRUE(book.renew());
     // Nobody can tell whether this address is from before the row came.
-    EXPECT_THAT(book.save(changed(old_text, "xl('A2') *", "xl('D7') +")).conflicts, ElementsAre(HasSubstr("both")));
+    const auto doubtful = changed(old_text, "xl('A2') *", "xl('A2') + xl('D7') +");
+    EXPECT_THAT(book.save(doubtful).conflicts, ElementsAre(HasSubstr("new address D7")));
+    book.save(doubtful, Winner::file);
+    EXPECT_EQ(book.listing.pieces.at(spot_at(2)).code, u"xl('A3') + xl('D7') + xl('$A$1')");
+}
+
+TEST(CodeMirror, AConflictWarnsOfAddressesThatCannotBeFollowed) {
+    MirroredBook book({.sheets = {u"S"}, .pieces = {{spot_at(0), {.code = u"xl('A1')"}}}});
+    book.insert_row();
+    book.listing.pieces.at(spot_at(1)).code += u" + 1";
+    EXPECT_THAT(book.save(changed(book.file, "')", "') + 2")).conflicts, ElementsAre(HasSubstr("may be out of date")));
+}
+
+TEST(CodeMirror, ASectionAddedByHandFollowsItsCellUntilTheEditorReloads) {
+    MirroredBook book({.sheets = {u"S"}});
+    const auto added = book.file + "# %% S.B1\n100\n";
+    book.save(added);
+    book.insert_row();
+    EXPECT_TRUE(book.renew());
+    book.save(changed(added, "\n100", "\n200"));
+    EXPECT_EQ(book.listing.pieces, (std::map<Spot, Content>{{spot_at(1), {.code = u"200"}}}));
+    EXPECT_TRUE(book.renew());
+    book.save(book.file + "# %% S.B1\n300\n");
+    EXPECT_EQ(book.listing.pieces,
+              (std::map<Spot, Content>{{spot_at(0), {.code = u"300"}}, {spot_at(1), {.code = u"200"}}}));
+}
+
+TEST(CodeMirror, AnEditOfAColumnThatWasFilledFurtherIsAConflict) {
+    MirroredBook book(sample_listing());
+    book.listing.pieces[spot_at(4)] = {.code = u"xl('A5') * xl('$A$1')"};
+    EXPECT_THAT(book.save(changed(book.file, "xl('A2') *", "xl('A2') +")).conflicts,
+                ElementsAre(HasSubstr("Sheet1.B5 was filled")));
+}
+
+TEST(CodeMirror, AnEditOfSortedCellsIsAConflict) {
+    MirroredBook book(
+        {.sheets = {u"S"}, .pieces = {{spot_at(0), {.code = u"xl('$F$1')"}}, {spot_at(1), {.code = u"xl('$G$1')"}}}});
+    std::swap(book.listing.pieces.at(spot_at(0)), book.listing.pieces.at(spot_at(1)));
+    EXPECT_THAT(book.save(changed(book.file, "$F$1')", "$F$1') * 2")).conflicts, ElementsAre(HasSubstr("both")));
 }
 
 TEST(CodeMirror, DeletedCellsMatterOnlyIfTheirCodeWasEdited) {

@@ -56,6 +56,7 @@ def test_both_sides_stay_in_step_and_a_save_is_one_undo_step(window, screen, tmp
     editor = Editor(window, tmp_path)
     assert not book.document.isModified()
     assert not os.access(editor.path, os.X_OK)
+    assert not editor.path.stem.isidentifier()
     assert editor.path.parent.stat().st_mode & 0o077 == 0
 
     editor.save(
