@@ -66,7 +66,16 @@ def test_selected_cells_go_to_the_caret_and_typing_never_to_the_sheet(window, sc
     screen.press("Escape")
     editor.await_code('x = xl("B3:B").size + xl(')
 
-    window.await_keyboard(editor.title)
+    for key, code in [("Delete", ""), ("ctrl+z", ""), ("ctrl+x", '"A3")')]:
+        window.await_keyboard(editor.title)
+        window.select("A3")
+        editor.await_code('x = xl("B3:B").size + xl("A3")')
+        screen.press(key)
+        window.await_keyboard(editor.title)
+        editor.await_code('x = xl("B3:B").size + xl(' + code)
+    screen.press(*["BackSpace"] * len(code))
+    editor.await_code('x = xl("B3:B").size + xl(')
+
     window.controller.select(book.range("D1"))
     screen.press("alt+e")
     window.await_keyboard(window.title)
@@ -117,7 +126,9 @@ def test_a_filtered_selection_is_one_range_and_arguments_are_typed(window, scree
     screen.press("alt+w")
     screen.type("SUM(B2:B3);1")
     editor.run("argument 3: it holds several arguments")
-    screen.press("alt+x", "End", "BackSpace", "BackSpace")
+    screen.press("alt+x", "End", "BackSpace", "BackSpace", "BackSpace")
+    editor.run("argument 3: it lacks a closing bracket")
+    screen.press("alt+x", "End", "parenright")
     editor.run("Result: 30006")
     screen.save_picture("typed-arguments")
     book.sheet.Columns.insertByIndex(0, 1)
@@ -204,6 +215,11 @@ def test_it_stays_open_moves_on_and_keeps_its_size(window, screen, book):
     wait_until(lambda: window.controller.getFirstVisibleRow() == 0, "the view to return to the cell")
     screen.type("0")
     screen.press("ctrl+s")
+    window.await_values("A1:A2", [[50], [100]])
+    window.office.on_main_thread(book.document.UndoManager.undo)
+    window.await_values("A1:A2", [[5], [10]])
+    screen.press("ctrl+s")  # what the editor shows is no longer in the sheet
+    editor.answer("alt+y")
     window.await_values("A1:A2", [[50], [100]])
 
     window.select("A2")

@@ -310,11 +310,13 @@ bool CellDraft::save(const std::u16string& code, const Confirm& confirm) {
     if (!is_code_computed() && calc::without_spaces(code).empty()) {
         throw std::runtime_error("there is no code");
     }
-    const bool writes_code_cells = code_cells_ && code != code_;
-    const bool writes_formula = has_changes() || (is_code_literal_ && code != code_);
     if (code_cells_ && !code_cells()) {
         throw std::runtime_error("the cells that held the code were deleted. Copy it, and open the editor again");
     }
+    // Unedited code is written too if the sheet no longer has it, as after Undo there.
+    const bool writes_code_cells = code_cells_ && (code != code_ || code_in(document_, *code_cells()) != code_);
+    const bool is_edited = writes_code_cells || has_changes() || code != code_;
+    const bool writes_formula = has_changes() || (is_code_literal_ && code != code_) || (!is_edited && !catch_up());
     if (const auto question = question_before_writing(writes_formula, writes_code_cells);
         question && !confirm(*question)) {
         return false;

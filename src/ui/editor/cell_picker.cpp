@@ -36,6 +36,15 @@ bool holds_own_cell(const CellDraft& draft, const std::vector<Block>& blocks) {
     return own && std::ranges::any_of(blocks, [&](const Block& block) { return block.contains(*own); });
 }
 
+// Cut, Paste, Redo, Fill Down, and their other keys.
+bool would_change_the_cells(code_view::KeyPress press) {
+    namespace key = css::awt::Key;
+    const auto code = press.event.KeyCode;
+    const bool has_ctrl = (press.event.Modifiers & code_view::ctrl) != 0;
+    return code == key::DELETE || press.is(key::INSERT, code_view::shift) ||
+           (has_ctrl && (code == key::X || code == key::V || code == key::Y || code == key::D));
+}
+
 } // namespace
 
 CellPicker::CellPicker(View view, CodeField& field, Reactions reactions)
@@ -67,7 +76,7 @@ void CellPicker::rest() {
     is_clicked_ = false;
     insertion_.reset();
     asked_at_.reset();
-    at_rest_ = field_.code().empty() ? std::nullopt : std::optional(now());
+    at_rest_ = field_.shown_text().empty() ? std::nullopt : std::optional(now());
 }
 
 std::optional<Span> CellPicker::free_place() const {
@@ -109,7 +118,7 @@ void CellPicker::write(const CellDraft& draft, const std::vector<Block>& blocks,
     for (const auto& block : blocks) {
         calls += (calls.empty() ? u"" : u", ") + draft.xl_call_for(block);
     }
-    const auto code = field_.code();
+    const auto code = field_.shown_text();
     auto replaced = is_picking() ? insertion_.value().replaced : std::u16string(span.of(code));
     if (calls != span.of(code)) {
         field_.replace(span, calls);
@@ -152,9 +161,12 @@ bool CellPicker::take_key(const css::awt::KeyEvent& event) {
     namespace key = css::awt::Key;
     const code_view::KeyPress press{.event = event};
     const bool is_text = starts_an_entry(event);
-    const bool undoes = press.is(key::ESCAPE) || press.is(key::BACKSPACE);
+    const bool undoes =
+        press.is(key::ESCAPE) || press.is(key::BACKSPACE) || press.is(key::DELETE) || press.is(key::Z, code_view::ctrl);
     const bool runs = press.is(key::RETURN, code_view::ctrl);
-    if (!(is_text || undoes || runs || press.is(key::RETURN) || press.is(key::F2) || press.is(key::F4)) ||
+    const bool saves = press.is(key::S, code_view::ctrl);
+    const bool only_returns = press.is(key::RETURN) || would_change_the_cells(press);
+    if (!(is_text || undoes || runs || saves || only_returns || press.is(key::F2) || press.is(key::F4)) ||
         !is_for_the_cells(event)) {
         return false;
     }
@@ -173,10 +185,13 @@ bool CellPicker::take_key(const css::awt::KeyEvent& event) {
         take_back();
     } else if (runs) {
         reactions_.run();
+    } else if (saves) {
+        reactions_.save();
     } else if (press.is(key::F4)) {
-        if (const auto edit = code_text::cycle_dollars(code_text::Source(field_.code()), field_.selection().end)) {
+        if (const auto edit =
+                code_text::cycle_dollars(code_text::Source(field_.shown_text()), field_.selection().end)) {
             field_.replace(edit->replaced, edit->text);
-            const auto end = field_.code().find(u')', field_.selection().end) + 1;
+            const auto end = field_.shown_text().find(u')', field_.selection().end) + 1;
             field_.replace(Span::at(end), u"");
         }
     }

@@ -16,6 +16,7 @@ public:
         std::function<void()> to_other_selection; // of one cell, which was not written
         std::function<void()> return_to_code;
         std::function<void()> run;
+        std::function<void()> save;
     };
 
     CellPicker(View view, CodeField& field, Reactions reactions);
@@ -46,7 +47,7 @@ private:
         Moment after;
     };
 
-    [[nodiscard]] Moment now() const { return {.code = field_.code(), .selection = field_.selection()}; }
+    [[nodiscard]] Moment now() const { return {.code = field_.shown_text(), .selection = field_.selection()}; }
     [[nodiscard]] bool is_picking() const { return insertion_ && insertion_->after == now(); }
     [[nodiscard]] std::optional<Span> free_place() const;
     void follow_selection();

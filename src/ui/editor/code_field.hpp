@@ -36,7 +36,9 @@ public:
     // In place of what is selected.
     void insert(const std::u16string& text);
     [[nodiscard]] Span selection() const;
-    // The span is one of the text as the field shows it. The caret ends up after the new text.
+    // What selections and spans count in. Its line ends may differ from those of code().
+    [[nodiscard]] const std::u16string& shown_text() const { return scene().source.text(); }
+    // The caret ends up after the new text.
     void replace(Span span, const std::u16string& text);
     // Puts the caret there, counting from 1.
     void go_to_line(std::size_t line);

@@ -135,7 +135,8 @@ private:
                                   .to_insertion = [this] { follow_addresses(); },
                                   .to_other_selection = action("Can't open that cell", [this] { follow_cursor(); }),
                                   .return_to_code = [this] { raise(); },
-                                  .run = run});
+                                  .run = run,
+                                  .save = save});
         name_controls();
         controls_.on_press("run", run);
         controls_.on_press("stop", action("Can't stop", [this] { stop_run(); }));
@@ -156,6 +157,7 @@ private:
 
     void name_controls() const {
         for (const auto& [id, name] : {std::pair{"code", "Code"},
+                                       {"code_holder", "Code area"},
                                        {"code_choices", "Completions"},
                                        {"call", "Call"},
                                        {"kind", "Kind"},

@@ -34,7 +34,7 @@ void PreviewRun::stop() {
 void PreviewRun::take_up(calc::TrialRequest request) {
     const auto office = calc::Office::get(view_.context);
     const auto workbook = view_.workbook();
-    request.is_trusted = workbook->session().is_trusted();
+    request.is_trusted = is_trusted_ = workbook->session().is_trusted();
     request.keeps_worker = !request.initialization;
     if (std::exchange(wants_new_python_, false) || !trial_) {
         trial_.reset();
@@ -84,6 +84,10 @@ Preview PreviewRun::run_code(const std::stop_token& stop) {
 
 std::optional<Preview> PreviewRun::after_step() {
     auto preview = preview_.get();
+    // Binding brings in other cells' code, which may be what has cost the workbook its trust.
+    if (bind_ && is_trusted_ && !view_.workbook()->session().is_trusted()) {
+        throw std::runtime_error("the workbook is no longer trusted. Press Run again");
+    }
     // Only running a Python cell shows all the names that it needs.
     constexpr int most_runs = 5;
     if (bind_ && runs_ < most_runs && (bind_(*trial_) || runs_ == 0)) {

@@ -43,6 +43,7 @@ private:
     std::atomic<bool> is_awaited_ = false;
     bool is_warming_up_ = false;
     bool wants_new_python_ = false;
+    bool is_trusted_ = false;
     OwnCode code_;
     std::string notes_;
     std::function<bool(calc::Trial&)> bind_;

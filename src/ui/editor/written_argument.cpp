@@ -40,6 +40,10 @@ std::optional<std::string> WrittenArgument::fault(const calc::Document& document
     if (const auto length = calc::argument_length(text); length < text.size()) {
         return text[length] == u';' ? "it holds several arguments. Press New for each" : "it has a ) too many";
     }
+    // Calc would close it at the formula's end, and so take in the arguments after it.
+    if (calc::argument_length(text + u";") > text.size()) {
+        return "it lacks a closing bracket or quote";
+    }
     return error_of([&] { std::ignore = calc::FormulaParser(document, calc::Reach::anywhere).parse(text, formula); });
 }
 

@@ -1,6 +1,6 @@
 #include "ui/editor/xl_text.hpp"
 
-#include "code_text/source.hpp"
+#include "code_file/xl_addresses.hpp"
 #include "codec/utf.hpp"
 #include "formula/formula_display.hpp"
 #include "formula/python_cell.hpp"
@@ -73,30 +73,6 @@ const char16_t* address_style(const calc::Document& document, const calc::Block&
     return block.first.row == 0 ? u"A:A" : u"A1:A";
 }
 
-// What stands between the quotes in each xl("..."). Only Python can tell which of them are calls, but one in a comment
-// may as well follow its cells.
-std::vector<std::u16string_view> xl_strings_in(std::u16string_view code) {
-    constexpr auto none = std::u16string_view::npos;
-    constexpr std::u16string_view call = u"xl(";
-    std::vector<std::u16string_view> strings;
-    for (auto at = code.find(call); at != none; at = code.find(call, at + 1)) {
-        const char16_t before = at > 0 ? code[at - 1] : u' ';
-        const auto open = code.find_first_not_of(u" \t\n", at + call.size());
-        if (code_text::is_word_unit(before) || open == none || (code[open] != u'"' && code[open] != u'\'')) {
-            continue;
-        }
-        auto close = open + 1;
-        while (close < code.size() && code[close] != code[open]) {
-            close += code[close] == u'\\' ? 2 : 1;
-        }
-        if (close < code.size()) {
-            strings.push_back(code.substr(open + 1, close - open - 1));
-            at = close;
-        }
-    }
-    return strings;
-}
-
 } // namespace
 
 std::u16string xl_call_for(const calc::Document& document, const calc::Block& block, const calc::Position& formula) {
@@ -115,7 +91,7 @@ void XlAddresses::watch(const calc::Workbook& workbook, std::int32_t sheet,
     // Names follow their cells by themselves.
     const calc::KnownNames known{.sheets = workbook.sheets().sheet_names()};
     for (const auto code : codes) {
-        for (const auto written : xl_strings_in(code)) {
+        for (const auto written : code_file::xl_strings_in(code)) {
             std::u16string value(written);
             std::erase(value, u'\\');
             const auto reference = calc::resolve_xl_reference(value, known);
@@ -130,7 +106,7 @@ void XlAddresses::watch(const calc::Workbook& workbook, std::int32_t sheet,
 std::u16string XlAddresses::updated(std::u16string_view code) const {
     std::u16string text;
     std::size_t done = 0;
-    for (const auto written : xl_strings_in(code)) {
+    for (const auto written : code_file::xl_strings_in(code)) {
         const auto found = watched_.find(written);
         const auto now = found != watched_.end() ? found->second.cells.now() : std::nullopt;
         if (found != watched_.end() && now != found->second.was) {
