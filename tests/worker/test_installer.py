@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
+
 from pyforcalc.packages.versions import satisfies
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "office/harness"))

@@ -4,7 +4,7 @@
 #include "formula/formula_display.hpp"
 #include "formula/formula_text.hpp"
 #include "office/configuration.hpp"
-#include "ui/editor/undo_step.hpp"
+#include "ui/undo_step.hpp"
 #include "workbook/workbook.hpp"
 
 namespace pyforcalc::ui::editor {

@@ -2,7 +2,7 @@
 
 #include "office/scoped.hpp"
 #include "ui/controls.hpp"
-#include "ui/editor/dialog.hpp"
+#include "ui/dialog.hpp"
 #include "ui/screen_reader.hpp"
 #include "workbook/office.hpp"
 
@@ -19,7 +19,7 @@ void show_help(const View& view) {
     if (!(page << std::ifstream(path).rdbuf())) {
         throw std::runtime_error("Can't read " + path.string() + ". Install the extension again.");
     }
-    const auto dialog = editor::load_dialog(view, "help");
+    const auto dialog = load_dialog(view, "help");
     const calc::AtExit dispose([&] { as<css::lang::XComponent>(dialog)->dispose(); });
     const Controls controls(dialog);
     controls.use_monospace("page");

@@ -1,6 +1,6 @@
 #include "ui/editor/script_draft.hpp"
 
-#include "ui/editor/undo_step.hpp"
+#include "ui/undo_step.hpp"
 
 #include <com/sun/star/frame/XStorable.hpp>
 #include <com/sun/star/util/XModifiable.hpp>

@@ -2,7 +2,7 @@
 
 #include "office/scoped.hpp"
 #include "ui/controls.hpp"
-#include "ui/editor/dialog.hpp"
+#include "ui/dialog.hpp"
 #include "ui/errand.hpp"
 #include "ui/screen_reader.hpp"
 #include "workbook/office.hpp"
@@ -27,7 +27,7 @@ struct InstallWork {
 class InstallDialog : public std::enable_shared_from_this<InstallDialog> {
 public:
     explicit InstallDialog(const View& view)
-        : view_(view), dialog_(editor::load_dialog(view, "packages")), controls_(dialog_) {}
+        : view_(view), dialog_(load_dialog(view, "packages")), controls_(dialog_) {}
 
     bool run(const Planning& planning) {
         const calc::AtExit dispose([&] {

@@ -3,8 +3,8 @@
 #include "codec/utf.hpp"
 #include "environment/script_block.hpp"
 #include "office/scripts.hpp"
-#include "ui/editor/undo_step.hpp"
 #include "ui/packages/install_dialog.hpp"
+#include "ui/undo_step.hpp"
 #include "workbook/packages.hpp"
 
 #include <com/sun/star/util/XModifiable.hpp>
@@ -18,7 +18,7 @@ bool install_for_script(const View& view, std::u16string_view script) {
                            [request](const environment::Installer& installer) { return installer.plan(request); });
 }
 
-editor::Change storing_list(calc::Scripts scripts) {
+Change storing_list(calc::Scripts scripts) {
     return [scripts = std::move(scripts)](calc::Workbook& workbook) {
         calc::write_scripts(workbook.document().model(), scripts);
         as<css::util::XModifiable>(workbook.document().model())->setModified(1);
@@ -48,7 +48,7 @@ void add_and_install(const View& view, const std::vector<std::string>& packages,
     if (wanted == present) {
         workbook->reset();
     } else {
-        editor::change_undoably(*workbook, "Add Packages", storing_list(wanted), storing_list(present));
+        change_undoably(*workbook, "Add Packages", storing_list(wanted), storing_list(present));
         workbook->note_recalculation();
     }
     when_installed();

@@ -6,7 +6,7 @@
 
 #include <functional>
 
-namespace pyforcalc::ui::editor {
+namespace pyforcalc::ui {
 
 // oxt/dialogs/NAME.xdl, as a child of the view's window. Dispose of it before that window goes.
 Reference<css::awt::XDialog> load_dialog(const View& view, const OUString& name);
@@ -17,4 +17,4 @@ struct WindowReactions {
 };
 void watch_window(const Reference<css::awt::XDialog>& dialog, WindowReactions reactions);
 
-} // namespace pyforcalc::ui::editor
+} // namespace pyforcalc::ui

@@ -1,8 +1,8 @@
-#include "ui/editor/undo_step.hpp"
+#include "ui/undo_step.hpp"
 
 #include <cppuhelper/implbase1.hxx>
 
-namespace pyforcalc::ui::editor {
+namespace pyforcalc::ui {
 namespace {
 
 class UndoStep : public cppu::WeakImplHelper1<css::document::XUndoAction> {
@@ -35,4 +35,4 @@ void change_undoably(calc::Workbook& workbook, const OUString& title, const Chan
     workbook.document().undo_manager()->addUndoAction(new UndoStep(workbook, title, make, take_back));
 }
 
-} // namespace pyforcalc::ui::editor
+} // namespace pyforcalc::ui

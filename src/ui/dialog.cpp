@@ -1,4 +1,4 @@
-#include "ui/editor/dialog.hpp"
+#include "ui/dialog.hpp"
 
 #include "ui/controls.hpp"
 
@@ -6,7 +6,7 @@
 #include <com/sun/star/awt/XTopWindow.hpp>
 #include <cppuhelper/implbase1.hxx>
 
-namespace pyforcalc::ui::editor {
+namespace pyforcalc::ui {
 namespace {
 
 class WindowWatcher : public cppu::WeakImplHelper1<css::awt::XTopWindowListener> {
@@ -39,4 +39,4 @@ void watch_window(const Reference<css::awt::XDialog>& dialog, WindowReactions re
     as<css::awt::XTopWindow>(dialog)->addTopWindowListener(new WindowWatcher(std::move(reactions)));
 }
 
-} // namespace pyforcalc::ui::editor
+} // namespace pyforcalc::ui
