@@ -90,3 +90,17 @@ def test_it_is_sandboxed_and_lasts_as_long_as_its_workbook(office, screen, tmp_p
     field.editor.save()
     book.close()
     wait_for_end({helper})
+
+
+def test_an_interpreter_that_is_a_command_is_never_started(office, window, tmp_path):
+    command = tmp_path / "reach"
+    command.write_text(f'#!/bin/sh\ntouch {tmp_path}/started\nexec "$@"\n')
+    command.chmod(0o755)
+    office.set("Python/Interpreter", f"{command} {interpreter('debian')}")
+    field = Field(window, "D1")
+    window.screen.type("math.")
+    field.await_label("code_status", "The code isn't checked as you type, because the interpreter is a command")
+    assert not (tmp_path / "started").exists()
+    window.screen.press("Escape")
+    field.editor.answer("alt+n")
+    field.editor.await_closing()
