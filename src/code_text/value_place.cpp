@@ -12,13 +12,14 @@ bool ends_with_word(std::u16string_view text, std::u16string_view word) {
 
 // Both take the rest of the line on their side.
 bool may_precede_a_value(std::u16string_view head) {
-    constexpr std::array keywords{u"and", u"elif", u"else", u"if", u"in", u"not", u"or", u"return", u"while", u"yield"};
+    constexpr std::array before_a_value{u"and", u"elif", u"else",   u"if",    u"in",
+                                        u"not", u"or",   u"return", u"while", u"yield"};
     const auto code = head.substr(0, head.find_last_not_of(u" \t") + 1);
     if (code.empty() || std::u16string_view(u"=([{,:;+-*/%<>&|^~@").find(code.back()) != std::u16string_view::npos) {
         return true;
     }
     return code.size() < head.size() &&
-           std::ranges::any_of(keywords, [&](const char16_t* word) { return ends_with_word(code, word); });
+           std::ranges::any_of(before_a_value, [&](const char16_t* word) { return ends_with_word(code, word); });
 }
 
 bool may_follow_a_value(std::u16string_view tail, bool starts_the_line) {

@@ -29,7 +29,7 @@ class Editor:
         """By its id in the dialog's file. A field inside a border can be reached only while it shows."""
         window = self.dialog.getWindows()[2 + CONTROLS.index(name)]  # the dialog's scroll bars come first
         context = window.AccessibleContext
-        is_border = context.AccessibleRole == role("PANEL") and context.getAccessibleChildCount() > 0
+        is_border = name != "table" and context.AccessibleRole == role("PANEL") and context.AccessibleChildCount > 0
         return context.getAccessibleChild(0) if is_border else window
 
     def code(self):

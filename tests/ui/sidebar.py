@@ -50,7 +50,7 @@ class Sidebar:
         self.window.controller.select(self.window.book.range(address))
         return self.await_text(*parts)
 
-    def click(self, name, kind, below=0, times=1):
+    def click(self, name, kind=None, below=0, times=1):
         """The panel doesn't know its place on the screen, which is on the right and ends level with the sheet."""
         control, panel = self.window.control(name, kind), self.panel.getAccessibleContext()
         sheet = self.window.controller.Frame.ComponentWindow.getAccessibleContext()

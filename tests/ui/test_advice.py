@@ -77,11 +77,12 @@ def test_it_is_sandboxed_and_lasts_as_long_as_its_workbook(office, screen, tmp_p
     field = Field(window, "C3")
     screen.type("import my_rules, no_such_module\n")
     await_offer(field, "Install no")  # alone: the workbook's own module is no package
+    field.editor.rewrite("1")
+    field.editor.save()
+    wait_until(lambda: len(office.workers() - others) == 1, "the preview's Python to end with the editor")
     (helper,) = office.workers() - others
     assert "Seccomp:\t2" in Path(f"/proc/{helper}/status").read_text()
     assert b"PYFORCALC_SANDBOX=1" in Path(f"/proc/{helper}/environ").read_bytes()
-    field.editor.rewrite("1")
-    field.editor.save()
 
     field = Field(window, "C4")
     await_choices(field, "math.sq", ["sqrt"])

@@ -40,8 +40,11 @@ class Field:
         return self.control("code").getSelectedText()
 
     def choices(self):
-        control = self.control("code_choices")
-        return [item.split("  ")[0] for item in control.Items] if control.isVisible() else []
+        def read():
+            control = self.control("code_choices")
+            return [item.split("  ")[0] for item in control.Items] if control.isVisible() else []
+
+        return self.window.office.on_main_thread(read)
 
     def box(self):
         context = self.control("code_holder").AccessibleContext

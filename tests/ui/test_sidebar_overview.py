@@ -36,7 +36,7 @@ def test_variables_of_all_sheets_are_listed_without_running_python(window, book,
     cells.take_runs()
     steps = book.document.UndoManager.AllUndoActionTitles
     book.document.setModified(False)
-    sidebar.click("Variables", "TOGGLE_BUTTON")
+    sidebar.click("Variables")
     sidebar.await_entries(*VARIABLES)
     sidebar.click(VARIABLES[2], "LIST_ITEM")
     await_cursor(window, "Model.B4")
@@ -54,7 +54,7 @@ def test_variables_of_all_sheets_are_listed_without_running_python(window, book,
 
 
 def test_a_function_starts_a_call_or_leads_to_its_definition(window, book, screen, cells, sidebar):
-    sidebar.click("Functions", "TOGGLE_BUTTON")
+    sidebar.click("Functions")
     sidebar.await_entries(*FUNCTIONS)
     window.select("F1")
     sidebar.click(FUNCTIONS[0], "LIST_ITEM")
@@ -106,7 +106,7 @@ def test_the_keyboard_reaches_everything_and_each_control_has_a_name(window, scr
     screen.press("Return", "Right")
     await_cursor(window, "Model.C2")
 
-    sidebar.click("Functions", "TOGGLE_BUTTON")
+    sidebar.click("Functions")
     sidebar.await_entries(*FUNCTIONS)
     sidebar.tab_to("Python functions")
     screen.press("End", "Home", "Return")
@@ -114,7 +114,7 @@ def test_the_keyboard_reaches_everything_and_each_control_has_a_name(window, scr
     screen.type("8)\n")
     wait_until(lambda: cells["Model.C2"] == 10, "the call")
 
-    sidebar.click("Options", "TOGGLE_BUTTON")
+    sidebar.click("Options")
     assert sidebar.tab_to("Trust\N{HORIZONTAL ELLIPSIS}")[:3] == [
         "PY formulas share one namespace",
         "Missing values",
@@ -127,7 +127,7 @@ def test_options_take_effect_and_follow_undo(office, window, book, screen, sideb
     workbooks.setInitializationScript(book.document, "kept = 1")
     book.enter("A1", cell("pd.Series([None, kept])"))
     book.settle()
-    sidebar.click("Options", "TOGGLE_BUTTON")
+    sidebar.click("Options")
     sidebar.click("PY formulas share one namespace", "CHECK_BOX")
     wait_until(lambda: workbooks.getSharedNamespace(book.document), "the switch")
     sidebar.tab_to("Missing values")
@@ -178,7 +178,7 @@ def test_the_tutorials_failed_cell(book, screen, sidebar):
     cells["F2"] = cell("target = 15\ntotals = sales.groupby('region').units.sum()\ntotals")
     cells["I1"] = cell('print(len(sales), "rows")\nsales.groupby("item").unit.sum() / target')
     book.settle()
-    sidebar.click("Variables", "TOGGLE_BUTTON")
+    sidebar.click("Variables")
     sidebar.look_at("I1", "AttributeError", "4 rows", "Sheet1.I1, line 2", "sales from Sheet1.F1")
     sidebar.await_entries(
         f"sales  DataFrame 4{TIMES}4  Sheet1.F1  day, region, item, units",

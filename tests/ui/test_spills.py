@@ -184,6 +184,16 @@ def test_a_spill_follows_its_input_from_the_menus(window, screen, book):
     run(window, "DeleteColumns", "D2")
     window.await_values("A3:F3", [[3, "", 6, "x", "", 6]])
 
+    # From cells outside it, and just before its first row or column.
+    run(window, "InsertRowsBefore", "A1")
+    window.await_values("A4:F4", [[3, "", 6, "x", "", 6]])
+    run(window, "InsertRowsAfter", "A1")
+    window.await_values("A5:F5", [[3, "", 6, "x", "", 6]])
+    run(window, "InsertColumnsBefore", "C1")
+    window.await_values("A5:G5", [[3, "", "", 6, "x", "", 6]])
+    screen.press("ctrl+z", "ctrl+z", "ctrl+z")
+    window.await_values("A3:F3", [[3, "", 6, "x", "", 6]])
+
 
 def test_the_editor_opens_from_any_cell(window, screen, book):
     spill(book, "B2", THREE)

@@ -123,10 +123,10 @@ void CodeView::reveal_caret() {
     const int room = 3 * painter_.letter_width();
     const int from_start = painter_.point_of(scene_, scene_.caret).X + scene_.shift;
     const int most_shift = from_start - painter_.margin_width(scene_) - room;
-    const int shift = from_start + room <= area_.Width && scene_.shift > most_shift
-                          ? 0
-                          : std::min(std::max(scene_.shift, from_start + room - area_.Width), most_shift);
-    scroll_to(std::clamp(scene_.first_line, line - whole_lines() + 1, line), shift);
+    const int across = from_start + room <= area_.Width && scene_.shift > most_shift
+                           ? 0
+                           : std::min(std::max(scene_.shift, from_start + room - area_.Width), most_shift);
+    scroll_to(std::clamp(scene_.first_line, line - whole_lines() + 1, line), across);
 
     // An input method shows its candidates at the hidden field, which needs some height for its scroll bar.
     const auto caret = letter_area(scene_.caret);
@@ -135,7 +135,7 @@ void CodeView::reveal_caret() {
                              std::max(std::min(caret.Y, area_.Y + area_.Height - side), area_.Y), side, side});
 }
 
-void CodeView::scroll_to(int first_line, int shift) {
+void CodeView::scroll_to(int first_line, int across) {
     const auto& source = scene_.source;
     std::size_t longest = 0;
     for (std::size_t line = 0; line < source.line_count(); ++line) {
@@ -145,7 +145,7 @@ void CodeView::scroll_to(int first_line, int shift) {
     const int width = std::max(end_of(source.line(longest).end), end_of(scene_.caret)) + 3 * painter_.letter_width();
     const auto lines = static_cast<int>(source.line_count());
     scene_.first_line = std::max(std::min(first_line, lines - whole_lines()), 0);
-    scene_.shift = std::max(std::min(shift, width - area_.Width), 0);
+    scene_.shift = std::max(std::min(across, width - area_.Width), 0);
     const auto set_bar = [&](const OUString& id, int value, int visible, int total) {
         const auto bar = controls_.at<css::awt::XScrollBar>(id);
         bar->setValues(value, visible, std::max(total, visible));

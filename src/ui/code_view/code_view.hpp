@@ -52,7 +52,7 @@ private:
     [[nodiscard]] std::size_t anchor() const;
     void repaint() const;
     void reveal_caret();
-    void scroll_to(int first_line, int shift);
+    void scroll_to(int first_line, int across);
     void press(const css::awt::MouseEvent& event);
     void drag(const css::awt::MouseEvent& event);
 

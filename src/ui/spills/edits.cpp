@@ -25,9 +25,14 @@ SpillEdit plan_lines(const View& view, const Block& selection, Axis axis, Action
     Lines lines{.sheet = selection.first.sheet,
                 .are_rows = axis == Axis::as_selected ? has_whole_rows : axis == Axis::rows,
                 .are_deleted = action == Action::remove};
-    lines.count = band.*lines.size() = selection.*lines.size();
-    lines.start = band.first.*lines.place() = selection.first.*lines.place();
-    lines.start += action == Action::insert_after ? lines.count : 0;
+    lines.count = selection.*lines.size();
+    lines.start = selection.first.*lines.place() + (action == Action::insert_after ? lines.count : 0);
+    // Calc refuses to insert lines if those that are in their place now cut an array, even one that would move whole.
+    band.first.*lines.place() = lines.start;
+    band.*lines.size() = std::min(lines.count, band.*lines.size() - lines.start);
+    if (band.*lines.size() == 0) {
+        return {};
+    }
 
     // Calc also refuses while the selection holds part of an array, wherever the lines go.
     auto spills = arrays_across(document, selection);
@@ -35,8 +40,7 @@ SpillEdit plan_lines(const View& view, const Block& selection, Axis axis, Action
         return {};
     }
     for (auto& array : arrays_across(document, band)) {
-        if (is_spill(array) && (lines.are_deleted || lines.split(array.block)) &&
-            std::ranges::find(spills, array) == spills.end()) {
+        if (is_spill(array) && std::ranges::find(spills, array) == spills.end()) {
             spills.push_back(std::move(array));
         }
     }
