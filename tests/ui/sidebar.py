@@ -20,7 +20,10 @@ class Sidebar:
     def __init__(self, window):
         self.window = window
         self.open("PythonForCalcDeck")
-        self.panel = window.control("Edit\N{HORIZONTAL ELLIPSIS}", "PUSH_BUTTON").getAccessibleParent()
+        self.find_panel()
+
+    def find_panel(self):
+        self.panel = self.window.control("Edit\N{HORIZONTAL ELLIPSIS}", "PUSH_BUTTON").getAccessibleParent()
 
     def open(self, deck):
         self.window.controller.Sidebar.setVisible(True)
@@ -86,9 +89,6 @@ class Sidebar:
             self.window.screen.press(key)
             passed.append(self.focus())
         return passed
-
-    def has_keyboard(self):
-        return self.focus() is not None
 
     def is_checked(self, name):
         return has_state(self.window.control(name, "CHECK_BOX"), "CHECKED")

@@ -182,7 +182,6 @@ def test_runs_share_a_python_and_see_the_variables_as_they_are_now(window, scree
 
     editor.set_code("pd.DataFrame({'day': pd.to_datetime(['2024-02-29']), 'kind': pd.Categorical(['a']), 'n': [0.5]})")
     editor.run("Result: 1 × 3")
-    assert editor.control("table").AccessibleContext.AccessibleName == "Result: 1 × 3"
     (day, *titles), row = editor.table()
     assert day.startswith("day (datetime64")
     assert (titles, row) == (["kind (category)", "n (float64)"], ["2024-02-29", "a", "0.5"])

@@ -1,6 +1,7 @@
 """The sidebar's lists of cells, variables and functions, and the workbook's options."""
 
 import pytest
+from editor import open_menu
 from harness import NA, py, wait_until
 from harness.python_cells import COUNTING_SCRIPT, WORKBOOKS, Notebook, cell
 
@@ -92,10 +93,12 @@ def test_a_function_starts_a_call_or_leads_to_its_definition(window, book, scree
 
 def test_the_keyboard_reaches_everything_and_each_control_has_a_name(window, screen, cells, sidebar):
     sidebar.await_text("4 in all")
-    for _ in range(12):
-        screen.press("F6")
-        if sidebar.has_keyboard():
-            break
+    sidebar.close()
+    window.controller.Sidebar.setVisible(False)
+    open_menu(screen, lambda: screen.press("alt+n"))
+    screen.press("b")
+    sidebar.find_panel()
+    wait_until(lambda: sidebar.focus() == "Cells", "the keyboard to reach the panel")
     sidebar.tab_to("Variables")
     screen.press("space")
     sidebar.await_entries(*VARIABLES)

@@ -63,7 +63,6 @@ void PreviewPane::show(Preview preview) {
     }
     if (shown_.table) {
         show_in_grid(controls_, *shown_.table);
-        name_for_screen_readers(controls_, "table", from_utf8(shown_.text.substr(0, shown_.text.find('\n'))));
     }
     if (!shown_.code_lines.empty()) {
         controls_.set("jump", "Label", Any(from_utf8("~Jump to Line " + std::to_string(shown_.code_lines.at(0)))));

@@ -9,6 +9,7 @@
 #include "ui/infobars/excel_bar.hpp"
 #include "ui/infobars/package_bar.hpp"
 #include "ui/query_dispatches.hpp"
+#include "ui/sidebar/sidebar_command.hpp"
 #include "ui/view.hpp"
 #include "workbook/workbook.hpp"
 
@@ -47,6 +48,7 @@ constexpr std::array commands{
     Command{.name = "Reset", .run = reset_python},
     Command{.name = "InstallPackages", .run = install_packages},
     Command{.name = "Settings", .run = open_settings_page},
+    Command{.name = "Sidebar", .run = go_to_sidebar},
     Command{.name = "Trust", .run = change_trust},
     Command{.name = "Stop", .run = [](const View& view) { view.workbook()->stop(); }},
 };

@@ -21,13 +21,13 @@ bool takes_no_typing(const View& view) {
 
 void type_call_of(const View& view, const OUString& function) {
     const bool has_open_entry = is_editing(view);
+    const auto sheet = view.frame->getComponentWindow();
+    sheet->setFocus();
     // Calc would complain of each key.
     if (!has_open_entry && (selected_blocks(view).empty() || takes_no_typing(view))) {
         view.warn("Select a cell that can be edited, and then choose the function again.");
         return;
     }
-    const auto sheet = view.frame->getComponentWindow();
-    sheet->setFocus();
     const auto robot = as<css::awt::XToolkitRobot>(as<css::awt::XWindowPeer>(sheet)->getToolkit());
     css::awt::KeyEvent press;
     press.Source = sheet;

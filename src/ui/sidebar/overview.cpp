@@ -95,6 +95,10 @@ void Overview::listen() {
     controls_.on_press("trust", calling([](Overview& self) { self.run_command("Trust"); }));
 }
 
+void Overview::take_keyboard() const {
+    controls_.at<css::awt::XWindow>(id_of(tab_) + "_tab")->setFocus();
+}
+
 void Overview::open(Tab tab) {
     tab_ = tab;
     show_tab(controls_, tab_);

@@ -16,6 +16,7 @@ public:
     Overview(View view, Controls controls, std::function<void()> on_surveyed);
 
     void listen();
+    void take_keyboard() const;
     // Reads the workbook again, a little at a time.
     void survey();
     void stop() { survey_.stop(); }

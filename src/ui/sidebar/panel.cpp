@@ -42,6 +42,11 @@ void type_error_arguments(const calc::Document& document, const calc::Formula& f
     }
 }
 
+std::vector<std::weak_ptr<Panel>>& listening_panels() {
+    static std::vector<std::weak_ptr<Panel>> panels;
+    return panels;
+}
+
 } // namespace
 
 Panel::Panel(View view, const Reference<css::awt::XWindow>& window)
@@ -68,7 +73,19 @@ std::function<void()> Panel::calling(void (Panel::*method)()) {
     };
 }
 
+std::shared_ptr<Panel> Panel::in_sight_of(const View& view) {
+    for (const auto& each : listening_panels()) {
+        if (auto panel = each.lock();
+            panel && panel->selection_ == view.frame->getController() && panel->is_in_sight()) {
+            return panel;
+        }
+    }
+    return nullptr;
+}
+
 void Panel::listen() {
+    std::erase_if(listening_panels(), [](const auto& panel) { return panel.expired(); });
+    listening_panels().push_back(weak_from_this());
     selection_listener_ = new PanelSelectionListener(calling(&Panel::note_selection));
     controls_.on_resize(calling(&Panel::lay_out));
     overview_->listen();
@@ -96,7 +113,7 @@ void Panel::sleep() {
 bool Panel::is_in_sight() const {
     const auto sidebar = as<css::frame::XController2>(selection_)->getSidebar();
     return sidebar->isVisible() != 0 &&
-           as<css::ui::XDeck>(sidebar->getDecks()->getByName("PythonForCalcDeck"))->isActive() != 0;
+           as<css::ui::XDeck>(sidebar->getDecks()->getByName(python_deck))->isActive() != 0;
 }
 
 void Panel::note_selection() {

@@ -8,6 +8,8 @@
 
 namespace pyforcalc::ui {
 
+inline constexpr char python_deck[] = "PythonForCalcDeck"; // NOLINT(*-avoid-c-arrays): UNO takes it as a literal
+
 // Keeps the sidebar's controls in line with one window's selection and workbook.
 class Panel : public std::enable_shared_from_this<Panel> {
 public:
@@ -18,7 +20,11 @@ public:
     Panel& operator=(Panel&&) = delete;
     ~Panel();
 
+    // The one that this window shows, if any.
+    static std::shared_ptr<Panel> in_sight_of(const View& view);
+
     void listen();
+    void take_keyboard() const { overview_->take_keyboard(); }
     // Call when the panel may have come into sight. Out of sight it goes to sleep, and follows nothing.
     void wake();
 
