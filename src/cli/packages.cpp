@@ -60,8 +60,9 @@ Status install_what_is_missing(const CommandLine& line, const platform::StopSign
         console.say("nothing was installed");
         return Status::found_problems;
     }
+    std::vector<std::string> changes;
     try {
-        installer.install(plan, [&](const std::string& progress) { console.print(progress + "\n"); });
+        changes = installer.install(plan, [&](const std::string& progress) { console.print(progress + "\n"); });
     } catch (const environment::InstallCancelled&) {
         throw;
     } catch (const std::runtime_error& error) {
@@ -69,6 +70,9 @@ Status install_what_is_missing(const CommandLine& line, const platform::StopSign
         return Status::found_problems;
     }
     print_report("Installed " + boost::join(plan.missing, ", ") + ".\n");
+    for (const auto& change : changes) {
+        print_report(change + "\n");
+    }
     return Status::success;
 }
 

@@ -35,9 +35,8 @@ struct InstallerRun {
     const platform::Descriptor* lease = nullptr;
     platform::Deadline deadline = platform::Deadline::max();
 
-    [[nodiscard]] std::vector<std::string> answer(const std::filesystem::path& python,
-                                                  const std::filesystem::path& extension,
-                                                  const std::function<bool()>& is_cancelled) const {
+    [[nodiscard]] nlohmann::json answer(const std::filesystem::path& python, const std::filesystem::path& extension,
+                                        const std::function<bool()>& is_cancelled) const {
         constexpr std::chrono::milliseconds between_looks(100);
         auto [ours, theirs] = platform::socket_pair();
         platform::SpawnOptions options{.command = {python, "-c", installer_code},
@@ -56,7 +55,7 @@ struct InstallerRun {
             }
             for (const auto pause = platform::Clock::now() + between_looks; auto line = output.receive(pause);) {
                 if (line->starts_with(installer_marker)) {
-                    return names_in(nlohmann::json::parse(line->substr(installer_marker.size())));
+                    return unless_error(nlohmann::json::parse(line->substr(installer_marker.size())));
                 }
                 say(last_line = std::move(*line));
             }
@@ -64,11 +63,11 @@ struct InstallerRun {
         throw std::runtime_error(python.string() + " gave no answer about packages. " + last_line);
     }
 
-    static std::vector<std::string> names_in(const nlohmann::json& answer) {
+    static nlohmann::json unless_error(nlohmann::json answer) {
         if (answer.contains("error")) {
             throw std::runtime_error(answer.at("error").get<std::string>());
         }
-        return answer.at("names");
+        return answer;
     }
 };
 
@@ -96,8 +95,12 @@ std::string InstallPlan::question() const {
     constexpr std::array uses{"For this workbook, to run only in the sandbox:",
                               "For this trusted workbook, to run outside the sandbox with all your rights:",
                               "For all workbooks:", "For the editor's completions:"};
+    if (steps.empty()) {
+        return "Use these packages in this workbook?\n\n    " + boost::join(missing, "\n    ") +
+               "\n\nThey were installed for another workbook, so they only join this one's list.";
+    }
     std::string text = "Install these packages, and those that they need?\n";
-    for (const auto& environment : environments) {
+    for (const auto& [environment, earlier] : steps) {
         text.append("\n").append(uses.at(static_cast<std::size_t>(environment.audience)));
         text.append("\n    ").append(boost::join(environment.requirements, "\n    ")).append("\n");
     }
@@ -114,16 +117,29 @@ Requirements Installer::missing_of(const Requirements& wanted,
     constexpr std::chrono::seconds patience(60);
     const InstallerRun run{.words = installer_words({"missing"}, wanted, environments),
                            .deadline = platform::Clock::now() + patience};
-    return wanted.empty() ? wanted : run.answer(python_, setup_.extension, is_cancelled_);
+    return wanted.empty() ? wanted
+                          : run.answer(python_, setup_.extension, is_cancelled_).at("names").get<Requirements>();
 }
 
 InstallPlan Installer::plan(const PackageRequest& request) const {
-    const auto present = store_.chosen({setup_.user_profile, request.listed}, python_, request.is_trusted);
+    const auto chosen_for = [&](const Requirements& listed) {
+        return store_.chosen({setup_.user_profile, listed}, python_, request.is_trusted);
+    };
+    const auto present = chosen_for(request.listed);
     InstallPlan plan{.missing = missing_of(request.listed, present)};
+    if (plan.missing.empty() && request.listed_so_far) {
+        return {.missing = missing_of(request.listed, chosen_for(*request.listed_so_far))};
+    }
     const auto add = [&](Audience audience, Requirements requirements, const std::string& workbook) {
-        auto& environment = plan.environments.emplace_back(PackageEnvironment::for_python(python_, audience));
-        environment.requirements = std::move(requirements);
-        environment.workbook = workbook;
+        InstallPlan::Step step{.environment = PackageEnvironment::for_python(python_, audience)};
+        step.environment.requirements = std::move(requirements);
+        step.environment.workbook = workbook;
+        for (const auto& serving : present) {
+            if ((serving.audience == Audience::everyone) == (audience == Audience::everyone)) {
+                step.earlier = absolute(serving.modules());
+            }
+        }
+        plan.steps.push_back(std::move(step));
     };
     if (std::ranges::any_of(plan.missing, is_starter)) {
         add(Audience::everyone, starter_packages(), "");
@@ -135,37 +151,44 @@ InstallPlan Installer::plan(const PackageRequest& request) const {
 }
 
 InstallPlan Installer::plan_completion_library() const {
-    InstallPlan plan{.missing = {"jedi"},
-                     .environments = {PackageEnvironment::for_python(python_, Audience::completion)}};
-    plan.environments.front().requirements = plan.missing;
-    return plan;
+    auto environment = PackageEnvironment::for_python(python_, Audience::completion);
+    environment.requirements = {"jedi"};
+    return {.missing = environment.requirements, .steps = {{.environment = environment}}};
 }
 
-void Installer::install(const InstallPlan& plan, const Say& say) const {
+std::vector<std::string> Installer::install(const InstallPlan& plan, const Say& say) const {
     create_directories(store_.folder());
     // What the Python has besides its own packages, and so need not be installed again.
     auto shared = store_.chosen({.user_profile = setup_.user_profile}, python_, true);
     std::list<platform::ScratchFolder> places;
-    auto made = plan.environments;
-    for (auto& environment : made) {
+    std::vector<std::string> changes;
+    auto made = plan.steps;
+    for (auto& [environment, earlier] : made) {
+        const auto& place = places.emplace_back(store_.folder() / ".new-");
+        environment.folder = place.path() / "environment";
+        std::vector<std::string> words{"install", place.path(), absolute(environment.modules())};
         const bool is_shared = environment.audience == Audience::everyone;
         if (is_shared) {
             shared.clear();
+            words.emplace_back("--shared");
         }
-        const auto& place = places.emplace_back(store_.folder() / ".new-");
-        environment.folder = place.path() / "environment";
-        const InstallerRun run{.words = installer_words({"install", place.path(), absolute(environment.modules())},
-                                                        environment.requirements, shared),
+        if (!earlier.empty()) {
+            words.push_back("--earlier=" + earlier.string());
+        }
+        const InstallerRun run{.words = installer_words(std::move(words), environment.requirements, shared),
                                .say = say,
                                .lease = &place.lease()};
-        environment.installed = run.answer(python_, setup_.extension, is_cancelled_);
+        const auto answer = run.answer(python_, setup_.extension, is_cancelled_);
+        answer.at("names").get_to(environment.installed);
+        std::ranges::copy(answer.value("changes", std::vector<std::string>()), std::back_inserter(changes));
         if (is_shared) {
             shared.push_back(environment);
         }
     }
-    for (const auto& environment : made) {
-        store_.add(environment);
+    for (const auto& step : made) {
+        store_.add(step.environment);
     }
+    return changes;
 }
 
 } // namespace pyforcalc::environment

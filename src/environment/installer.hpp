@@ -11,8 +11,13 @@ Requirements starter_packages();
 
 // What the user is asked about, and what is then installed.
 struct InstallPlan {
-    Requirements missing{}; // of those that were asked about
-    std::vector<PackageEnvironment> environments{};
+    struct Step {
+        PackageEnvironment environment;
+        std::filesystem::path earlier{}; // the modules that serve in its place so far, whose versions it keeps
+    };
+
+    Requirements missing{};    // of those that were asked about
+    std::vector<Step> steps{}; // none, if what is missing is installed and only has to be listed
 
     // It names every requirement that the installer will get.
     [[nodiscard]] std::string question() const;
@@ -21,7 +26,8 @@ struct InstallPlan {
 struct PackageRequest {
     Requirements listed{};
     bool is_trusted = false;
-    std::string workbook{}; // its name, for people
+    std::string workbook{};                      // its name, for people
+    std::optional<Requirements> listed_so_far{}; // if `listed` has entries that the workbook is yet to get
 
     bool operator==(const PackageRequest&) const = default;
 };
@@ -50,8 +56,8 @@ public:
 
     [[nodiscard]] InstallPlan plan(const PackageRequest& request) const;
     [[nodiscard]] InstallPlan plan_completion_library() const;
-    // All of it, or nothing. Ask the plan's question first.
-    void install(const InstallPlan& plan, const Say& say) const;
+    // All of it, or nothing. Ask the plan's question first. Gives a line for each version that it hid or replaced.
+    [[nodiscard]] std::vector<std::string> install(const InstallPlan& plan, const Say& say) const;
 
 private:
     [[nodiscard]] Requirements missing_of(const Requirements& wanted,

@@ -14,6 +14,7 @@
 #include "workbook/form_call.hpp"
 #include "workbook/office.hpp"
 #include "workbook/packages.hpp"
+#include "workbook/settle_news.hpp"
 
 #include <com/sun/star/document/XDocumentPropertiesSupplier.hpp>
 #include <com/sun/star/util/XModifyBroadcaster.hpp>
@@ -155,6 +156,7 @@ void Session::stop() {
     if (scripts_may_differ_) {
         *scripts_may_differ_ = true;
     }
+    announce_reset(document_);
 }
 
 void Session::follow_trust() {
@@ -179,7 +181,7 @@ void Session::follow_scripts() {
     const auto use_packages = [&](std::u16string_view script) {
         auto access = access_;
         access.packages = packages_of(office_, script);
-        // An install for another workbook must not end this one's worker.
+        // An install for another workbook must not end this one's worker. If it matters here, the bar resets it.
         access.packages.last_install = {};
         kernel_.use_access(std::move(access));
     };

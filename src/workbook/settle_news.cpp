@@ -5,32 +5,50 @@
 namespace pyforcalc::calc {
 namespace {
 
-struct SettlingFollower {
+enum class WorkbookNews : std::uint8_t { settled, reset };
+
+struct NewsFollower {
+    WorkbookNews news;
     Reference<XInterface> document;
     std::function<void()> react;
 };
 
-std::vector<std::weak_ptr<SettlingFollower>>& settling_followers() {
-    static std::vector<std::weak_ptr<SettlingFollower>> followers;
+std::vector<std::weak_ptr<NewsFollower>>& news_followers() {
+    static std::vector<std::weak_ptr<NewsFollower>> followers;
     return followers;
+}
+
+std::shared_ptr<void> add_follower(NewsFollower wanted) {
+    auto follower = std::make_shared<NewsFollower>(std::move(wanted));
+    std::erase_if(news_followers(), [](const auto& other) { return other.expired(); });
+    news_followers().push_back(follower);
+    return follower;
+}
+
+void tell_followers(WorkbookNews news, const Reference<XInterface>& document) {
+    for (const auto followers = news_followers(); const auto& weak : followers) {
+        if (const auto follower = weak.lock(); follower && follower->news == news && follower->document == document) {
+            contain(follower->react);
+        }
+    }
 }
 
 } // namespace
 
 std::shared_ptr<void> follow_settling(const Reference<XInterface>& document, std::function<void()> react) {
-    auto follower =
-        std::make_shared<SettlingFollower>(SettlingFollower{.document = document, .react = std::move(react)});
-    std::erase_if(settling_followers(), [](const auto& other) { return other.expired(); });
-    settling_followers().push_back(follower);
-    return follower;
+    return add_follower({.news = WorkbookNews::settled, .document = document, .react = std::move(react)});
 }
 
 void announce_settled(const Reference<XInterface>& document) {
-    for (const auto followers = settling_followers(); const auto& weak : followers) {
-        if (const auto follower = weak.lock(); follower && follower->document == document) {
-            contain(follower->react);
-        }
-    }
+    tell_followers(WorkbookNews::settled, document);
+}
+
+std::shared_ptr<void> follow_resets(const Reference<XInterface>& document, std::function<void()> react) {
+    return add_follower({.news = WorkbookNews::reset, .document = document, .react = std::move(react)});
+}
+
+void announce_reset(const Reference<XInterface>& document) {
+    tell_followers(WorkbookNews::reset, document);
 }
 
 } // namespace pyforcalc::calc

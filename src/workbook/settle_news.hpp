@@ -13,4 +13,9 @@ namespace pyforcalc::calc {
 
 void announce_settled(const Reference<XInterface>& document);
 
+// Likewise for each reset of its Python. `react` is called before the cells compute again.
+[[nodiscard]] std::shared_ptr<void> follow_resets(const Reference<XInterface>& document, std::function<void()> react);
+
+void announce_reset(const Reference<XInterface>& document);
+
 } // namespace pyforcalc::calc

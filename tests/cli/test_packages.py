@@ -76,6 +76,27 @@ def test_packages_stay_with_the_workbooks_that_list_them_and_in_the_sandbox(user
     assert mark.exists()
 
 
+def test_an_install_keeps_the_versions_in_use_or_says_so(user, index):
+    subprocess.run(
+        [os.environ["PYFORCALC_TEST_PYTHON_BARE"], "-m", "venv", "--without-pip", user.root / "venv"], check=True
+    )
+    user.env["PYFORCALC_PYTHON"] = str(user.root / "venv/bin/python")
+    about = next(user.root.glob("venv/lib/*/site-packages")) / "numpy-1.24.dist-info"
+    about.mkdir()
+    (about / "METADATA").write_text("Name: numpy\nVersion: 1.24\n")
+    index.add_wheel("numpy", "2.0"), index.add_wheel("pandas"), index.add_wheel("matplotlib", needs=["numpy>=2"])
+    refused = user("packages", "install", "--yes")
+    assert (refused.returncode, environments(user)) == (1, [])
+    assert "must stay as they are for all workbooks" in refused.stderr
+
+    index.add_wheel("first")
+    assert user("packages", "install", book_that_lists(user, "book.fods", "first"), "--yes").returncode == 0
+    index.add_wheel("first", "2.0"), index.add_wheel("second", needs=["numpy>=2"])
+    done = user("packages", "install", book_that_lists(user, "book.fods", "first", "second"), "--yes")
+    assert done.stdout == "Installed second.\nnumpy 2.0 hides numpy 1.24.\n", done.stderr
+    assert "Installed: first 1.0, numpy 2.0, second 1.0\n" in user("packages", "list").stdout
+
+
 def test_a_list_with_more_than_names_and_versions_is_refused(user, index):
     done = user(
         "packages", "install", book_that_lists(user, "book.fods", f"first @ {index.add_wheel('first')}"), "--yes"

@@ -9,12 +9,14 @@ from editor import Editor, open_menu
 from harness import VALUE, interpreter, py, wait_until
 from harness.python_cells import WORKBOOKS, cell
 from harness.wheel_index import WheelIndex, listing
+from screen import HEIGHT, WIDTH
 from test_code_field import Field
 from test_settings import close_options, go_to, keys_for_commands, open_page  # noqa: F401
-from window import walk
+from window import Window, walk
 
 BAR = "org.pyforcalc.packages"
 TITLE = "Install Packages"
+BAR_COLOUR = (0xFE, 0xEF, 0xB3)
 
 
 @pytest.fixture(scope="module")
@@ -76,6 +78,30 @@ def press_the_bar(window, names):
     return dialog
 
 
+def click_the_bar(window):
+    """Its button is at the right, before the cross that closes it."""
+
+    def rows():
+        picture = window.screen.picture()
+        return [y for y in range(HEIGHT // 2) if picture.getpixel((WIDTH // 2 + 200, y))[:3] == BAR_COLOUR]
+
+    found = wait_until(rows, "the bar to be drawn")
+    window.screen.click((WIDTH - 130, (found[0] + found[-1]) // 2))
+    return Dialog(window)
+
+
+def await_bar(window, is_there):
+    wait_until(lambda: window.controller.hasInfobar(BAR) == is_there, "the bar" if is_there else "the bar to go")
+
+
+def put_in_python(tmp_path, name, version, module=None):
+    """As the user's own pip would, in the Python of `store`."""
+    (folder,) = tmp_path.glob("venv/lib/*/site-packages")
+    (folder / f"{module or name}.py").write_text(f"VERSION = {version!r}")
+    (folder / f"{name}-{version}.dist-info").mkdir()
+    (folder / f"{name}-{version}.dist-info/METADATA").write_text(f"Name: {name}\nVersion: {version}\n")
+
+
 def script_of(office, book):
     return office.service(WORKBOOKS).getInitializationScript(book.document)
 
@@ -93,7 +119,7 @@ def test_the_bar_installs_all_that_is_missing_and_the_settings_remove_it(office,
     window.await_keyboard(window.title)
     assert index.requests == []
 
-    dialog = press_the_bar(window, "rates>=2, scikit-learn")
+    dialog = click_the_bar(window)
     dialog.install("only in the sandbox:\n    rates>=2\n    scikit-learn\n")
     dialog.await_text("No matching distribution found for scikit-learn")
     screen.save_picture("packages-failed")
@@ -141,6 +167,98 @@ def test_cancel_ends_the_install_and_changes_nothing(office, store, index, windo
     office.service(WORKBOOKS).setInitializationScript(book.document, listing("--pre"))
     wait_until(lambda: window.controller.hasInfobar(BAR + ".fault"), "the bar for a list that can't be used")
     screen.save_picture("packages-fault")
+
+
+def test_an_install_reaches_other_open_workbooks_and_names_what_it_hides(
+    office, store, index, window, screen, tmp_path
+):
+    put_in_python(tmp_path, "taxes", "1.0")
+    index.add_wheel("taxes", "2.0")
+
+    def ask_for_taxes(window):
+        office.service(WORKBOOKS).setInitializationScript(window.book.document, listing("taxes>=2"))
+        window.book.enter("A1", py("import taxes; 'v' + taxes.VERSION"))
+        window.await_values("A1", [["v1.0"]])
+        await_bar(window, True)
+
+    ask_for_taxes(window)
+    ask_for_taxes(other := Window(office, screen, office.open(Hidden=False)))
+    dialog = press_the_bar(other, "taxes>=2")
+    dialog.install("taxes>=2")
+    dialog.await_text("taxes 2.0 hides taxes 1.0.")
+    screen.save_picture("packages-hidden")
+    screen.press("Escape")
+    other.await_values("A1", [["v2.0"]])
+    window.book.enter("B1", "1")
+    await_bar(window, False)
+    window.await_values("A1", [["v2.0"]])
+
+
+def test_the_bar_follows_what_the_user_installs_in_python(office, store, window, screen, book, tmp_path):
+    office.service(WORKBOOKS).setInitializationScript(book.document, listing("mine"))
+    book.enter("A1", py("6 * 7"))
+    await_bar(window, True)
+    put_in_python(tmp_path, "mine", "1.0")
+    screen.press("ctrl+alt+shift+F9")
+    await_bar(window, False)
+
+    office.service(WORKBOOKS).setInitializationScript(book.document, script := listing("later"))
+    dialog = press_the_bar(window, "later")
+    put_in_python(tmp_path, "later", "1.0")
+    screen.press("Escape")
+    await_bar(window, False)
+
+    put_in_python(tmp_path, "odd", "1.0", module="other_name")
+    book.enter("A2", py("import odd"))
+    await_bar(window, True)
+    dialog = click_the_bar(window)
+    dialog.await_text("Present, but can't be imported: odd")
+    screen.press("Escape")
+    window.await_keyboard(window.title)
+    assert script_of(office, book) == script
+
+
+def test_a_package_of_another_workbook_is_only_listed_and_never_in_a_read_only_one(
+    office, store, index, window, screen, book, tmp_path
+):
+    index.add_wheel("loans")
+    book.enter("A1", py("import loans; 'v' + loans.VERSION"))
+    window.await_values("A1", [[VALUE]])
+    book.document.storeToURL((path := tmp_path / "loans.ods").as_uri(), ())
+    press_the_bar(window, "loans").install("loans")
+    window.await_values("A1", [["v1.0"]])
+    index.requests.clear()
+
+    for is_read_only in (True, False):
+        other = Window(office, screen, office.open(path, Hidden=False, ReadOnly=is_read_only))
+        office.service(WORKBOOKS).reset(other.book.document)
+        await_bar(other, True)
+        if is_read_only:
+            open_menu(screen, lambda: screen.press("alt+n"))
+            screen.press("p")
+            other.await_title("Python for Calc")
+            screen.save_picture("packages-read-only")
+            screen.press("Return")
+            other.await_title(other.title)
+            assert script_of(office, other.book) == ""
+            other.book.close()
+    press_the_bar(other, "loans").install("installed for another workbook")
+    other.await_values("A1", [["v1.0"]])
+    assert '"loans"' in script_of(office, other.book)
+    assert index.requests == []
+
+
+def test_closing_the_workbook_ends_its_install(office, store, index, window, screen, book):
+    index.add_wheel("endless")
+    index.is_stalled.clear()
+    book.enter("A1", py("import endless"))
+    await_bar(window, True)
+    click_the_bar(window).install("endless")
+    assert index.is_stalled.wait(60)
+    book.close()
+    wait_until(lambda: not list(store.iterdir()), "the half-made environment to go")
+    wait_until(lambda: TITLE not in screen.title(), "the dialog to go")
+    assert office.open().run("6 * 7") == 42
 
 
 def test_one_click_sets_up_a_bare_python_for_all_workbooks(office, store, index, window, screen, book):

@@ -77,12 +77,51 @@ def test_what_python_has_is_used_and_never_changed(installer, index):
     files = dict.fromkeys(["top.pth", "sitecustomize.py", "keyring.py", "top.py"], code)
     index.add_wheel("top", needs=["kept", "raised>=2"], files=files)
     installer.env |= {"PIP_USER": "1", "PIP_TARGET": str(own), "PIP_REQUIRE_VIRTUALENV": "1"}
-    assert installer.install("top", own) == {"names": ["raised 2.0", "top 1.0"]}
+    assert installer.install("top", own) == {
+        "names": ["raised 2.0", "top 1.0"],
+        "changes": ["raised 2.0 hides raised 1.0."],
+    }
     assert {path: path.read_bytes() for path in own.rglob("*") if path.is_file()} == before
     assert installer.ask("missing", "top", "kept==1.*", "raised<2", "absent", installer.target, own) == {
         "names": ["raised<2", "absent"]
     }
     assert not mark.exists()
+
+
+def describe(folder, name, version, *needs):
+    """As if it were installed there."""
+    about = folder / f"{name}-{version}.dist-info"
+    about.mkdir(parents=True)
+    lines = [f"Name: {name}", f"Version: {version}", *(f"Requires-Dist: {need}" for need in needs)]
+    (about / "METADATA").write_text("\n".join(["Metadata-Version: 2.1", *lines, ""]))
+
+
+@pytest.mark.parametrize("installer", ["debian-pip", "conda-pip", "debian-uv"], indirect=True)
+def test_versions_in_use_are_kept_or_the_change_is_named(installer, index):
+    own, earlier = installer.folder / "own", installer.folder / "earlier one"
+    describe(own, "arrays", "1.24")
+    describe(own, "science", "1.10", "Arrays[fast] (<1.27, >=1.19)", "renamed", "arrays>=9", "arrays>=1.*")
+    index.add_wheel("arrays", "2.0")
+    index.add_wheel("plots", "3.0", needs=["arrays>=1.20"]), index.add_wheel("plots", "4.0", needs=["arrays>=2"])
+    assert installer.install("--shared", "arrays", "plots", own) == {"names": ["plots 3.0"]}
+    assert "must stay as they are" in installer.install("--shared", "plots>=4", own)["error"]
+    assert installer.install("plots>=4", own) == {
+        "names": ["arrays 2.0", "plots 4.0"],
+        "changes": ["arrays 2.0 hides arrays 1.24.", "science 1.10 needs arrays<1.27,>=1.19, and may no longer work."],
+    }
+
+    # A package that Python has keeps its limits.
+    assert "science" in installer.install("science", "arrays>=2", own)["error"]
+    index.add_wheel("science", "1.14", needs=["arrays"])
+    assert installer.install("science", "arrays>=2", own)["names"] == ["arrays 2.0", "science 1.14"]
+
+    describe(earlier, "rates", "1.0"), describe(earlier, "--no-index", "1")
+    index.add_wheel("rates"), index.add_wheel("rates", "2.0"), index.add_wheel("loans", needs=["rates>=2"])
+    assert installer.install(f"--earlier={earlier}", "rates", "plots", own) == {"names": ["plots 3.0", "rates 1.0"]}
+    assert installer.install(f"--earlier={earlier}", "loans", "plots", own) == {
+        "names": ["loans 1.0", "plots 3.0", "rates 2.0"],
+        "changes": ["rates 2.0 replaces rates 1.0."],
+    }
 
 
 def test_only_wheels_of_the_index_are_installed(installer, index):

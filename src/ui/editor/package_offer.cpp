@@ -51,7 +51,7 @@ void PackageOffer::accept() {
             return;
         }
         const auto adding = [&](std::u16string_view script) { return packages::with_requirements(script, wanted); };
-        packages::install_listed(view, adding(reactions_.script()), lifetime_.guard([&] {
+        packages::install_listed(view, reactions_.script(), wanted, lifetime_.guard([&] {
             reactions_.edit_script(adding);
             when_installed();
         }));

@@ -3,6 +3,7 @@
 #include "office/trust/trust.hpp"
 #include "ui/packages/offer.hpp"
 #include "workbook/office.hpp"
+#include "workbook/settle_news.hpp"
 #include "workbook/workbook.hpp"
 
 #include <com/sun/star/frame/InfobarType.hpp>
@@ -17,15 +18,17 @@ namespace {
 constexpr const char* bar_for_list_fault = "org.pyforcalc.packages.fault";
 
 // A command is told only its window.
-std::map<const PackageBar*, const css::frame::XFrame*>& windows_of_package_bars() {
-    static auto* const windows = new std::map<const PackageBar*, const css::frame::XFrame*>;
+std::map<PackageBar*, const css::frame::XFrame*>& windows_of_package_bars() {
+    static auto* const windows = new std::map<PackageBar*, const css::frame::XFrame*>;
     return *windows;
 }
 
 } // namespace
 
 PackageBar::PackageBar(const View& view)
-    : view_(view), bars_(as<css::frame::XInfobarProvider>(view.frame->getController())) {
+    : view_(view), bars_(as<css::frame::XInfobarProvider>(view.frame->getController())),
+      next_question_(view.context, [this] { ask_if_changed(); }),
+      resets_(calc::follow_resets(view.document().model(), [this] { note_reset(); })) {
     windows_of_package_bars()[this] = view.frame.get();
 }
 
@@ -34,6 +37,26 @@ PackageBar::~PackageBar() {
 }
 
 void PackageBar::follow_list() {
+    if (needs_reset_) {
+        view_.workbook()->reset();
+    }
+    ask_if_changed();
+}
+
+void PackageBar::ask_again() {
+    if (std::exchange(asked_, std::nullopt)) {
+        errand_.reset();
+        next_question_.set(std::chrono::milliseconds(1));
+    }
+}
+
+void PackageBar::note_reset() {
+    needs_reset_ = false;
+    missing_since_reset_.clear();
+    ask_again();
+}
+
+void PackageBar::ask_if_changed() {
     const auto workbook = view_.workbook();
     Question question;
     fault_of_list_.reset();
@@ -59,19 +82,32 @@ void PackageBar::follow_list() {
 }
 
 void PackageBar::ask_python(const Question& question) {
-    const auto look = [question](const Errand::Say& say) {
-        // A Python that won't start has a bar of its own.
-        error_of([&] {
-            const auto plan = environment::Installer(question.setup, [] { return false; }).plan(question.request);
-            std::ranges::for_each(plan.missing, say);
-        });
+    const auto missing = std::make_shared<std::optional<environment::Requirements>>();
+    const auto look = [question, missing](const Errand::Say&) {
+        *missing = environment::Installer(question.setup, [] { return false; }).plan(question.request).missing;
     };
-    errand_.emplace(view_.context, look, [this](const auto& missing, bool is_done) {
-        if (is_done) {
-            missing_of_list_ = missing;
+    errand_.emplace(view_.context, look, [this, missing, listed = question.request.listed](const auto&, bool is_done) {
+        if (is_done && *missing) {
+            hear(listed, **missing);
+        } else if (is_done) {
+            // A Python that won't start has a bar of its own.
+            missing_of_list_.clear();
             show();
         }
     });
+}
+
+void PackageBar::hear(const environment::Requirements& listed, const environment::Requirements& missing) {
+    needs_reset_ = std::ranges::any_of(missing_since_reset_, [&](const std::string& entry) {
+        return std::ranges::count(listed, entry) > 0 && std::ranges::count(missing, entry) == 0;
+    });
+    if (needs_reset_) {
+        // An answer can come in the middle of a save. This brings a settle step, which can't.
+        view_.workbook()->note_recalculation();
+    } else {
+        missing_of_list_ = missing_since_reset_ = missing;
+        show();
+    }
 }
 
 void PackageBar::follow_cells(std::set<std::string> packages, bool has_saved_results) {
@@ -119,14 +155,23 @@ void PackageBar::show() {
     }
 }
 
+// Posted, because the bar may go while the dialog is open, and its button must have returned by then.
 void install_packages(const View& view) {
-    std::vector<std::string> lacked;
-    for (const auto& [bar, window] : windows_of_package_bars()) {
-        if (window == view.frame.get()) {
-            lacked.assign(bar->lacked_by_cells().begin(), bar->lacked_by_cells().end());
+    view.posting([view] {
+        std::vector<std::string> lacked;
+        for (const auto& [bar, window] : windows_of_package_bars()) {
+            if (window == view.frame.get()) {
+                lacked.assign(bar->lacked_by_cells().begin(), bar->lacked_by_cells().end());
+            }
         }
-    }
-    packages::install_whatever_is_missing(view, lacked);
+        const auto error = error_of([&] { packages::install_whatever_is_missing(view, lacked); });
+        for (const auto& [bar, window] : windows_of_package_bars()) {
+            bar->ask_again();
+        }
+        if (error) {
+            view.warn(*error);
+        }
+    })();
 }
 
 } // namespace pyforcalc::ui

@@ -22,8 +22,11 @@ public:
     PackageBar& operator=(PackageBar&&) = delete;
     ~PackageBar();
 
-    // Asks Python in the background, if the answer may have changed.
+    // For a workbook at rest. Asks Python in the background, if the answer may have changed. When something that was
+    // missing has come from elsewhere, it resets the workbook, whose cells were computed without it.
     void follow_list();
+    // The user may have installed into Python itself, of which nothing tells.
+    void ask_again();
     void follow_cells(std::set<std::string> packages, bool has_saved_results);
 
     [[nodiscard]] const std::set<std::string>& lacked_by_cells() const { return lacked_by_cells_; }
@@ -44,7 +47,10 @@ private:
         auto operator<=>(const Wording&) const = default;
     };
 
+    void ask_if_changed();
     void ask_python(const Question& question);
+    void hear(const environment::Requirements& listed, const environment::Requirements& missing);
+    void note_reset();
     [[nodiscard]] std::optional<Wording> wording() const;
     void show();
 
@@ -58,6 +64,10 @@ private:
     bool has_saved_results_ = false;
     std::optional<Wording> shown_;
     std::set<Wording> closed_;
+    environment::Requirements missing_since_reset_;
+    bool needs_reset_ = false;
+    calc::Alarm next_question_;
+    std::shared_ptr<void> resets_;
 };
 
 // The command of the bar's button, and of the menu.

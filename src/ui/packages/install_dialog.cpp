@@ -1,5 +1,6 @@
 #include "ui/packages/install_dialog.hpp"
 
+#include "office/listeners.hpp"
 #include "office/scoped.hpp"
 #include "ui/controls.hpp"
 #include "ui/dialog.hpp"
@@ -21,19 +22,29 @@ struct InstallWork {
     std::atomic<bool> is_cancelled = false;
     std::optional<environment::Installer> installer;
     environment::InstallPlan plan;
+    std::vector<std::string> changes;
     std::optional<std::string> fault;
 };
 
 class InstallDialog : public std::enable_shared_from_this<InstallDialog> {
 public:
-    explicit InstallDialog(const View& view)
-        : view_(view), dialog_(load_dialog(view, "packages")), controls_(dialog_) {}
+    InstallDialog(const View& view, std::vector<std::string> imported)
+        : view_(view), imported_(std::move(imported)), dialog_(load_dialog(view, "packages")), controls_(dialog_) {}
 
-    bool run(const Planning& planning) {
-        const calc::AtExit dispose([&] {
-            work_->is_cancelled = true;
-            errand_.reset();
-            as<css::lang::XComponent>(dialog_)->dispose();
+    InstallEnd run(const Planning& planning) {
+        // Another program can close the workbook under a modal dialog.
+        const auto controller = view_.frame->getController();
+        const auto closing = calc::on_disposing([self = weak_from_this()] {
+            if (const auto dialog = self.lock()) {
+                dialog->end_ = InstallEnd::not_installed;
+                dialog->dialog_->endExecute();
+                dialog->dispose();
+            }
+        });
+        controller->addEventListener(closing);
+        const calc::AtExit leave([&] {
+            dispose();
+            controller->removeEventListener(closing);
         });
         name_for_screen_readers(controls_, "text", "Details");
         controls_.on_press("install", view_.posting([self = weak_from_this()] {
@@ -44,10 +55,18 @@ public:
         controls_.at<css::awt::XWindow>("close")->setFocus();
         plan(planning);
         dialog_->execute();
-        return is_installed_;
+        return end_;
     }
 
 private:
+    void dispose() {
+        may_install_ = false;
+        if (!work_->is_cancelled.exchange(true)) {
+            errand_.reset();
+            as<css::lang::XComponent>(dialog_)->dispose();
+        }
+    }
+
     void plan(const Planning& planning) {
         const auto setup = calc::installer_setup(*calc::Office::get(view_.context));
         const auto look = [work = work_, setup, planning](const Errand::Say&) {
@@ -62,12 +81,9 @@ private:
     void ask() {
         if (work_->fault) {
             show_fault("");
-        } else if (work_->plan.environments.empty()) {
-            is_installed_ = true;
-            show("Nothing is missing.",
-                 "Python has all that this workbook asks for. To get another package, import it in the editor, "
-                 "which then offers to install it.");
-            controls_.set("close", "Label", Any(OUString("Close")));
+        } else if (work_->plan.missing.empty()) {
+            end_ = InstallEnd::nothing_missing;
+            show_that_nothing_is_missing();
         } else {
             show("Missing: " + boost::join(work_->plan.missing, ", "), work_->plan.question());
             allow_install(true);
@@ -83,7 +99,7 @@ private:
         controls_.at<css::awt::XWindow>("close")->setFocus();
         show("Installing…", "");
         const auto fill = [work = work_](const Errand::Say& say) {
-            work->fault = error_of([&] { work->installer.value().install(work->plan, say); });
+            work->fault = error_of([&] { work->changes = work->installer.value().install(work->plan, say); });
         };
         errand_.emplace(view_.context, fill, [this](const auto& lines, bool is_done) { follow(lines, is_done); });
     }
@@ -98,13 +114,34 @@ private:
             show_fault("Nothing was changed. ");
             allow_install(true);
         } else {
-            is_installed_ = true;
-            dialog_->endExecute();
+            end_ = InstallEnd::installed;
+            if (work_->changes.empty()) {
+                dialog_->endExecute();
+            } else {
+                show_end("Installed, with other versions than before.", boost::join(work_->changes, "\n"));
+            }
+        }
+    }
+
+    void show_that_nothing_is_missing() const {
+        if (imported_.empty()) {
+            show_end("Nothing is missing.",
+                     "Python has all that this workbook asks for. To get another package, import it in the editor, "
+                     "which then offers to install it.");
+        } else {
+            show_end("Present, but can't be imported: " + boost::join(imported_, ", "),
+                     "There is nothing to install. When you close this, Python is reset, which helps if the package "
+                     "has only just been installed. Otherwise it is damaged, or its module has another name than the "
+                     "one in the code.");
         }
     }
 
     void show_fault(const std::string& comfort) const {
-        show("The packages couldn't be installed.", comfort + work_->fault.value_or(""));
+        show_end("The packages couldn't be installed.", comfort + work_->fault.value_or(""));
+    }
+
+    void show_end(const std::string& state, const std::string& text) const {
+        show(state, text);
         controls_.set("close", "Label", Any(OUString("Close")));
     }
 
@@ -119,18 +156,19 @@ private:
     }
 
     View view_;
+    std::vector<std::string> imported_;
     Reference<css::awt::XDialog> dialog_;
     Controls controls_;
     std::shared_ptr<InstallWork> work_ = std::make_shared<InstallWork>();
     std::optional<Errand> errand_;
     bool may_install_ = false;
-    bool is_installed_ = false;
+    InstallEnd end_ = InstallEnd::not_installed;
 };
 
 } // namespace
 
-bool ask_and_install(const View& view, const Planning& planning) {
-    return std::make_shared<InstallDialog>(view)->run(planning);
+InstallEnd ask_and_install(const View& view, const Planning& planning, const std::vector<std::string>& imported) {
+    return std::make_shared<InstallDialog>(view, imported)->run(planning);
 }
 
 } // namespace pyforcalc::ui::packages

@@ -8,7 +8,10 @@ namespace pyforcalc::ui::packages {
 // It runs on another thread.
 using Planning = std::function<environment::InstallPlan(const environment::Installer&)>;
 
-// Shows the plan, and on the user's yes installs it, with progress and Cancel. True once nothing of it is missing.
-bool ask_and_install(const View& view, const Planning& planning);
+enum class InstallEnd : std::uint8_t { not_installed, nothing_missing, installed };
+
+// Shows the plan, and on the user's yes installs it, with progress and Cancel. `imported` are the packages of it that
+// code has failed to import.
+InstallEnd ask_and_install(const View& view, const Planning& planning, const std::vector<std::string>& imported = {});
 
 } // namespace pyforcalc::ui::packages

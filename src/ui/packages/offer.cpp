@@ -4,6 +4,7 @@
 #include "environment/script_block.hpp"
 #include "office/scripts.hpp"
 #include "ui/packages/install_dialog.hpp"
+#include "ui/selection.hpp"
 #include "ui/undo_step.hpp"
 #include "workbook/packages.hpp"
 
@@ -12,10 +13,37 @@
 namespace pyforcalc::ui::packages {
 namespace {
 
-bool install_for_script(const View& view, std::u16string_view script) {
-    const auto request = calc::package_request(*view.workbook(), script);
-    return ask_and_install(view,
-                           [request](const environment::Installer& installer) { return installer.plan(request); });
+// True once the packages are installed. The workbook's Python is then yet to be reset.
+bool install_for_script(const View& view, std::u16string_view script, const std::vector<std::string>& packages) {
+    auto request = calc::package_request(*view.workbook(), with_requirements(script, packages));
+    if (!packages.empty()) {
+        request.listed_so_far = environment::requirements_in(codec::utf8_of(script));
+    }
+    const auto planning = [request](const environment::Installer& installer) { return installer.plan(request); };
+    const auto end = ask_and_install(view, planning, packages);
+    // The worker may be older than the package.
+    if (end == InstallEnd::nothing_missing && !packages.empty()) {
+        view.workbook()->reset();
+    }
+    return end == InstallEnd::installed;
+}
+
+// A read-only workbook keeps its list. That will do for the starter packages, which all workbooks get.
+calc::Scripts scripts_that_list(const View& view, const std::vector<std::string>& packages) {
+    auto scripts = calc::read_scripts(view.document().model());
+    if (!is_read_only(view.document())) {
+        scripts.initialization = with_requirements(scripts.initialization, packages);
+        return scripts;
+    }
+    const auto listed = environment::requirements_in(codec::utf8_of(scripts.initialization));
+    for (const auto& package : packages) {
+        if (std::ranges::count(listed, package, environment::name_in) == 0 &&
+            std::ranges::count(environment::starter_packages(), package) == 0) {
+            throw std::runtime_error("The workbook is open read-only, so " + package +
+                                     " can't join its list of packages.");
+        }
+    }
+    return scripts;
 }
 
 Change storing_list(calc::Scripts scripts) {
@@ -37,13 +65,13 @@ std::u16string with_requirements(std::u16string_view script, const std::vector<s
 void add_and_install(const View& view, const std::vector<std::string>& packages,
                      const std::function<void()>& when_installed) {
     const auto model = view.document().model();
-    if (!install_for_script(view, with_requirements(calc::read_scripts(model).initialization, packages))) {
+    scripts_that_list(view, packages); // refuses before anything is installed
+    if (!install_for_script(view, calc::read_scripts(model).initialization, packages)) {
         return;
     }
     // The script may have been edited meanwhile.
     const auto present = calc::read_scripts(model);
-    auto wanted = present;
-    wanted.initialization = with_requirements(present.initialization, packages);
+    const auto wanted = scripts_that_list(view, packages);
     const auto workbook = view.workbook();
     if (wanted == present) {
         workbook->reset();
@@ -54,8 +82,9 @@ void add_and_install(const View& view, const std::vector<std::string>& packages,
     when_installed();
 }
 
-void install_listed(const View& view, std::u16string_view script, const std::function<void()>& when_installed) {
-    if (install_for_script(view, script)) {
+void install_listed(const View& view, std::u16string_view script, const std::vector<std::string>& packages,
+                    const std::function<void()>& when_installed) {
+    if (install_for_script(view, script, packages)) {
         view.workbook()->reset();
         when_installed();
     }
@@ -64,14 +93,14 @@ void install_listed(const View& view, std::u16string_view script, const std::fun
 void install_whatever_is_missing(const View& view, const std::vector<std::string>& lacked) {
     const auto script = calc::read_scripts(view.document().model()).initialization;
     if (lacked.empty() && environment::requirements_in(codec::utf8_of(script)).empty()) {
-        install_listed(view, with_requirements(u"", environment::starter_packages()), [] {});
+        install_listed(view, with_requirements(u"", environment::starter_packages()), {}, [] {});
     } else {
         add_and_install(view, lacked, [] {});
     }
 }
 
 void install_completion_library(const View& view, const std::function<void()>& when_installed) {
-    if (ask_and_install(view, &environment::Installer::plan_completion_library)) {
+    if (ask_and_install(view, &environment::Installer::plan_completion_library) == InstallEnd::installed) {
         when_installed();
     }
 }

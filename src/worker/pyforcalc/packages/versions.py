@@ -30,6 +30,10 @@ class _Version:
         return self.padded(len(numbers)) == numbers
 
 
+def is_readable(version: str) -> bool:
+    return bool(_VERSION.fullmatch(version.lower()))
+
+
 def satisfies(version: str, clauses: str) -> bool:
     """`clauses` is like ">=1.4,<2", or empty. A version that can't be read satisfies only that."""
     try:
