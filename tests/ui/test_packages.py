@@ -9,6 +9,7 @@ from editor import Editor, open_menu
 from harness import VALUE, interpreter, py, wait_until
 from harness.python_cells import WORKBOOKS, cell
 from harness.wheel_index import WheelIndex, listing
+from main_thread import unwrap
 from screen import HEIGHT, WIDTH
 from test_code_field import Field
 from test_settings import close_options, go_to, keys_for_commands, open_page  # noqa: F401
@@ -56,8 +57,10 @@ class Dialog:
         self.top = window.toolkit.getActiveTopWindow()
 
     def _read(self):
-        contexts = list(walk(self.top))
-        return "\n".join([*(each.getAccessibleName() for each in contexts), self.top.getWindows()[3].getText()])
+        """In LibreOffice 7.4 the text of the details is in their name."""
+        contexts = [unwrap(each) for each in walk(self.top)]
+        texts = [each.getText() for each in contexts if hasattr(each, "getText")]
+        return "\n".join([*(each.getAccessibleName() for each in contexts), *texts])
 
     def await_text(self, words):
         wait_until(lambda: words in self.window.office.on_main_thread(self._read), f"{words} in the dialog")
@@ -121,9 +124,11 @@ def test_the_bar_installs_all_that_is_missing_and_the_settings_remove_it(office,
 
     dialog = click_the_bar(window)
     dialog.install("only in the sandbox:\n    rates>=2\n    scikit-learn\n")
+    dialog.await_text("Nothing was changed")
     dialog.await_text("No matching distribution found for scikit-learn")
     screen.save_picture("packages-failed")
-    assert (list(store.iterdir()), script_of(office, book)) == ([], listing("rates>=2"))
+    wait_until(lambda: not list(store.iterdir()), "the half-made environment to go")
+    assert script_of(office, book) == listing("rates>=2")
 
     index.add_wheel("scikit-learn", files={"sklearn.py": "ANSWER = 42"})
     screen.press("alt+i")

@@ -147,8 +147,9 @@ void PackageBar::show() {
         bars_->removeInfobar(from_utf8(old->id));
     }
     if (wanted && !closed_.contains(*wanted)) {
-        const auto button = fault_of_list_ ? css::beans::StringPair("Edit Script", "org.pyforcalc:EditScript")
-                                           : css::beans::StringPair("Install…", "org.pyforcalc:InstallPackages");
+        const auto button = fault_of_list_
+                                ? css::beans::StringPair("Edit Script", "org.pyforcalc:EditScript")
+                                : css::beans::StringPair(from_utf8("Install…"), "org.pyforcalc:InstallPackages");
         bars_->appendInfobar(from_utf8(wanted->id), from_utf8(wanted->title), from_utf8(wanted->text),
                              css::frame::InfobarType::WARNING, {&button, 1}, 1);
         shown_ = wanted;
@@ -164,6 +165,8 @@ void install_packages(const View& view) {
                 lacked.assign(bar->lacked_by_cells().begin(), bar->lacked_by_cells().end());
             }
         }
+        // Or the keyboard would return to the bar's button.
+        view.frame->getComponentWindow()->setFocus();
         const auto error = error_of([&] { packages::install_whatever_is_missing(view, lacked); });
         for (const auto& [bar, window] : windows_of_package_bars()) {
             bar->ask_again();

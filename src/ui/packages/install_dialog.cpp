@@ -147,7 +147,7 @@ private:
 
     void show(const std::string& state, const std::string& text) const {
         controls_.set("state", "Label", Any(from_utf8(state)));
-        controls_.set("text", "Text", Any(from_utf8(text)));
+        show_passage(controls_, "text", {.title = "Details", .text = from_utf8(text)});
     }
 
     void allow_install(bool allows) {

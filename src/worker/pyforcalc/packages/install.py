@@ -96,8 +96,9 @@ def _install_with_pip(pip: str, present: Distributions, run: _Run, work: Path, t
     _write_stand_ins(present, next(home.glob("lib/*/site-packages")))
     if (settings := Path(sys.prefix, "pip.conf")).is_file():
         shutil.copy(settings, home)
-    # These overrule any setting of the user's that names another place.
-    options = [f"--prefix={prefix}", "--root=/", "--target=", "--no-user", "--no-warn-script-location"]
+    # These overrule any setting of the user's that names another place. The root is relative, because Python 3.9 would
+    # take a "$" in the whole path for a variable.
+    options = [f"--prefix=/{prefix.name}", "--root=.", "--target=", "--no-user", "--no-warn-script-location"]
     options += ["--only-binary=:all:", "--no-input", "--disable-pip-version-check", "--progress-bar=off", "--no-color"]
     runner = str(Path(__file__).with_name("run_pip.py"))
     run([str(home / "bin/python"), "-I", "-u", runner, pip, "install", *options])
