@@ -5,6 +5,7 @@ import shutil
 import subprocess
 
 import pytest
+import uno
 from editor import Editor, open_menu
 from harness import VALUE, interpreter, py, wait_until
 from harness.python_cells import WORKBOOKS, cell
@@ -260,7 +261,12 @@ def test_closing_the_workbook_ends_its_install(office, store, index, window, scr
     await_bar(window, True)
     click_the_bar(window).install("endless")
     assert index.is_stalled.wait(60)
-    book.close()
+    # The office refuses to close a document under a dialog, but not its window.
+    with pytest.raises(uno.getClass("com.sun.star.util.CloseVetoException")):
+        book.document.close(False)
+    assert list(store.iterdir())
+    book.document = None
+    window.controller.Frame.close(True)
     wait_until(lambda: not list(store.iterdir()), "the half-made environment to go")
     wait_until(lambda: TITLE not in screen.title(), "the dialog to go")
     assert office.open().run("6 * 7") == 42

@@ -41,6 +41,8 @@ void PackageOffer::accept() {
     const auto view = view_;
     const auto wanted = packages_;
     const auto when_installed = lifetime_.guard([this] { reactions_.to_installing(); });
+    // The question belongs to the sheet's window, which would get the keyboard after it.
+    const auto return_to_code = lifetime_.guard([this] { controls_.at<css::awt::XWindow>("code")->setFocus(); });
     const auto error = error_of([&] {
         if (wanted.empty()) {
             packages::install_completion_library(view, when_installed);
@@ -59,6 +61,7 @@ void PackageOffer::accept() {
     if (error) {
         view.warn(*error);
     }
+    return_to_code();
 }
 
 } // namespace pyforcalc::ui::editor

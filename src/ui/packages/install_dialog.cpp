@@ -32,7 +32,7 @@ public:
         : view_(view), imported_(std::move(imported)), dialog_(load_dialog(view, "packages")), controls_(dialog_) {}
 
     InstallEnd run(const Planning& planning) {
-        // Another program can close the workbook under a modal dialog.
+        // Another program can close the workbook's window under a modal dialog.
         const auto controller = view_.frame->getController();
         const auto closing = calc::on_disposing([self = weak_from_this()] {
             if (const auto dialog = self.lock()) {
