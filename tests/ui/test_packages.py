@@ -254,21 +254,20 @@ def test_a_package_of_another_workbook_is_only_listed_and_never_in_a_read_only_o
     assert index.requests == []
 
 
-def test_closing_the_workbook_ends_its_install(office, store, index, window, screen, book):
+def test_closing_the_workbook_is_refused_until_its_install_ends(office, store, index, window, screen, book):
     index.add_wheel("endless")
     index.is_stalled.clear()
     book.enter("A1", py("import endless"))
     await_bar(window, True)
     click_the_bar(window).install("endless")
     assert index.is_stalled.wait(60)
-    # The office refuses to close a document under a dialog, but not its window.
     with pytest.raises(uno.getClass("com.sun.star.util.CloseVetoException")):
         book.document.close(False)
-    assert list(store.iterdir())
-    book.document = None
-    window.controller.Frame.close(True)
+    assert list(store.iterdir()) and TITLE in screen.title()
+    screen.press("Escape")
+    window.await_keyboard(window.title)
+    book.close()
     wait_until(lambda: not list(store.iterdir()), "the half-made environment to go")
-    wait_until(lambda: TITLE not in screen.title(), "the dialog to go")
     assert office.open().run("6 * 7") == 42
 
 
@@ -294,18 +293,19 @@ def accept_offer(field, label, listed):
 
 
 def test_the_editor_installs_an_import_and_jedi_and_completes_from_both(office, store, index, window, screen, book):
-    index.add_wheel("pyyaml", files={"yaml.py": "def safe_load(text):\n    return len(text)\n"})
+    # jedi has descriptions of its own for some packages, but not for this one.
+    index.add_wheel("scikit-learn", "2.0", files={"sklearn.py": "def safe_load(text):\n    return len(text)\n"})
     index.add_from_debian("parso", "0.8")
     index.add_from_debian("jedi", "0.18", needs=["parso"])
     field = Field(window, "C3")
-    screen.type("import yaml\n")
-    await_offer(field, "Install pyyaml…")
+    screen.type("import sklearn\n")
+    await_offer(field, "Install scikit-learn…")
     screen.save_picture("packages-editor")
-    accept_offer(field, "Install pyyaml…", "only in the sandbox:\n    pyyaml\n")
-    assert '"pyyaml"' in script_of(office, book)
+    accept_offer(field, "Install scikit-learn…", "only in the sandbox:\n    scikit-learn\n")
+    assert '"scikit-learn"' in script_of(office, book)
     accept_offer(field, "Get More Completions…", "completions:\n    jedi\n")
     wait_until(lambda: not field.control("code_offer").isVisible(), "the offer to go")
-    screen.type("yaml.safe_l")
+    screen.type("sklearn.safe_l")
     wait_until(lambda: field.choices() == ["safe_load"], "a completion from the package")
     screen.press("Tab")
     screen.type("('four')")
@@ -318,7 +318,7 @@ def test_the_editor_installs_an_import_and_jedi_and_completes_from_both(office, 
     field.editor = Editor(window, "Initialization Script", "i")
     screen.press("ctrl+End")
     screen.type("import PIL\n")
-    accept_offer(field, "Install pillow…", "    pillow\n    pyyaml\n")
+    accept_offer(field, "Install pillow…", "    pillow\n    scikit-learn\n")
     wait_until(lambda: not field.control("code_offer").isVisible(), "the offer to go before the script is saved")
     assert '"pillow"' in field.editor.code()
     assert "pillow" not in script_of(office, book)

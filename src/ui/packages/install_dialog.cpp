@@ -1,6 +1,5 @@
 #include "ui/packages/install_dialog.hpp"
 
-#include "office/listeners.hpp"
 #include "office/scoped.hpp"
 #include "ui/controls.hpp"
 #include "ui/dialog.hpp"
@@ -32,19 +31,10 @@ public:
         : view_(view), imported_(std::move(imported)), dialog_(load_dialog(view, "packages")), controls_(dialog_) {}
 
     InstallEnd run(const Planning& planning) {
-        // Another program can close the workbook's window under a modal dialog.
-        const auto controller = view_.frame->getController();
-        const auto closing = calc::on_disposing([self = weak_from_this()] {
-            if (const auto dialog = self.lock()) {
-                dialog->end_ = InstallEnd::not_installed;
-                dialog->dialog_->endExecute();
-                dialog->dispose();
-            }
-        });
-        controller->addEventListener(closing);
-        const calc::AtExit leave([&] {
-            dispose();
-            controller->removeEventListener(closing);
+        const calc::AtExit dispose([&] {
+            work_->is_cancelled = true;
+            errand_.reset();
+            as<css::lang::XComponent>(dialog_)->dispose();
         });
         name_for_screen_readers(controls_, "text", "Details");
         controls_.on_press("install", view_.posting([self = weak_from_this()] {
@@ -59,14 +49,6 @@ public:
     }
 
 private:
-    void dispose() {
-        may_install_ = false;
-        if (!work_->is_cancelled.exchange(true)) {
-            errand_.reset();
-            as<css::lang::XComponent>(dialog_)->dispose();
-        }
-    }
-
     void plan(const Planning& planning) {
         const auto setup = calc::installer_setup(*calc::Office::get(view_.context));
         const auto look = [work = work_, setup, planning](const Errand::Say&) {
