@@ -83,6 +83,7 @@ def test_a_function_starts_a_call_or_leads_to_its_definition(window, book, scree
     window.await_title(window.title)
     assert book.value("B2") == 10
 
+    window.select("C2")  # the list's tooltip covers its next lines
     sidebar.click(FUNCTIONS[2], "LIST_ITEM")
     await_cursor(window, "Model.B3")
     sidebar.click(FUNCTIONS[1], "LIST_ITEM")

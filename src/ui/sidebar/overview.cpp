@@ -171,6 +171,7 @@ void Overview::note_choice() {
     // The arrow keys must not take the cursor from the cell that a call is meant for.
     if (tab_ != Tab::functions) {
         go_to_choice();
+        controls_.at<css::awt::XWindow>(id_of(tab_))->setFocus(); // another sheet takes the keyboard as it shows
     }
 }
 
