@@ -57,16 +57,19 @@ class Editor:
 
     def table(self):
         """The titles and first rows of the preview's grid, as a screen reader gets them."""
-        grid = self.control("table").getAccessibleContext()
+        grid = self.control("table").getAccessibleContext().getAccessibleChild(0).getAccessibleContext()
         parts = (grid.getAccessibleChild(index).getAccessibleContext() for index in range(grid.AccessibleChildCount))
         titles, _, cells = parts
 
-        def texts(part, row):
-            found = (part.getAccessibleCellAt(row, column) for column in range(cells.AccessibleColumnCount))
-            return [cell.getAccessibleContext().AccessibleName if part is titles else cell.getText() for cell in found]
-
+        # The grid's cells don't list this interface, so Python doesn't offer its methods.
+        reflection = self.window.office.service("com.sun.star.reflection.CoreReflection")
+        get_text = reflection.forName("com.sun.star.accessibility.XAccessibleText").getMethod("getText")
+        columns = range(cells.AccessibleColumnCount)
         assert self.control("table").isVisible()
-        return [texts(titles, 0), *(texts(cells, row) for row in range(min(cells.AccessibleRowCount, 5)))]
+        return [[titles.getAccessibleChild(column).AccessibleName for column in columns]] + [
+            [get_text.invoke(cells.getAccessibleCellAt(row, column), ())[0] for column in columns]
+            for row in range(min(cells.AccessibleRowCount, 5))
+        ]
 
     def arguments(self):
         return list(self.control("arguments").getItems())
