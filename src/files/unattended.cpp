@@ -1,5 +1,6 @@
 #include "files/unattended.hpp"
 
+#include "office/audience.hpp"
 #include "office/scoped.hpp"
 #include "office/strings.hpp"
 
@@ -193,6 +194,7 @@ void store_unattended(const Reference<XComponentContext>& context, const Referen
                       const StoreRequest& request, const WarningHandler& warn) {
     const rtl::Reference<AbsentUser> user(new AbsentUser(context));
     user->is_for_rewriting = request.is_for_rewriting;
+    count_hidden_view(document);
     const Override<AbsentUser*> storing(AbsentUser::storing, user.get());
     const auto options =
         media_descriptor(user, {{"FilterName", Any(request.filter)}, {"DocumentBaseURL", Any(request.base_url)}});
@@ -233,6 +235,7 @@ void store_in_place(const Reference<XComponentContext>& context, const Reference
                     const WarningHandler& warn) {
     const rtl::Reference<AbsentUser> user(new AbsentUser(context));
     user->replaces_changed_file = true;
+    count_hidden_view(document);
     const Override<AbsentUser*> storing(AbsentUser::storing, user.get());
     if (const auto error =
             error_of([&] { as<css::frame::XStorable2>(document)->storeSelf(media_descriptor(user, {})); })) {

@@ -104,6 +104,15 @@ bool office_has_windows() {
     return has_windows;
 }
 
+void count_hidden_view(const Reference<XInterface>& document) {
+    const auto controller = as<css::frame::XModel>(document)->getCurrentController();
+    if (!office_has_windows() && controller.is() && is_hidden(Document(as<css::beans::XPropertySet>(document)))) {
+        const auto window = controller->getFrame()->getContainerWindow();
+        window->setVisible(1);
+        window->setVisible(0);
+    }
+}
+
 bool calculates_for_a_person(const Document& document) {
     bool is_safe = false;
     contain([&] {

@@ -178,3 +178,14 @@ def test_the_spill_setting_applies(user):
     user.set("/org.pyforcalc.Settings/Spill", "Enabled", "false")
     assert user("run", user.book([[py("[4, 5, 6]")]]), "-o", "out.csv").returncode == 0
     assert read_csv(user.work / "out.csv") == [["4"]]
+
+
+def test_frozen_panes_and_the_active_sheet_stay(user):
+    book = openpyxl.Workbook()
+    book.active = book.create_sheet("Second")
+    book.active.append([1, 2])
+    book.active.freeze_panes = "B3"
+    book.save(user.work / "book.xlsx")
+    user.compute("book.xlsx", "between.ods")
+    saved = openpyxl.load_workbook(user.compute("between.ods", "out.xlsx")).active
+    assert (saved.title, saved.freeze_panes) == ("Second", "B3")
