@@ -80,6 +80,15 @@ def test_references_follow_rows_columns_and_sheets(notebook):
     assert notebook["Sheet1.C4"] == 2
 
 
+def test_references_follow_their_cells_while_the_code_has_a_syntax_error(notebook):
+    notebook["Data.B2"] = 4
+    notebook["C3"] = cell("round(xl('Data!B2') + 1")
+    assert "SyntaxError" in notebook.why("C3")
+    notebook.document.Sheets.getByName("Data").Rows.insertByIndex(0, 2)
+    (failure,) = notebook.book.failures()
+    assert "round(xl('Data!B4') + 1" in failure.Traceback
+
+
 @pytest.mark.parametrize("lost", ["row", "column", "sheet", "name"])
 def test_a_lost_reference_fails_and_says_so(notebook, lost):
     notebook["Data.B2"] = 4

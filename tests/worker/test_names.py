@@ -73,6 +73,7 @@ def test_what_code_reads_and_binds(parser, code, lines):
         ("def f(xl): return xl('A1')\nbook.xl('B2')", []),
         ("xl = str; xl('A1')", []),
         ("xl('A' + '1')", []),
+        ("a = xl('A1', True\n# xl('Z9')\nb = 'open\nxl( \"'It''s'.B2#\") + book.xl('Z8')", ["A1", "'It''s'.B2#"]),
     ],
 )
 def test_the_pieces_add_up_to_the_code(parser, code, references):

@@ -20,6 +20,7 @@ from pyforcalc.run.program import FILENAME, READY_MODULES, Program
 _ALWAYS_THERE = {*vars(builtins), *READY_MODULES, "CalcError", "display", "__builtins__"}
 _STRING = "[rRuU]?(?:" + "|".join(f"{quote}.*?{quote}" for quote in ("'''", '"""', "'", '"')) + ")"
 _QUOTED = re.compile(rf"({_STRING}(?:\s*{_STRING})*)")
+_COMMENT_LINE_OR_XL = re.compile(r"""(?m)^[ \t]*#.*|(?<![\w.])xl\(\s*((['"])(?:(?!\2)[^\\\r\n])+\2)""")
 _STATEMENT = r"(?m)(?:^|;)[ \t]*"
 
 
@@ -30,7 +31,7 @@ def answer(request: str) -> list[str]:
         try:
             code.compile_or_repair()
         except (SyntaxError, ValueError, RecursionError, Refusal):
-            return [_guess(request), request]
+            return [_guess(request), *_cut_at(request, _guess_references(request))]
         return [_describe(code), *_pieces(code)]
 
 
@@ -66,6 +67,12 @@ def _guess(source: str) -> str:
     return _lines({"binds": defines | (changes - READY_MODULES.keys()), "defines": defines}, xl=calls_xl)
 
 
+def _guess_references(source: str) -> list[tuple[int, int, str]]:
+    """They must follow their cells meanwhile, or the code would read other cells once it is mended."""
+    calls = () if "xl" in script.current.names else _COMMENT_LINE_OR_XL.finditer(source)
+    return [(*call.span(1), call[1][1:-1]) for call in calls if call[1]]
+
+
 def _lines(fields: dict[str, set[str]], **flags: bool) -> str:
     lines = [f"{field}\t{' '.join(sorted(names))}" for field, names in fields.items() if names]
     return "".join(f"{line}\n" for line in [*lines, *(flag for flag, is_set in flags.items() if is_set)])
@@ -86,6 +93,10 @@ def _pieces(code: CellCode) -> list[str]:
         places.append((*place, str(literal.value)))
     if sys.version_info < (3, 12) and literals and _has_calls_in_f_strings(code):
         places = _search(code, {str(literal.value) for literal in literals})
+    return _cut_at(source, places)
+
+
+def _cut_at(source: str, places: list[tuple[int, int, str]]) -> list[str]:
     pieces, position = [], 0
     for start, end, value in sorted(places):
         pieces += [source[position:start], source[start:end], value]
