@@ -248,3 +248,22 @@ def test_it_stays_open_moves_on_and_keeps_its_size(window, screen, book):
     wait_until(lambda: editor.dialog.PosSize.Width == usual.Width, "the usual size")
     screen.press("alt+y")
     editor.save()
+
+
+def test_small_keys_do_what_they_do_elsewhere_and_giving_up_leaves_the_cell_empty(window, screen, book):
+    window.type_in("D1", "=PY()")
+    editor = Editor(window, "Python in Sheet1.D1")
+    status = editor.control("code_status")
+    screen.type("math.sqrt(4")
+    wait_until(lambda: status.Text.startswith("sqrt(x"), "the signature")
+    screen.press("Escape")
+    wait_until(lambda: not status.Text.startswith("sqrt(x"), "the signature to go")
+    screen.press("shift+Home", "Left")
+    screen.type("(")
+    screen.press("shift+Right", "shift+Right", "Right")
+    screen.type("-")
+    editor.await_code("(ma-th.sqrt(4")
+    screen.press("Escape", "Escape")
+    editor.answer("alt+n")
+    editor.await_closing()
+    assert book.range("D1").Formula == ""

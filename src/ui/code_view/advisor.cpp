@@ -80,7 +80,7 @@ void Advisor::follow(bool is_text_new) {
 }
 
 void Advisor::note_mouse() {
-    is_typing_ = wants_completions_ = wants_signature_ = false;
+    is_typing_ = wants_completions_ = wants_signature_ = goes_to_fault_ = false;
     choices_.hide();
     code_.mark([](Marks& marks) { marks.signature.clear(); });
 }
@@ -92,15 +92,19 @@ void Advisor::note_lost_focus() {
 
 bool Advisor::handle(KeyPress press, bool is_in_list) {
     const bool had_choices = choices_.is_open();
-    is_typing_ = false;
+    is_typing_ = goes_to_fault_ = false;
     if (choices_.handle(press, is_in_list)) {
         wants_completions_ = false;
     } else if (press.is(key::SPACE, ctrl)) {
         wants_completions_ = code_.is_editable();
         wants_signature_ = true;
         ask();
-    } else if (press.is(key::F8) && code_.scene().marks.fault) {
-        code_.move_caret(code_.scene().marks.fault->begin, false);
+    } else if (press.is(key::F8)) {
+        goes_to_fault_ = true; // the mark may be that of the code a moment ago
+        ask();
+    } else if (press.is(key::ESCAPE) && !code_.scene().marks.signature.empty()) {
+        note_mouse();
+        to_advice_();
     } else {
         // A signature covers a line of code, so it goes when the user looks at other lines.
         if (!is_in_list && (press.is(key::UP) || press.is(key::DOWN))) {
@@ -140,7 +144,9 @@ void Advisor::poll() {
         marks.signature = wants_signature_ ? advice_.signature : u"";
         marks.parameter = advice_.parameter;
     });
-    if (wants_completions_ && code_.scene().has_focus) {
+    if (std::exchange(goes_to_fault_, false) && code_.scene().marks.fault) {
+        code_.move_caret(code_.scene().marks.fault->begin, false);
+    } else if (wants_completions_ && code_.scene().has_focus) {
         choices_.show(advice_.completions, advice_.replaced_from);
     }
     to_advice_();

@@ -40,6 +40,7 @@ private:
     bool is_typing_ = false; // the last key was a character, or Backspace under an open list
     bool wants_completions_ = false;
     bool wants_signature_ = false;
+    bool goes_to_fault_ = false;
 };
 
 } // namespace pyforcalc::ui::code_view

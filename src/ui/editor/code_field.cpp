@@ -190,6 +190,9 @@ bool CodeField::handle_in_code(KeyPress press) {
         const auto line = source.line(source.line_at(caret));
         const auto first = line.begin + std::min(line.of(source.text()).find_first_not_of(u" \t"), line.size());
         view_.move_caret(caret == first ? line.begin : first, press.has_shift());
+    } else if (const auto selected = view_.scene().selection;
+               selected.size() > 0 && (press.is(key::LEFT) || press.is(key::RIGHT))) {
+        view_.move_caret(press.is(key::LEFT) ? selected.begin : selected.end, false);
     } else {
         return view_.is_editable() && handle_edit(press);
     }

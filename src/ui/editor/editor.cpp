@@ -6,6 +6,7 @@
 #include "ui/dialog.hpp"
 #include "ui/editor/cell_picker.hpp"
 #include "ui/editor/draft_panel.hpp"
+#include "ui/editor/empty_call.hpp"
 #include "ui/editor/formula_draft.hpp"
 #include "ui/editor/window_memory.hpp"
 #include "ui/message_box.hpp"
@@ -327,6 +328,9 @@ private:
 
     void close_after_asking(sal_Int32 choices) {
         if (may_leave(choices)) {
+            if (const auto position = draft_->position(); position && !is_closed_) {
+                clear_empty_call(view_.document(), *position);
+            }
             close();
         }
     }

@@ -4,6 +4,8 @@
 #include "office/main_thread.hpp"
 #include "ui/editor/call_text.hpp"
 
+#include <com/sun/star/sheet/CellFlags.hpp>
+#include <com/sun/star/sheet/XSheetOperation.hpp>
 #include <com/sun/star/util/XChangesNotifier.hpp>
 #include <cppuhelper/implbase1.hxx>
 
@@ -53,6 +55,12 @@ void open_editor_for_empty_calls(const View& view) {
     document->addChangesListener(listener);
     controller->addEventListener(
         calc::on_disposing([document, listener] { document->removeChangesListener(listener); }));
+}
+
+void clear_empty_call(const calc::Document& document, const calc::Position& position) {
+    if (const auto formula = document.formula_at(position); formula && editor::is_empty_call(formula->text)) {
+        as<css::sheet::XSheetOperation>(document.range(formula->block))->clearContents(css::sheet::CellFlags::FORMULA);
+    }
 }
 
 } // namespace pyforcalc::ui
