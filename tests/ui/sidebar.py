@@ -39,7 +39,7 @@ class Sidebar:
         with contextlib.suppress(*GONE):
             panel = self.panel.getAccessibleContext()
             controls = map(panel.getAccessibleChild, range(panel.getAccessibleChildCount()))
-            return "\n".join(each.getText() for each in controls if hasattr(each, "getText"))
+            return "".join(each.getText() + "\n" for each in controls if hasattr(each, "getText"))
         return ""
 
     def await_text(self, *parts):

@@ -104,7 +104,7 @@ def test_the_keyboard_reaches_everything_and_each_control_has_a_name(window, scr
     screen.press("space")
     sidebar.await_entries(*VARIABLES)
     assert sidebar.tab_to("Python variables") == ["Functions", "Options", "Python variables"]
-    screen.press("End", "Up")
+    screen.press("Down", "End", "Up")
     await_cursor(window, "Model.B2")
     sidebar.await_text("rate = 0.5")
     screen.press("Return", "Right")

@@ -19,7 +19,11 @@ WrittenArgument::WrittenArgument(const calc::Document& document, std::u16string_
             const auto* own = calc::own_function_typed_as(token.text);
             part.text = own != nullptr ? own->api_name : token.text;
         }
-        prefix = token.kind == Token::file || token.kind == Token::sheet ? prefix + part.text : u"";
+        if (token.kind == Token::file || token.kind == Token::sheet) {
+            prefix += part.text;
+        } else {
+            prefix.clear();
+        }
     }
 }
 
