@@ -6,6 +6,7 @@ But a call that is made from inside a callback runs on the thread that called ba
 """
 
 import threading
+import time
 from concurrent.futures import Future, wait
 
 import uno
@@ -87,7 +88,10 @@ class OfficeWithWindows(Office):
                 self._in_callback.is_set = False
 
         self._main_loop.addCallback(_Callback(run), None)
+        deadline = time.monotonic() + 120
         while not wait([outcome], timeout=1).done:
+            if time.monotonic() > deadline:
+                self.kill_as_hung()
             assert self.is_running(), "the office crashed or hung"
         return outcome.result()
 

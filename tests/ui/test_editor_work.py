@@ -21,7 +21,9 @@ def click_in_preview(editor, down):
 
 @pytest.mark.parametrize(("plugin", "theme"), [("gtk3", "Adwaita:dark"), ("qt5", "Fusion"), ("gen", "")])
 def test_picking_running_and_saving_on_other_desktops(start_office, screen, plugin, theme):
-    office = start_office(SAL_USE_VCLPLUGIN=plugin, GTK_THEME=theme)
+    # Freed memory is spoilt, so that closing the editor fails if it uses the grid that a screen reader has read.
+    spoiling = {"MALLOC_PERTURB_": "165", "GLIBC_TUNABLES": "glibc.malloc.tcache_count=0"}
+    office = start_office(SAL_USE_VCLPLUGIN=plugin, GTK_THEME=theme, **spoiling)
     screen.await_office = office.catch_up
     try:
         window = Window(office, screen, office.open(Hidden=False))
@@ -263,7 +265,7 @@ def test_small_keys_do_what_they_do_elsewhere_and_giving_up_leaves_the_cell_empt
     screen.press("shift+Right", "shift+Right", "Right")
     screen.type("-")
     editor.await_code("(ma-th.sqrt(4")
-    screen.press("Escape", "Escape")
+    screen.press("ctrl+Tab", "Escape")
     editor.answer("alt+n")
     editor.await_closing()
     assert book.range("D1").Formula == ""

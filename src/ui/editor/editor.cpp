@@ -8,6 +8,7 @@
 #include "ui/editor/draft_panel.hpp"
 #include "ui/editor/empty_call.hpp"
 #include "ui/editor/formula_draft.hpp"
+#include "ui/editor/preview_grid.hpp"
 #include "ui/editor/window_memory.hpp"
 #include "ui/message_box.hpp"
 #include "ui/screen_reader.hpp"
@@ -352,6 +353,8 @@ private:
             contain([&] { events_->removeDocumentEventListener(listener_); });
         }
         as<css::awt::XWindow>(dialog_)->setVisible(0);
+        std::vector<Reference<XInterface>> accessible_grid;
+        contain([&] { accessible_grid = hold_accessible_grid(controls_); });
         as<css::lang::XComponent>(dialog_)->dispose();
         if (preview_) {
             preview_->close();

@@ -1,5 +1,7 @@
 #include "ui/editor/preview_grid.hpp"
 
+#include <com/sun/star/accessibility/XAccessible.hpp>
+#include <com/sun/star/accessibility/XAccessibleContext.hpp>
 #include <com/sun/star/awt/grid/XGridColumnModel.hpp>
 #include <com/sun/star/awt/grid/XMutableGridDataModel.hpp>
 
@@ -47,6 +49,23 @@ void show_in_grid(const Controls& controls, const PreviewTable& table) {
         std::ranges::transform(texts, row.getArray(), [](const OUString& text) { return Any(text); });
     }
     data->addRows(numbers, rows);
+}
+
+// It is among the dialog's children, and only while the grid counts as visible.
+std::vector<Reference<XInterface>> hold_accessible_grid(const Controls& controls) {
+    controls.at<css::awt::XWindow>("table")->setVisible(1);
+    const Reference<css::accessibility::XAccessible> peer(controls.at<css::awt::XControl>("table")->getPeer(),
+                                                          css::uno::UNO_QUERY);
+    if (!peer.is()) {
+        return {};
+    }
+    const auto dialog = as<css::accessibility::XAccessible>(peer->getAccessibleContext()->getAccessibleParent())
+                            ->getAccessibleContext();
+    std::vector<Reference<XInterface>> children;
+    for (auto index = dialog->getAccessibleChildCount(); index-- > 0;) {
+        children.emplace_back(dialog->getAccessibleChild(index));
+    }
+    return children;
 }
 
 } // namespace pyforcalc::ui::editor
