@@ -106,11 +106,17 @@ bool office_has_windows() {
 
 void count_hidden_view(const Reference<XInterface>& document) {
     const auto controller = as<css::frame::XModel>(document)->getCurrentController();
-    if (!office_has_windows() && controller.is() && is_hidden(Document(as<css::beans::XPropertySet>(document)))) {
-        const auto window = controller->getFrame()->getContainerWindow();
-        window->setVisible(1);
-        window->setVisible(0);
+    if (office_has_windows() || !controller.is()) {
+        return;
     }
+    const auto frame = controller->getFrame();
+    if (is_hidden(Document(as<css::beans::XPropertySet>(document)))) {
+        frame->getContainerWindow()->setVisible(1);
+        frame->getContainerWindow()->setVisible(0);
+    }
+    // The .xlsx filter reads whichever view is the active one.
+    frame->deactivate();
+    frame->activate();
 }
 
 bool calculates_for_a_person(const Document& document) {
