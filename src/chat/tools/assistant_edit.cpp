@@ -1,6 +1,6 @@
 #include "chat/tools/assistant_edit.hpp"
 
-#include "chat/tools/code_in_cells.hpp"
+#include "edit/code_in_cells.hpp"
 #include "files/unattended.hpp"
 #include "office/sheets/obstacles.hpp"
 #include "office/trust/trust.hpp"

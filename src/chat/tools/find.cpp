@@ -1,7 +1,7 @@
-#include "chat/tools/address.hpp"
 #include "chat/tools/formula_json.hpp"
 #include "chat/tools/table_json.hpp"
 #include "codec/egress.hpp"
+#include "edit/address.hpp"
 #include "formula/formula_display.hpp"
 #include "office/strings.hpp"
 #include "office/typed_range.hpp"

@@ -1,11 +1,10 @@
 #include "chat/tools/python_cells.hpp"
 
-#include "chat/tools/address.hpp"
 #include "chat/tools/reply_text.hpp"
 #include "codec/utf.hpp"
+#include "edit/address.hpp"
+#include "edit/code_in_cells.hpp"
 #include "formula/python_cell.hpp"
-
-#include <rtl/character.hxx>
 
 #include <algorithm>
 #include <stdexcept>
@@ -15,10 +14,6 @@ namespace {
 
 constexpr std::size_t most_python_notes = 10;
 
-bool is_part_of_name(char16_t unit) {
-    return rtl::isAsciiAlphanumeric(unit) || unit == u'_';
-}
-
 bool has_python_cells(const calc::Document& document) {
     return std::ranges::any_of(document.python_formulas(), [](const calc::Formula& formula) {
         return calc::FormulaText::parse(formula.text).is_python_cell();
@@ -26,17 +21,6 @@ bool has_python_cells(const calc::Document& document) {
 }
 
 } // namespace
-
-bool mentions_name(std::u16string_view code, std::u16string_view name) {
-    for (auto at = code.find(name); at != std::u16string_view::npos; at = code.find(name, at + 1)) {
-        const auto end = at + name.size();
-        if ((at == 0 || (!is_part_of_name(code[at - 1]) && code[at - 1] != u'.')) &&
-            (end == code.size() || !is_part_of_name(code[end]))) {
-            return true;
-        }
-    }
-    return false;
-}
 
 CodeKind kind_of_code(const ToolCall& call) {
     const bool has_ranges = !call.arguments.value("ranges", Json::array()).empty();
@@ -48,8 +32,8 @@ CodeKind kind_of_code(const ToolCall& call) {
     }
     // Where neither the code nor the workbook knows of Python cells, the rules of PY hold.
     const auto code = codec::utf16_of(call.arguments.at("code").get<std::string>());
-    const bool calls_xl =
-        mentions_name(code, u"xl") && !mentions_name(call.workbook.session().initialization_script(), u"xl");
+    const bool calls_xl = calc::mentions_name(code, u"xl") &&
+                          !calc::mentions_name(call.workbook.session().initialization_script(), u"xl");
     return !has_ranges && (calls_xl || has_python_cells(call.workbook.document())) ? CodeKind::values_cell
                                                                                    : CodeKind::formula_with_data;
 }

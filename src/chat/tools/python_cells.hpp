@@ -6,9 +6,6 @@
 
 namespace pyforcalc::chat {
 
-// Whether the word stands alone somewhere in Python code, and not as an attribute. Strings and comments count too.
-bool mentions_name(std::u16string_view code, std::u16string_view name);
-
 enum class CodeKind : std::uint8_t { formula_with_data, values_cell, object_cell };
 
 // From the call's `code`, `ranges` and `kind`. Throws std::invalid_argument if they contradict each other.

@@ -1,7 +1,7 @@
-#include "chat/tools/address.hpp"
 #include "chat/tools/formula_json.hpp"
 #include "chat/tools/python_cells.hpp"
 #include "chat/tools/table_json.hpp"
+#include "edit/address.hpp"
 #include "office/typed_range.hpp"
 
 #include <algorithm>

@@ -3,6 +3,7 @@
 // Text that is valid in JSON and sized for a model. Lengths count UTF-16 units.
 
 #include "chat/tools/tool.hpp"
+#include "office/short_text.hpp"
 
 #include <string>
 #include <string_view>
@@ -14,11 +15,8 @@ inline constexpr std::size_t reply_characters = 24'000;
 // Of one text among many.
 inline constexpr std::size_t brief_text = 200;
 
-// Half a surrogate pair becomes U+FFFD.
-std::string valid_utf8(std::u16string_view text);
-
-// Takes any bytes. Text that is too long loses its middle, and says so there.
-std::string shortened(std::string_view text, std::size_t longest);
+using calc::shortened;
+using calc::valid_utf8;
 
 struct TextWindow {
     std::size_t offset = 0;

@@ -1,6 +1,6 @@
-#include "chat/tools/address.hpp"
 #include "chat/tools/python_cells.hpp"
 #include "chat/tools/table_json.hpp"
+#include "edit/address.hpp"
 #include "office/strings.hpp"
 #include "workbook/trial.hpp"
 

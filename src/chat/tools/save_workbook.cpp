@@ -1,6 +1,6 @@
-#include "chat/tools/address.hpp"
 #include "chat/tools/reply_text.hpp"
 #include "chat/tools/save_target.hpp"
+#include "edit/address.hpp"
 #include "files/csv.hpp"
 #include "files/unattended.hpp"
 #include "office/strings.hpp"

@@ -1,7 +1,7 @@
-#include "chat/tools/address.hpp"
 #include "chat/tools/assistant_edit.hpp"
 #include "chat/tools/python_cells.hpp"
 #include "chat/tools/table_json.hpp"
+#include "edit/address.hpp"
 #include "edit/python_entry.hpp"
 #include "office/strings.hpp"
 

@@ -1,8 +1,8 @@
-#include "chat/tools/address.hpp"
 #include "chat/tools/assistant_edit.hpp"
 #include "chat/tools/python_cells.hpp"
 #include "chat/tools/table_json.hpp"
 #include "chat/tools/written_cells.hpp"
+#include "edit/address.hpp"
 #include "office/sheets/obstacles.hpp"
 
 namespace pyforcalc::chat {

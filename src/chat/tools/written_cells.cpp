@@ -1,11 +1,11 @@
 #include "chat/tools/written_cells.hpp"
 
-#include "chat/tools/array_use.hpp"
 #include "chat/tools/iso_time.hpp"
 #include "chat/tools/reply_text.hpp"
 #include "edit/formula_parser.hpp"
 #include "edit/script_functions.hpp"
 #include "engine/error_codes.hpp"
+#include "formula/array_use.hpp"
 #include "formula/function_calls.hpp"
 #include "office/from_calc.hpp"
 #include "office/strings.hpp"
@@ -136,7 +136,7 @@ private:
         }
         const auto parsed = parse(calc::view_of(calc::from_utf8(formula)), position);
         content <<= parsed.tokens;
-        if (seems_to_need_array(calc::view_of(calc::from_utf8(formula)))) {
+        if (calc::seems_to_need_array(calc::view_of(calc::from_utf8(formula)))) {
             cells_.notes.insert("Check the result: these are no array formulas, and nothing spills. Where one value is "
                                 "expected, as in SUM(A1:A9*B1:B9), Calc takes just one cell of a range. Use "
                                 "SUMPRODUCT, SUMIFS or set_python_cell.");

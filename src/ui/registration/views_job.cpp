@@ -9,7 +9,7 @@
 #include "ui/editor/empty_call.hpp"
 #include "ui/infobars/excel_bar.hpp"
 #include "ui/infobars/infobars.hpp"
-#include "ui/spills/view_listener.hpp"
+#include "ui/registration/view_listener.hpp"
 
 #include <com/sun/star/frame/XModel2.hpp>
 #include <com/sun/star/sheet/XEnhancedMouseClickBroadcaster.hpp>

@@ -1,9 +1,9 @@
-#include "chat/tools/address.hpp"
+#include "edit/address.hpp"
 
-#include "chat/tools/address_text.hpp"
-#include "chat/tools/reply_text.hpp"
 #include "codec/cell_name.hpp"
+#include "formula/address_text.hpp"
 #include "office/cell_ranges.hpp"
+#include "office/short_text.hpp"
 #include "office/strings.hpp"
 
 #include <com/sun/star/container/XNamed.hpp>
@@ -15,15 +15,15 @@
 #include <algorithm>
 #include <stdexcept>
 
-namespace pyforcalc::chat {
+namespace pyforcalc::calc {
 namespace {
 
-std::string sheet_in_address(const calc::Document& document, std::int32_t sheet) {
+std::string sheet_in_address(const Document& document, std::int32_t sheet) {
     const auto cell = document.name_of({.first = {.sheet = sheet}});
     return cell.substr(0, cell.rfind('.'));
 }
 
-[[noreturn]] void refuse_address(const calc::Document& document, std::string_view address, const std::string& reason) {
+[[noreturn]] void refuse_address(const Document& document, std::string_view address, const std::string& reason) {
     constexpr std::int32_t most_listed = 100;
     std::string message = "The address \"" + shortened(address, 200) + "\" " + reason + ". The sheets are: ";
     const auto count = document.sheet_count();
@@ -34,31 +34,29 @@ std::string sheet_in_address(const calc::Document& document, std::int32_t sheet)
 }
 
 // Calc looks up sheets and names in any case.
-std::optional<std::int32_t> sheet_written_as(const calc::Document& document, std::string_view written) {
-    const auto sheets = calc::as<css::sheet::XSpreadsheetDocument>(document.model())->getSheets();
-    for (const auto& name : {calc::from_utf8(unquoted_sheet(written)), calc::from_utf8(written)}) {
+std::optional<std::int32_t> sheet_written_as(const Document& document, std::string_view written) {
+    const auto sheets = as<css::sheet::XSpreadsheetDocument>(document.model())->getSheets();
+    for (const auto& name : {from_utf8(unquoted_sheet(written)), from_utf8(written)}) {
         if (sheets->hasByName(name) != 0) {
-            return calc::block_of_cells(calc::as<calc::XInterface>(sheets->getByName(name))).first.sheet;
+            return block_of_cells(as<XInterface>(sheets->getByName(name))).first.sheet;
         }
     }
     return std::nullopt;
 }
 
-calc::Any name_in(const calc::Reference<calc::XInterface>& owner, const calc::OUString& list, std::string_view name) {
-    const auto names =
-        calc::as<css::container::XNameAccess>(calc::as<css::beans::XPropertySet>(owner)->getPropertyValue(list));
-    return names->hasByName(calc::from_utf8(name)) != 0 ? names->getByName(calc::from_utf8(name)) : calc::Any();
+Any entry_in_names(const Reference<XInterface>& owner, const OUString& list, std::string_view name) {
+    const auto names = as<css::container::XNameAccess>(as<css::beans::XPropertySet>(owner)->getPropertyValue(list));
+    return names->hasByName(from_utf8(name)) != 0 ? names->getByName(from_utf8(name)) : Any();
 }
 
 // A sheet's own names hide the workbook's.
-calc::Any name_seen_from(const calc::Document& document, std::int32_t sheet, std::string_view name) {
-    auto named = name_in(document.sheet(sheet), "NamedRanges", name);
-    named = named.hasValue() ? named : name_in(document.model(), "NamedRanges", name);
-    return named.hasValue() ? named : name_in(document.model(), "DatabaseRanges", name);
+Any name_seen_from(const Document& document, std::int32_t sheet, std::string_view name) {
+    auto named = entry_in_names(document.sheet(sheet), "NamedRanges", name);
+    named = named.hasValue() ? named : entry_in_names(document.model(), "NamedRanges", name);
+    return named.hasValue() ? named : entry_in_names(document.model(), "DatabaseRanges", name);
 }
 
-std::optional<calc::Block> block_by_name(const calc::Document& document, std::string_view address,
-                                         std::int32_t home_sheet) {
+std::optional<Block> block_by_name(const Document& document, std::string_view address, std::int32_t home_sheet) {
     auto named = name_seen_from(document, home_sheet, address);
     if (const auto separator = address.find_last_of(".!"); !named.hasValue() && separator != std::string_view::npos) {
         if (const auto sheet = sheet_written_as(document, address.substr(0, separator))) {
@@ -70,7 +68,7 @@ std::optional<calc::Block> block_by_name(const calc::Document& document, std::st
             return document.whole_sheet(*sheet);
         }
         for (std::int32_t sheet = 0; sheet < document.sheet_count(); ++sheet) {
-            if (name_in(document.sheet(sheet), "NamedRanges", address).hasValue()) {
+            if (entry_in_names(document.sheet(sheet), "NamedRanges", address).hasValue()) {
                 refuse_address(document, address,
                                "is a name that belongs to another sheet. Put that sheet first, as in " +
                                    sheet_in_address(document, sheet) + "." + std::string(address));
@@ -85,8 +83,8 @@ std::optional<calc::Block> block_by_name(const calc::Document& document, std::st
 }
 
 // Nothing if it has no cells in this workbook, and then `reason` says why.
-std::optional<calc::Block> block_by_corners(const calc::Document& document, const AddressText& text,
-                                            std::int32_t home_sheet, std::string& reason) {
+std::optional<Block> block_by_corners(const Document& document, const AddressText& text, std::int32_t home_sheet,
+                                      std::string& reason) {
     const auto& [first, last] = text;
     const auto sheet = first.sheet.empty() ? home_sheet : sheet_written_as(document, first.sheet);
     const auto last_sheet = last.sheet.empty() ? sheet : sheet_written_as(document, last.sheet);
@@ -102,13 +100,13 @@ std::optional<calc::Block> block_by_corners(const calc::Document& document, cons
                  codec::column_letters(edges.columns - 1) + std::to_string(edges.rows);
         return std::nullopt;
     }
-    return calc::Block{
+    return Block{
         .first = {.sheet = *sheet, .row = top, .column = left}, .rows = bottom - top + 1, .columns = right - left + 1};
 }
 
 } // namespace
 
-calc::Block block_at(const calc::Document& document, std::string_view address, std::optional<std::int32_t> home_sheet) {
+Block block_at(const Document& document, std::string_view address, std::optional<std::int32_t> home_sheet) {
     // A sheet's name may begin or end with a space.
     if (const auto sheet = address != bare_address(address) ? sheet_written_as(document, address) : std::nullopt) {
         return document.whole_sheet(*sheet);
@@ -131,7 +129,7 @@ calc::Block block_at(const calc::Document& document, std::string_view address, s
     return *block;
 }
 
-std::int32_t sheet_named(const calc::Document& document, std::string_view name) {
+std::int32_t sheet_named(const Document& document, std::string_view name) {
     const auto sheet = sheet_written_as(document, name);
     if (!sheet) {
         refuse_address(document, name, "is no sheet's name");
@@ -139,30 +137,30 @@ std::int32_t sheet_named(const calc::Document& document, std::string_view name) 
     return *sheet;
 }
 
-std::vector<calc::Block> filled_areas_in_order(const calc::Document& document, const calc::Block& block) {
-    auto areas = calc::filled_areas(document.range(block));
-    std::ranges::sort(areas, {}, &calc::Block::first);
+std::vector<Block> filled_areas_in_order(const Document& document, const Block& block) {
+    auto areas = filled_areas(document.range(block));
+    std::ranges::sort(areas, {}, &Block::first);
     return areas;
 }
 
-std::int32_t active_sheet(const calc::Document& document) {
-    const calc::Reference<css::sheet::XSpreadsheetView> view(
-        calc::as<css::frame::XModel>(document.model())->getCurrentController(), css::uno::UNO_QUERY);
-    return view.is() ? calc::block_of_cells(view->getActiveSheet()).first.sheet : 0;
+std::int32_t active_sheet(const Document& document) {
+    const Reference<css::sheet::XSpreadsheetView> view(as<css::frame::XModel>(document.model())->getCurrentController(),
+                                                       css::uno::UNO_QUERY);
+    return view.is() ? block_of_cells(view->getActiveSheet()).first.sheet : 0;
 }
 
-std::string sheet_name(const calc::Document& document, std::int32_t sheet) {
-    return valid_utf8(calc::view_of(calc::as<css::container::XNamed>(document.sheet(sheet))->getName()));
+std::string sheet_name(const Document& document, std::int32_t sheet) {
+    return valid_utf8(view_of(as<css::container::XNamed>(document.sheet(sheet))->getName()));
 }
 
-std::optional<calc::Block> block_of_name(const calc::Document& document, const calc::Any& named) {
-    const auto cells = calc::as<css::sheet::XCellRangeReferrer>(named)->getReferredCells();
+std::optional<Block> block_of_name(const Document& document, const Any& named) {
+    const auto cells = as<css::sheet::XCellRangeReferrer>(named)->getReferredCells();
     if (!cells.is()) {
         return std::nullopt;
     }
-    const auto block = calc::block_of_cells(cells);
-    const bool is_on_one_sheet = calc::absolute_name_of(cells) == calc::absolute_name_of(document.range(block));
+    const auto block = block_of_cells(cells);
+    const bool is_on_one_sheet = absolute_name_of(cells) == absolute_name_of(document.range(block));
     return is_on_one_sheet ? std::optional(block) : std::nullopt;
 }
 
-} // namespace pyforcalc::chat
+} // namespace pyforcalc::calc

@@ -1,10 +1,10 @@
-#include "chat/tools/array_use.hpp"
+#include "formula/array_use.hpp"
 
 #include "formula/lexer.hpp"
 
 #include <algorithm>
 
-namespace pyforcalc::chat {
+namespace pyforcalc::formula {
 namespace {
 
 constexpr std::u16string_view computing_on_arrays =
@@ -18,20 +18,20 @@ constexpr std::u16string_view giving_an_array =
 
 bool lists_name(std::u16string_view list, std::u16string_view name) {
     return std::ranges::any_of(formula::tokens_without_spaces(list),
-                               [&](const formula::Token& listed) { return formula::is_same_name(listed.text, name); });
+                               [&](const Token& listed) { return is_same_name(listed.text, name); });
 }
 
-bool is_arithmetic(const formula::Token& token) {
-    return token.kind == formula::TokenKind::operator_ && token.text.find_first_of(u"+-*/^&=<>") == 0;
+bool is_arithmetic(const Token& token) {
+    return token.kind == TokenKind::operator_ && token.text.find_first_of(u"+-*/^&=<>") == 0;
 }
 
 // Leaves out the leading =, and the sheets before references, in Calc's syntax or Excel's.
-std::vector<formula::Token> tokens_without_sheets(std::u16string_view text) {
-    std::vector<formula::Token> tokens;
-    for (const auto& token : formula::tokens_without_spaces(text.substr(text.starts_with(u'=') ? 1 : 0))) {
+std::vector<Token> tokens_without_sheets(std::u16string_view text) {
+    std::vector<Token> tokens;
+    for (const auto& token : tokens_without_spaces(text.substr(text.starts_with(u'=') ? 1 : 0))) {
         if (token.text == u"!" && !tokens.empty()) {
             tokens.pop_back();
-        } else if (token.kind != formula::TokenKind::sheet && token.kind != formula::TokenKind::file) {
+        } else if (token.kind != TokenKind::sheet && token.kind != TokenKind::file) {
             tokens.push_back(token);
         }
     }
@@ -41,12 +41,11 @@ std::vector<formula::Token> tokens_without_sheets(std::u16string_view text) {
 } // namespace
 
 bool seems_to_need_array(std::u16string_view text) {
-    using formula::TokenKind;
     const auto tokens = tokens_without_sheets(text);
     std::vector<std::u16string_view> open_calls; // empty for a bracket that only groups
     for (std::size_t index = 0; index < tokens.size(); ++index) {
-        const auto before = index > 0 ? tokens[index - 1] : formula::Token{};
-        const auto after = index + 1 < tokens.size() ? tokens[index + 1] : formula::Token{};
+        const auto before = index > 0 ? tokens[index - 1] : Token{};
+        const auto after = index + 1 < tokens.size() ? tokens[index + 1] : Token{};
         if (tokens[index].kind == TokenKind::open) {
             open_calls.push_back(before.kind == TokenKind::function ? before.text : u"");
         } else if (tokens[index].kind == TokenKind::close && !open_calls.empty()) {
@@ -63,4 +62,4 @@ bool seems_to_need_array(std::u16string_view text) {
     return !tokens.empty() && lists_name(giving_an_array, tokens.front().text);
 }
 
-} // namespace pyforcalc::chat
+} // namespace pyforcalc::formula

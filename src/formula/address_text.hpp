@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-namespace pyforcalc::chat {
+namespace pyforcalc::formula {
 
 // Counted from 0. "C" has no row, and "3" no column.
 struct AddressCorner {
@@ -29,4 +29,4 @@ std::string_view bare_address(std::string_view text);
 // "$'It''s'" gives "It's".
 std::string unquoted_sheet(std::string_view written);
 
-} // namespace pyforcalc::chat
+} // namespace pyforcalc::formula

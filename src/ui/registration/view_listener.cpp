@@ -1,4 +1,4 @@
-#include "ui/spills/view_listener.hpp"
+#include "ui/registration/view_listener.hpp"
 
 #include "office/listeners.hpp"
 #include "office/main_thread.hpp"

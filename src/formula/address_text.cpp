@@ -1,14 +1,14 @@
-#include "chat/tools/address_text.hpp"
+#include "formula/address_text.hpp"
 
 #include <algorithm>
 
-namespace pyforcalc::chat {
+namespace pyforcalc::formula {
 namespace {
 
 // Past any sheet's edge, and far from overflow.
 constexpr std::int32_t beyond_any_sheet = 50'000'000;
 
-std::string_view without_spaces(std::string_view text) {
+std::string_view trimmed_address(std::string_view text) {
     constexpr std::string_view spaces = " \t\r\n";
     text.remove_prefix(std::min(text.find_first_not_of(spaces), text.size()));
     return text.substr(0, text.find_last_not_of(spaces) + 1);
@@ -33,10 +33,10 @@ std::optional<std::int32_t> take_row(std::string_view& text) {
 std::optional<AddressCorner> parse_corner(std::string_view text) {
     AddressCorner corner{};
     if (const auto separator = text.find_last_of(".!"); separator != std::string_view::npos) {
-        corner.sheet = without_spaces(text.substr(0, separator));
+        corner.sheet = trimmed_address(text.substr(0, separator));
         text.remove_prefix(separator + 1);
     }
-    text = without_spaces(text);
+    text = trimmed_address(text);
     text.remove_prefix(text.starts_with('$') ? 1 : 0);
     corner.column = take_column(text);
     text.remove_prefix(corner.column && text.size() > 1 && text.starts_with('$') ? 1 : 0);
@@ -66,8 +66,8 @@ std::optional<AddressText> AddressText::parse(std::string_view text) {
 }
 
 std::string_view bare_address(std::string_view text) {
-    text = without_spaces(text);
-    return without_spaces(text.substr(text.starts_with('=') ? 1 : 0));
+    text = trimmed_address(text);
+    return trimmed_address(text.substr(text.starts_with('=') ? 1 : 0));
 }
 
 std::string unquoted_sheet(std::string_view written) {
@@ -84,4 +84,4 @@ std::string unquoted_sheet(std::string_view written) {
     return name;
 }
 
-} // namespace pyforcalc::chat
+} // namespace pyforcalc::formula
