@@ -2,9 +2,13 @@
 
 #include "addin/batch.hpp"
 
+#include "addin/batch_inputs.hpp"
+#include "edit/address.hpp"
 #include "files/batch_protocol.hpp"
 #include "files/copies/copy.hpp"
 #include "files/csv.hpp"
+#include "files/exported_cells.hpp"
+#include "files/json_file.hpp"
 #include "files/unattended.hpp"
 #include "inspect/inspect.hpp"
 #include "office/component.hpp"
@@ -22,7 +26,7 @@
 #include <com/sun/star/sheet/XSpreadsheetDocument.hpp>
 #include <com/sun/star/task/XJob.hpp>
 #include <com/sun/star/task/XJobExecutor.hpp>
-#include <osl/file.hxx>
+#include <com/sun/star/util/XCloseable.hpp>
 #include <rtl/bootstrap.hxx>
 
 #include <boost/algorithm/string/join.hpp>
@@ -70,6 +74,7 @@ private:
             return {{"macros_disabled", policy.are_macros_disabled()}};
         }
         if (action == "open") {
+            close();
             if (request.value("trust", false)) {
                 Trust::get(office_->context()).policy().trust_for_now(local_path(text_at(request, "url")).value_or(""));
             }
@@ -84,6 +89,9 @@ private:
         }
         if (action == "recalculate") {
             return recalculate();
+        }
+        if (action == "settle") {
+            return settle();
         }
         if (action == "snapshot") {
             return snapshot_of(*office_, *office_->workbook(model_));
@@ -107,10 +115,10 @@ private:
             store_unattended(office_->context(), model_,
                              {text_at(request, "url"), text_at(request, "filter"), text_at(request, "base")},
                              note_sender());
-        } else if (action == "save_csv") {
-            OUString path;
-            osl::FileBase::getSystemPathFromFileURL(text_at(request, "url"), path);
-            write_csv(Document(model_), request.at("sheet").get<std::int32_t>(), to_utf8(path));
+        } else if (action == "save_csv" || action == "save_json") {
+            save_values(request, action == "save_json");
+        } else if (action == "fill") {
+            fill(request);
         } else if (action == "hand_over") {
             is_handed_over_ = true;
         } else {
@@ -124,12 +132,48 @@ private:
         office_->pause_python(true);
         const AtExit resume([&] { office_->pause_python(false); });
         model_ = as<css::beans::XPropertySet>(load_unattended(office_->context(), url, note_sender()));
+        return {{"sheets", sheet_names()}};
+    }
+
+    void close() {
+        inputs_.reset();
+        if (const auto model = std::exchange(model_, {}); model.is()) {
+            as<css::util::XCloseable>(model)->close(1);
+        }
+    }
+
+    [[nodiscard]] Json sheet_names() const {
         const auto names = as<css::sheet::XSpreadsheetDocument>(model_)->getSheets()->getElementNames();
         auto sheets = Json::array();
         for (const auto& name : items(names)) {
             sheets.push_back(to_utf8(name));
         }
-        return {{"sheets", sheets}};
+        return sheets;
+    }
+
+    // No code is to run on half of the inputs.
+    void fill(const Json& request) {
+        office_->pause_python(true);
+        const AtExit resume([&] { office_->pause_python(false); });
+        inputs_.emplace(office_->context(), *office_->workbook(model_), note_sender()).enter(request);
+    }
+
+    void save_values(const Json& request, bool is_json) const {
+        const Document document(model_);
+        const auto file = local_path(text_at(request, "url")).value();
+        const auto sheet = request.value("sheet", 0);
+        std::vector blocks{request.contains("range")
+                               ? without_empty_edges(document, block_at(document, request.value("range", ""), sheet))
+                               : filled_from_top_left(document, sheet)};
+        if (!is_json) {
+            write_csv(document, blocks.front(), file);
+            return;
+        }
+        const auto count = request.contains("range") || request.contains("sheet") ? 1 : document.sheet_count();
+        for (std::int32_t other = 1; other < count; ++other) {
+            blocks.push_back(filled_from_top_left(document, other));
+        }
+        write_json(document, blocks, file);
     }
 
     // That service edits as the editor does, whose folder comes after this one.
@@ -175,13 +219,29 @@ private:
                 send({{"progress", calls_done}});
             }
         });
+        if (inputs_) {
+            inputs_->warn_of_data_left_out();
+            inputs_.reset();
+        }
+        return failures_and_notes(*workbook);
+    }
+
+    Json settle() {
+        const auto workbook = office_->workbook(model_);
+        workbook->settle();
+        auto outcome = workbook->document().calculates_automatically() ? failures_and_notes(*workbook) : recalculate();
+        outcome["sheets"] = sheet_names();
+        return outcome;
+    }
+
+    static Json failures_and_notes(Workbook& workbook) {
         auto failures = Json::array();
-        for (const auto& failure : all_failures_in(*workbook, Failures::shown)) {
+        for (const auto& failure : all_failures_in(workbook, Failures::shown)) {
             failures.push_back(
                 {{"address", failure.address}, {"message", failure.message}, {"traceback", failure.traceback}});
         }
         auto notes = Json::array();
-        for (const auto& note : distinct_notes_in(*workbook)) {
+        for (const auto& note : distinct_notes_in(workbook)) {
             notes.push_back({{"address", note.address}, {"text", note.text}});
         }
         return {{"failures", failures}, {"notes", notes}};
@@ -190,6 +250,7 @@ private:
     std::shared_ptr<Office> office_;
     platform::LineChannel channel_;
     Reference<css::beans::XPropertySet> model_;
+    std::optional<BatchInputs> inputs_;
     bool is_handed_over_ = false;
 };
 

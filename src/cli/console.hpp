@@ -23,10 +23,10 @@ public:
     void say(const std::string& message);
     // Whole lines, as they are.
     void print(const std::string& lines);
-
-private:
+    // Before anything goes to standard output, which may be the same terminal.
     void wipe_progress();
 
+private:
     bool shows_progress_;
     bool progress_is_shown_ = false;
 };

@@ -1,15 +1,10 @@
 #pragma once
 
-#include <filesystem>
-#include <string>
+#include "cli/csv_table.hpp"
 
-// Calc's own CSV import guesses: it drops leading zeros, rounds long ids and runs formulas. This one only converts
-// what has a single reading.
 namespace pyforcalc::cli {
 
-bool is_csv_name(const std::filesystem::path& file);
-
-// A flat OpenDocument workbook of one sheet. Throws std::runtime_error with just the cause.
-std::string workbook_of_csv(std::string_view text);
+// Writes a flat OpenDocument workbook of one sheet, and gives its path, which is `stem` and an extension.
+std::filesystem::path write_as_workbook(const CsvTable& table, const std::filesystem::path& stem);
 
 } // namespace pyforcalc::cli

@@ -8,6 +8,8 @@
 #include "cli/record.hpp"
 #include "cli/replay.hpp"
 #include "cli/run.hpp"
+#include "cli/run_many.hpp"
+#include "cli/script.hpp"
 #include "cli/trust.hpp"
 #include "cli/usage.hpp"
 
@@ -31,23 +33,62 @@ std::string required_output(const CommandLine& line, const std::string& what) {
     return *line.value("output");
 }
 
-Status dispatch_run(const CommandLine& line, const StopSignals& signals) {
-    const auto opened = one_book(line);
-    if (line.has("for-excel") && line.has("values")) {
-        refuse_usage("run takes --for-excel or --values, not both");
+CsvDialect dialect_of(const CommandLine& line) {
+    CsvDialect dialect;
+    if (const auto name = line.value("separator")) {
+        if (*name != "tab" && *name != "none" && (name->size() != 1 || *name == "\"")) {
+            refuse_usage("--separator takes one character, tab or none, not \"" + *name + "\"");
+        }
+        dialect.separator = *name == "tab" ? '\t' : *name == "none" ? no_separator : name->front();
     }
-    return run({.book = opened.book,
-                .output = required_output(line, "a file to write: -o OUT"),
-                .sheet = line.value("sheet"),
-                .trust = opened.trust,
-                .is_for_excel = line.has("for-excel"),
-                .has_values_only = line.has("values")},
-               signals);
+    if (const auto sign = line.value("decimal")) {
+        if (*sign != "." && *sign != ",") {
+            refuse_usage("--decimal takes a point or a comma, not \"" + *sign + "\"");
+        }
+        dialect.decimal_sign = sign->front();
+    }
+    return dialect;
+}
+
+RunArguments run_arguments(const CommandLine& line) {
+    if (line.has("for-excel") && line.has("values")) {
+        refuse_usage(line.words().front() + " takes --for-excel or --values, not both");
+    }
+    return {.output = required_output(line, "a file to write: -o OUT"),
+            .sheet = line.value("sheet"),
+            .range = line.value("range"),
+            .inputs = {.values = line.values("set"), .files = line.values("input"), .dialect = dialect_of(line)},
+            .trust = line.has("trust"),
+            .is_for_excel = line.has("for-excel"),
+            .has_values_only = line.has("values")};
+}
+
+Status dispatch_run(const CommandLine& line, const StopSignals& signals) {
+    const auto& words = line.words();
+    line.require_words(1, words.size(), "at least one workbook");
+    const auto arguments = run_arguments(line);
+    if (is_output_pattern(arguments.output)) {
+        return run_many({words.begin() + 1, words.end()}, arguments, signals);
+    }
+    if (words.size() > 2) {
+        refuse_usage("-o FILE is for one workbook, but got " + std::to_string(words.size() - 1) +
+                     ". Write -o DIR/, or a pattern such as -o DIR/{name}.pdf");
+    }
+    return run(words[1], arguments, signals);
+}
+
+Status dispatch_script(const CommandLine& line, const StopSignals& signals) {
+    const auto& words = line.words();
+    line.require_words(1, 2, "a Python file and at most one workbook");
+    return script(words[1], words.size() == 3 ? std::optional(words[2]) : std::nullopt, run_arguments(line), signals);
 }
 
 Status dispatch_mcp(const CommandLine& line, const StopSignals& signals) {
     line.require_words(0, 1, "at most one workbook");
-    McpArguments arguments{{}, line.has("read-only"), line.has("trust")};
+    if (line.has("create") && (line.words().size() == 1 || line.has("read-only"))) {
+        refuse_usage("--create needs the name of a new workbook, and doesn't go with --read-only");
+    }
+    McpArguments arguments{{}, line.has("read-only"), line.has("trust"), line.has("create"), dialect_of(line)};
     if (line.words().size() == 2) {
         arguments.book = line.words()[1];
     }
@@ -163,7 +204,7 @@ Status dispatch(const std::vector<std::string>& arguments, const StopSignals& si
     }
     std::string names;
     for (const auto& [name, command] :
-         {std::pair("run", &dispatch_run), std::pair("mcp", &dispatch_mcp), std::pair("record", &dispatch_record),
+         {std::pair("run", &dispatch_run), std::pair("script", &dispatch_script), std::pair("mcp", &dispatch_mcp), std::pair("record", &dispatch_record),
           std::pair("replay", &dispatch_replay), std::pair("check", &dispatch_check), std::pair("card", &dispatch_card),
           std::pair("code", &dispatch_code), std::pair("trust", &dispatch_trust), std::pair("packages", &packages),
           std::pair("doctor", &dispatch_doctor)}) {

@@ -9,25 +9,38 @@
 
 namespace pyforcalc::cli {
 
+OpenBook::OpenBook(Console& console, const platform::StopSignals& signals, const platform::ScratchFolder* output_folder)
+    : console_(console) {
+    start(signals, output_folder);
+}
+
 OpenBook::OpenBook(const BookArguments& arguments, Console& console, const platform::StopSignals& signals,
                    const platform::ScratchFolder* output_folder)
     : console_(console) {
-    const auto workbook = checked_workbook(arguments.book);
+    checked_workbook(arguments.book);
+    start(signals, output_folder);
+    open(arguments);
+}
+
+void OpenBook::start(const platform::StopSignals& signals, const platform::ScratchFolder* output_folder) {
     const auto installation = Installation::find();
     environment::TrustStore store(installation.user_profile());
     store.refresh();
     if (const auto& fault = store.fault()) {
-        console.say("warning: " + *fault);
+        console_.say("warning: " + *fault);
     }
-    console.progress("Starting LibreOffice");
+    console_.progress("Starting LibreOffice");
     office_.emplace(
         installation, signals.descriptor(),
         PrivateOffice::Options{
-            .on_progress = [&](std::size_t calls) { console.progress("Calculating, call " + std::to_string(calls)); },
-            .on_note = [&](const std::string& note) { console.say(note); },
+            .on_progress = [&](std::size_t calls) { console_.progress("Calculating, call " + std::to_string(calls)); },
+            .on_note = [&](const std::string& note) { console_.say(note); },
             .output_folder = output_folder});
+}
 
-    console.progress("Opening the workbook");
+void OpenBook::open(const BookArguments& arguments) {
+    const auto workbook = checked_workbook(arguments.book);
+    console_.progress("Opening the workbook");
     ask_about_file(
         {{"do", "open"}, {"url", file_url(workbook)}, {"trust", arguments.trust}, {"runs_code", arguments.runs_code}},
         "cannot open " + arguments.book.string())
@@ -38,6 +51,12 @@ OpenBook::OpenBook(const BookArguments& arguments, Console& console, const platf
 Json OpenBook::recalculate() {
     console_.progress("Calculating");
     return ask({{"do", "recalculate"}});
+}
+
+Json OpenBook::settle() {
+    auto calculation = ask({{"do", "settle"}});
+    calculation.at("sheets").get_to(sheets_);
+    return calculation;
 }
 
 Json OpenBook::ask(const Json& request) {

@@ -22,46 +22,72 @@ std::size_t position_of_sheet(const std::vector<std::string>& sheets, const std:
 
 } // namespace
 
-Status run(const RunArguments& arguments, const platform::StopSignals& signals) {
-    const Output output(arguments.output, checked_workbook(arguments.book));
-    if (arguments.sheet && !output.is_csv()) {
-        throw BadInput("--sheet is for .csv output; the other formats hold every sheet");
+Status run(const std::filesystem::path& workbook, const RunArguments& arguments, const platform::StopSignals& signals) {
+    const Output output(arguments.output, checked_workbook(workbook));
+    check_output_options(arguments);
+    Console console;
+    const auto filling = arguments.inputs.read(console);
+    OpenBook book({.book = workbook, .trust = arguments.trust}, console, signals, &output.draft_folder());
+    fill(book, filling, arguments.trust);
+    return save_run(book, console, output, arguments, book.recalculate());
+}
+
+void check_output_options(const RunArguments& arguments) {
+    const auto& name = arguments.output.native();
+    if ((arguments.sheet || arguments.range) && name != "-" && !filter_for(name).empty()) {
+        throw BadInput(std::string(arguments.sheet ? "--sheet" : "--range") +
+                       " is for .csv and .json output; the other formats hold every sheet");
     }
-    const bool is_xlsx = boost::iends_with(arguments.output.native(), ".xlsx");
+    if (!is_utf8(arguments.range.value_or(""))) {
+        throw BadInput("--range must be UTF-8");
+    }
+    const bool is_xlsx = boost::iends_with(name, ".xlsx");
     if (arguments.is_for_excel && !is_xlsx) {
         throw BadInput("--for-excel is for .xlsx output");
     }
-    if (arguments.has_values_only && !is_xlsx && !boost::iends_with(arguments.output.native(), ".ods")) {
-        throw BadInput("--values is for .ods and .xlsx output; the other formats hold only values anyway");
+    if (arguments.has_values_only && !is_xlsx && !boost::iends_with(name, ".ods")) {
+        throw BadInput("--values is for .ods and .xlsx output; .csv, .json and .pdf hold only values anyway");
     }
+    if (arguments.inputs.reads(arguments.output)) {
+        throw BadInput("cannot write " + name + ": it is an --input, which is never changed. Choose another name");
+    }
+}
 
-    Console console;
-    OpenBook book({.book = arguments.book, .trust = arguments.trust}, console, signals, &output.draft_folder());
+Status save_run(OpenBook& book, Console& console, const Output& output, const RunArguments& arguments,
+                const Json& calculation) {
     const auto& sheets = book.sheets();
-    const std::size_t sheet = arguments.sheet ? position_of_sheet(sheets, *arguments.sheet) : 0;
-
-    const auto failures = print_failures_and_notes(console, book.recalculate());
-
-    console.progress("Saving");
-    auto save = output.is_csv()
-                    ? Json{{"do", "save_csv"}, {"sheet", sheet}}
-                    : Json{{"do", "save"}, {"filter", output.filter()}, {"base", file_url(output.target())}};
-    save["url"] = file_url(output.draft());
+    const bool is_json = boost::iends_with(arguments.output.native(), ".json");
+    const bool is_csv = output.filter().empty() && !is_json;
+    Json save{{"do", is_json ? "save_json" : "save_csv"}, {"url", file_url(output.draft())}};
+    if (!output.filter().empty()) {
+        save.update({{"do", "save"}, {"filter", output.filter()}, {"base", file_url(output.target())}});
+    }
+    if (arguments.sheet) {
+        save["sheet"] = position_of_sheet(sheets, *arguments.sheet);
+    }
+    if (arguments.range) {
+        save["range"] = *arguments.range;
+    }
     if (arguments.is_for_excel || arguments.has_values_only) {
         save["do"] = "copy";
         save["kind"] = arguments.is_for_excel ? "excel" : "values";
     }
-    const auto saved = book.ask_about_file(save, "cannot write " + arguments.output.string());
+    const auto failures = print_failures_and_notes(console, calculation);
+
+    console.progress("Saving");
+    const std::string name = output.is_standard_output() ? "the output" : arguments.output.string();
+    const auto saved = book.ask_about_file(save, "cannot write " + name);
+    console.wipe_progress();
     output.publish();
     for (const auto& note : saved.value("notes", Json::array())) {
         console.print(note.get<std::string>() + "\n");
     }
 
-    if (output.is_csv() && !arguments.sheet && sheets.size() > 1) {
+    if (is_csv && !arguments.sheet && !arguments.range && sheets.size() > 1) {
         console.say("a CSV file holds one sheet, so only " + sheets.front() + " was written. Left out: " +
                     boost::join(std::vector(sheets.begin() + 1, sheets.end()), ", ") + ". Choose one with --sheet.");
     }
-    return conclude_run(console, output, arguments.output, failures);
+    return conclude_run(console, output, name, failures);
 }
 
 Status conclude_run(Console& console, const Output& output, const std::filesystem::path& name, std::size_t failures) {

@@ -3,7 +3,10 @@
 #include "cli/failure.hpp"
 #include "cli/text.hpp"
 #include "platform/files.hpp"
+#include "platform/system.hpp"
 
+#include <fstream>
+#include <iostream>
 #include <map>
 
 #include <boost/algorithm/string/case_conv.hpp>
@@ -22,16 +25,6 @@ constexpr const char* not_utf8 = "LibreOffice needs its path to be UTF-8. Rename
 // In a URL, `link/..` would lead somewhere else than it does in a path.
 fs::path in_real_folder(const fs::path& file, std::error_code& error) {
     return fs::canonical(fs::absolute(file).parent_path(), error) / file.filename();
-}
-
-std::string filter_for(const fs::path& name) {
-    const std::map<std::string, std::string> filters{
-        {".ods", "calc8"}, {".xlsx", "Calc MS Excel 2007 XML"}, {".pdf", "calc_pdf_Export"}, {".csv", ""}};
-    const auto found = filters.find(boost::to_lower_copy(name.extension().string()));
-    if (found == filters.end()) {
-        refuse_file("write", name, "the name must end in .ods, .xlsx, .csv or .pdf");
-    }
-    return found->second;
 }
 
 // The file that writing to `name` would change, which need not exist yet.
@@ -54,6 +47,16 @@ fs::path behind_links(const fs::path& name) {
 
 } // namespace
 
+std::string filter_for(const fs::path& name) {
+    const std::map<std::string, std::string> filters{
+        {".ods", "calc8"}, {".xlsx", "Calc MS Excel 2007 XML"}, {".pdf", "calc_pdf_Export"}, {".csv", ""}, {".json", ""}, {".fods", "OpenDocument Spreadsheet Flat XML"}};
+    const auto found = filters.find(boost::to_lower_copy(name.extension().string()));
+    if (found == filters.end()) {
+        refuse_file("write", name, "the name must end in .ods, .xlsx, .fods, .csv, .json or .pdf");
+    }
+    return found->second;
+}
+
 fs::path checked_workbook(const fs::path& book) {
     if (const auto error = platform::check_readable(book)) {
         refuse_file("open", book, error.message());
@@ -73,15 +76,20 @@ fs::path checked_workbook(const fs::path& book) {
 }
 
 Output::Output(const fs::path& name, const fs::path& workbook, Holds holds)
-    : filter_(holds == Holds::code ? "" : filter_for(name)), draft_name_("draft" + name.extension().string()),
-      target_(behind_links(name)) {
+: draft_name_("draft" + name.extension().string()) {
+    if (holds == Holds::workbook && name == "-") {
+        draft_folder_.emplace(fs::absolute(platform::environment_variable("TMPDIR").value_or("/tmp")) / "pyforcalc-");
+        return;
+    }
+    filter_ = holds == Holds::code ? "" : filter_for(name);
+    target_ = behind_links(name);
     // A slip of the hand would put text in another workbook's place.
     if (holds == Holds::code && name.extension() != ".py" && name.extension() != ".txt") {
         refuse_file("write", name, "the name must end in .py or .txt");
     }
     std::error_code error;
     if (fs::exists(target_, error)) {
-        if (fs::equivalent(target_, workbook)) {
+        if (fs::equivalent(target_, workbook, error)) {
             refuse_file("write", name, "it is the workbook itself, which is never changed. Choose another name");
         }
         if (!fs::is_regular_file(target_)) {
@@ -105,6 +113,12 @@ bool Output::is_open_in_an_office() const {
 }
 
 void Output::publish() const {
+    if (is_standard_output()) {
+        if (!fs::is_empty(draft()) && !(std::cout << std::ifstream(draft(), std::ios::binary).rdbuf() << std::flush)) {
+            throw BadInput("cannot write to standard output");
+        }
+        return;
+    }
     try {
         platform::replace_file(draft(), target_);
     } catch (const std::system_error& failure) {

@@ -12,14 +12,18 @@ namespace pyforcalc::cli {
 // The workbook's absolute path.
 std::filesystem::path checked_workbook(const std::filesystem::path& book);
 
+// LibreOffice's name for the format of an output. Empty for those that we write ourselves.
+std::string filter_for(const std::filesystem::path& name);
+
 // An output that appears whole or not at all: it is drafted in a hidden folder beside its place, then moved.
+// The name "-" stands for CSV on standard output.
 class Output {
 public:
     enum class Holds : std::uint8_t { workbook, code };
 
     Output(const std::filesystem::path& name, const std::filesystem::path& workbook, Holds holds = Holds::workbook);
 
-    [[nodiscard]] bool is_csv() const { return filter_.empty(); }
+    [[nodiscard]] bool is_standard_output() const { return target_.empty(); }
     // LibreOffice's name for the format.
     [[nodiscard]] const std::string& filter() const { return filter_; }
     [[nodiscard]] const std::filesystem::path& target() const { return target_; }

@@ -51,6 +51,11 @@ bool is_utf8(std::string_view text) {
     return true;
 }
 
+std::string_view without_byte_order_mark(std::string_view text) {
+    constexpr std::string_view mark = "\xEF\xBB\xBF";
+    return text.substr(text.starts_with(mark) ? mark.size() : 0);
+}
+
 std::string indented(std::string_view text, std::size_t spaces) {
     std::istringstream lines{std::string(text)};
     std::string block;

@@ -12,6 +12,8 @@ std::string printable(std::string_view text);
 
 bool is_utf8(std::string_view text);
 
+std::string_view without_byte_order_mark(std::string_view text);
+
 // Each line indented and ended.
 std::string indented(std::string_view text, std::size_t spaces);
 

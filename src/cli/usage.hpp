@@ -2,9 +2,11 @@
 
 namespace pyforcalc::cli {
 
-inline constexpr const char* usage = R"(Usage: pyforcalc run BOOK -o OUT [--sheet NAME] [--trust]
+inline constexpr const char* usage = R"(Usage: pyforcalc run BOOK... -o OUT [--sheet NAME] [--range CELLS] [--trust]
+                     [--set CELL=VALUE]... [--input SHEET=FILE.csv]...
                      [--for-excel | --values]
-       pyforcalc mcp [BOOK] [--read-only] [--trust]
+       pyforcalc script FILE.py [BOOK | FILE.csv] -o OUT [the same options]
+       pyforcalc mcp [BOOK | FILE.csv] [--read-only | --create] [--trust]
        pyforcalc record BOOK -o DIR [--trust]
        pyforcalc replay --compare A B [--json] [--budget-strict] [--tolerance X]
        pyforcalc replay A --against BOOK [--trust] [the same options]
@@ -19,6 +21,8 @@ inline constexpr const char* usage = R"(Usage: pyforcalc run BOOK -o OUT [--shee
 Commands:
   run      Recalculate BOOK, Python formulas included, in a private LibreOffice,
            and write the result to OUT. BOOK is never changed.
+  script   Run FILE.py, which edits `book`: BOOK, a CSV file or an empty
+           workbook. Write the result to OUT, unless the script fails.
   mcp      Serve BOOK, or the workbooks open in your LibreOffice, to a chat
            assistant: the Model Context Protocol on standard input and output.
   record   Recalculate BOOK, and keep what each Python cell gave in the folder DIR.
@@ -35,14 +39,24 @@ Commands:
   doctor   Check LibreOffice, the extension, the sandbox, Python and its packages.
 
 Options:
-  -o, --output OUT   The file to write: .ods, .xlsx, .csv or .pdf; or DIR
-      --sheet NAME   The sheet for a .csv file (default: the first)
+  -o, --output OUT   The file to write: .ods, .xlsx, .fods, .csv, .json or .pdf;
+                     - for CSV on standard output; for several workbooks, DIR/
+                     or a pattern such as DIR/{name}.pdf
+      --sheet NAME   The sheet for .csv (default: the first) or .json (all)
+      --range CELLS  The cells or named range for .csv or .json
+      --set CELL=VALUE
+                     Put a value, never a formula, in a cell or named cell first
+      --input SHEET=FILE.csv
+                     Replace what is on a sheet with a CSV file first
+      --separator S  Of the CSV files that are read: a character, tab or none
+      --decimal SIGN Of those files and of --set: a point or a comma
       --for-excel    Write Python in Excel's format, and list what became values
       --values       Write results in place of all Python: no extension is needed
       --trust        Run the code outside the sandbox this once, in BOOK's folder
       --force        Import FILE's code even where BOOK's has changed since
       --yes          Install the listed packages without asking
       --read-only    Give the assistant no tool that writes
+      --create       Serve a new, empty .ods or .xlsx workbook
       --json         Print the whole report as JSON
       --context      Print the open failure cards as short text for an assistant
       --budget-strict
@@ -61,8 +75,8 @@ Environment:
 
 Exit status:
   0  Success
-  1  A cell failed (OUT is still written), the records diverge, check or doctor
-     found a problem, or packages weren't installed
+  1  A cell failed (OUT is still written), the script failed, the records
+     diverge, check or doctor found a problem, or packages weren't installed
   2  Wrong arguments, or an input can't be opened, or OUT can't be written
   3  LibreOffice is missing, didn't start or crashed; your settings or your list
      of trusted workbooks can't be used; or record or check can't run Python

@@ -7,15 +7,19 @@
 //
 //   {"do": "security"}                       -> {"macros_disabled"}
 //   {"do": "open", "url", "trust", "runs_code"}
-//                                            -> {"sheets": [NAME]}     the last two are optional
+//                                            -> {"sheets": [NAME]}     the last two are optional; closes the one before
 //   {"do": "recalculate"}                    -> {"failures": [{"address", "message", "traceback"}],
 //                                                "notes": [{"address", "text"}]}
+//   {"do": "settle"}                         -> the same, and "sheets"     computes only what edits have changed
+//   {"do": "fill", "entries", "trust"}       -> {}     runs no code. An entry is {"sheet", "rows"} or {"cell", "value"},
+//                                                      and a value a number, a boolean, text or {"date": ISO}
 //   {"do": "snapshot"}                       -> {"limits", "versions", "script", "cells"}     for a record
 //   {"do": "packages"}                       -> {"listed": [REQUIREMENT], "trusted", "workbook"}
 //   {"do": "check"}                          -> the report of `pyforcalc check --json`
 //   {"do": "save", "url", "filter", "base"}  -> {}     links are made relative to the URL `base`
 //   {"do": "copy", "url", "kind", "base"}    -> {"notes": [TEXT]}     `kind` is "excel" or "values"
-//   {"do": "save_csv", "url", "sheet"}       -> {}     `sheet` is a position
+//   {"do": "save_csv" or "save_json", "url", "sheet", "range"}
+//                                            -> {}     the last two are optional; `sheet` is a position
 //   {"do": "export_code"}                    -> {"text"}
 //   {"do": "import_code", "path", "force"}   -> {"changed", "conflicts", "misfits", "notes"}     runs no code
 //   {"do": "hand_over"}                      -> {}     from here on the channel is the calling service's

@@ -19,7 +19,7 @@ def assert_refused(user, words, *arguments):
 
 
 def test_help_and_version(user):
-    assert user("--help").stdout.startswith("Usage: pyforcalc run BOOK -o OUT")
+    assert user("--help").stdout.startswith("Usage: pyforcalc run BOOK... -o OUT")
     assert user("run", "-h").returncode == 0
     name, version = user("--version").stdout.split()
     assert (name, version.count(".")) == ("pyforcalc", 2)
@@ -32,7 +32,7 @@ def test_help_and_version(user):
         ("walk", 'no command "walk"'),
         ("doctor now", "takes no arguments"),
         ("run book.fods", "-o OUT"),
-        ("run -o out.csv", "one workbook, but got 0"),
+        ("run -o out.csv", "at least one workbook, but got 0"),
         ("run book.fods book.fods -o out.csv", "one workbook, but got 2"),
         ("run book.fods -o out.csv --fast", "--fast"),
         ("run book.fods -o a.csv -o b.csv", "more than once"),
@@ -57,7 +57,7 @@ def test_help_and_version(user):
         ("run . -o out.csv", "it is a folder"),
         ("run pipe.ods -o out.csv", "isn't an ordinary file"),
         ("run empty.ods -o out.csv", "it is empty"),
-        ("run book.fods -o out.txt", ".ods, .xlsx, .csv or .pdf"),
+        ("run book.fods -o out.txt", ".ods, .xlsx, .fods, .csv, .json or .pdf"),
         ("run book.fods -o absent/out.csv", "the folder absent doesn't exist"),
         ("run book.fods -o folder.csv", "it is a folder"),
         ("run book.fods -o pipe.ods", "isn't an ordinary file"),

@@ -72,7 +72,11 @@ nlohmann::ordered_json CallQueue::outcome_of(const QueuedCall& call) {
         return failed_result(untold_loss_);
     }
     try {
-        const auto reply = ask_office(call);
+        auto reply = ask_office(call);
+        if (const auto note = reply.value("error", "").empty() ? office_.note_for(call.tool->name()) : ""; !note.empty()) {
+            auto& value = reply.at("value");
+            value["note"] = value.contains("note") ? note + " " + value.value("note", "") : note;
+        }
         last_workbook_ = reply.value("workbook", last_workbook_);
         return call.tool->result_of(reply);
     } catch (const OfficeLost& loss) {
@@ -89,9 +93,10 @@ nlohmann::ordered_json CallQueue::ask_office(const QueuedCall& call) {
     if (is_cancelled_) {
         throw std::runtime_error("cancelled");
     }
-    const nlohmann::json request{{"version", PYFORCALC_VERSION},        {"tool", call.tool->name()},
+    nlohmann::json request{{"version", PYFORCALC_VERSION},        {"tool", call.tool->name()},
                                  {"arguments", call.arguments},         {"trust", permissions_.trust},
                                  {"read_only", permissions_.read_only}, {"last_workbook", last_workbook_}};
+    office_.amend_arguments(call.tool->name(), request["arguments"]);
     channel.send(request.dump());
     for (bool has_sent_cancel = false; !is_stopping();) {
         if (const auto line = channel.receive(platform::Clock::now() + between_looks)) {

@@ -198,7 +198,7 @@ void McpSession::call_tool(const json& id, const json& params, const std::functi
     }
     if (options_.permissions.read_only && tool->writes()) {
         throw RpcError(RpcCode::invalid_params,
-                       "There is no tool " + excerpt_of(name) + ": this server has --read-only, or serves a CSV file.");
+                       "There is no tool " + excerpt_of(name) + ": this server has --read-only.");
     }
     const auto& given = member_of(params, "arguments");
     if (!given.is_null() && !given.is_object()) {

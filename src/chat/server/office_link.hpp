@@ -5,6 +5,8 @@
 #include <filesystem>
 #include <stdexcept>
 
+#include <nlohmann/json_fwd.hpp>
+
 namespace pyforcalc::chat {
 
 // An office went away, and edits with it. The assistant must hear of it.
@@ -27,6 +29,10 @@ public:
     virtual void prepare(const platform::Descriptor& /*stop*/) {}
     // The channel for one call. Throws with a message for the model.
     virtual platform::LineChannel& open(const platform::Descriptor& stop) = 0;
+    // May throw likewise.
+    virtual void amend_arguments(const std::string& /*tool*/, nlohmann::json& /*arguments*/) const {}
+    // What to add to the note of a call that has succeeded.
+    virtual std::string note_for(const std::string& /*tool*/) { return {}; }
     // Call when the channel has ended. Tells what happened, and what is lost.
     virtual std::string explain_loss() = 0;
 };
