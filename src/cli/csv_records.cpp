@@ -33,7 +33,8 @@ std::vector<std::string> bare_lines(std::string_view text) {
         }
         // A quote within a field is a letter like any other, as in 5" disk.
         const auto before = line.find_last_not_of(' ');
-        if (text[at] == '"' && (before == std::string::npos || usual_separators.find(line[before]) != std::string::npos)) {
+        if (text[at] == '"' &&
+            (before == std::string::npos || usual_separators.find(line[before]) != std::string::npos)) {
             auto end = text.find('"', at + 1);
             while (end != std::string_view::npos && text.substr(end).starts_with("\"\"")) {
                 end = text.find('"', end + 2);
@@ -83,7 +84,8 @@ struct SeparatorFit {
             }
             ++widths[width];
             ++split_lines;
-            if (separator != ',' || line.find_first_of("\t;|") == std::string::npos || !has_only_commas_of_prose(line)) {
+            if (separator != ',' || line.find_first_of("\t;|") == std::string::npos ||
+                !has_only_commas_of_prose(line)) {
                 ++convincing[width];
                 ++score;
             }
@@ -110,7 +112,8 @@ char find_separator(const std::vector<std::string>& lines, std::vector<std::stri
         return no_separator;
     }
     if (may_be_prose && best.widths.contains(2)) {
-        doubts.emplace_back("The commas could also be decimal signs or text in one column; if so, pass --separator none.");
+        doubts.emplace_back(
+            "The commas could also be decimal signs or text in one column; if so, pass --separator none.");
     }
     for (const auto& other : fits) {
         if (&other != &best && commonest_width(other.widths).second >= commonest_width(best.widths).second) {
@@ -124,10 +127,9 @@ char find_separator(const std::vector<std::string>& lines, std::vector<std::stri
 // As in "a, b, c", where the spaces belong to no field.
 bool is_always_spaced(const std::vector<std::string>& lines, char separator) {
     return separator != ' ' && separator != no_separator && std::ranges::all_of(lines, [&](const std::string& line) {
-        return std::ranges::adjacent_find(line, [&](char first, char next) {
-                   return first == separator && next != ' ';
-               }) == line.end();
-    });
+               return std::ranges::adjacent_find(
+                          line, [&](char first, char next) { return first == separator && next != ' '; }) == line.end();
+           });
 }
 
 void take_quoted(std::string_view& text, std::string& field, std::size_t row) {
@@ -154,8 +156,8 @@ std::vector<CsvRecord> records_in(std::string_view text, char separator, bool is
         take_quoted(text, field, records.size());
         const auto end = std::min(text.find_first_of(field_ends), text.size());
         if (is_quoted && text.find_first_not_of(' ') < end) {
-            refuse_csv("text follows a closing quote in row " + std::to_string(records.size()) + ", when it is split at " +
-                       separator_name(separator));
+            refuse_csv("text follows a closing quote in row " + std::to_string(records.size()) +
+                       ", when it is split at " + separator_name(separator));
         }
         if (records.size() > sheet_rows || record.size() > sheet_columns) {
             throw std::runtime_error("it has more rows or columns than a sheet. Split it");
@@ -208,8 +210,12 @@ CsvRecords CsvRecords::of(std::string_view text, std::optional<char> separator) 
     const auto is_control = [](unsigned char byte) {
         return byte < ' ' && byte != '\t' && byte != '\r' && byte != '\n';
     };
-    if (!is_utf8(text) || std::ranges::any_of(text, is_control)) {
+    if (!is_utf8(text)) {
         refuse_csv("it isn't plain text in UTF-8");
+    }
+    if (const auto* control = std::ranges::find_if(text, is_control); control != text.end()) {
+        refuse_csv("it isn't plain text in UTF-8: line " + std::to_string(std::count(text.begin(), control, '\n') + 1) +
+                   " holds the control character " + printable({control, 1}));
     }
     const auto declared = take_declared_separator(text);
     separator = separator ? separator : declared;

@@ -7,6 +7,8 @@
 #include <algorithm>
 #include <charconv>
 #include <chrono>
+#include <span>
+#include <utility>
 
 #include <boost/algorithm/string.hpp>
 
@@ -14,6 +16,7 @@ namespace pyforcalc::cli {
 namespace {
 
 constexpr std::size_t exact_digits = 15;
+constexpr std::size_t longest_example = 40;
 constexpr std::size_t most_named_columns = 8;
 
 bool is_digits(std::string_view text) {
@@ -144,17 +147,45 @@ private:
     std::vector<ColumnFacts> columns_;
 };
 
+bool is_converted(const CsvValue& value) {
+    return value.type != CsvValue::Type::text;
+}
+
+// For each column, how many more of its values were converted than stay text.
+std::vector<std::ptrdiff_t> converted_majorities(std::span<const std::vector<CsvValue>> rows) {
+    std::vector<std::ptrdiff_t> majorities;
+    for (const auto& values : rows) {
+        majorities.resize(std::max(majorities.size(), values.size()));
+        for (std::size_t column = 0; column < values.size(); ++column) {
+            if (!values[column].text.empty()) {
+                majorities[column] += is_converted(values[column]) ? 1 : -1;
+            }
+        }
+    }
+    return majorities;
+}
+
 void doubt_text_columns(CsvTable& table) {
+    // Titles and headers come before it.
+    const auto body =
+        std::ranges::find_if(table.rows, [](const auto& row) { return std::ranges::any_of(row, is_converted); });
+    const auto majorities = converted_majorities({body, table.rows.end()});
+    const auto is_odd_one_out = [&](std::size_t row, std::size_t column) {
+        const auto& value = table.rows[row][column];
+        return std::cmp_greater_equal(row, body - table.rows.begin()) && majorities[column] > 0 &&
+               !is_converted(value) && !bare_field(value.text).empty();
+    };
     std::vector<std::string> examples;
     std::vector<bool> is_named;
     for (std::size_t row = 0; row < table.rows.size(); ++row) {
         const auto& values = table.rows[row];
         is_named.resize(std::max(is_named.size(), values.size()));
         for (std::size_t column = 0; column < values.size(); ++column) {
-            if (!is_named[column] && values[column].is_doubtful()) {
+            if (!is_named[column] && (values[column].is_doubtful() || is_odd_one_out(row, column))) {
                 is_named[column] = true;
-                examples.push_back('"' + values[column].text + "\" (row " + std::to_string(row + 1) + ", column " +
-                                   std::to_string(column + 1) + ")");
+                const auto& text = values[column].text;
+                examples.push_back((text.size() > longest_example ? "a long text" : '"' + text + '"') + " (row " +
+                                   std::to_string(row + 1) + ", column " + std::to_string(column + 1) + ")");
             }
         }
     }
@@ -176,15 +207,20 @@ CsvValue CsvValue::of(const std::string& field, const CsvDialect& dialect) {
 }
 
 bool CsvValue::is_doubtful() const {
-    constexpr std::size_t longest = 40;
-    if (type != Type::text || text.size() > longest || text.find_first_of("0123456789") == std::string::npos) {
+    if (type != Type::text || text.size() > longest_example || text.find_first_of("0123456789") == std::string::npos) {
         return false;
+    }
+    constexpr std::size_t longest_unit = 4;
+    if (const auto space = text.find(' '); space != std::string::npos && text.size() - space - 1 <= longest_unit &&
+                                           is_plain_number(std::string_view(text).substr(0, space))) {
+        return true;
     }
     auto rest = boost::to_lower_copy(text);
     for (const char* part :
-         {"€",     "£",    "¥",    "−",      "’",         "\u00a0",  "\u202f",   "\u2009",   "usd",  "eur", "gbp", "chf",
-          "january", "february", "march", "april", "june", "july", "august", "september", "october", "november",
-          "december", "jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec", "am", "pm", "utc"}) {
+         {"€",       "£",        "¥",        "−",        "’",     "\u00a0", "\u202f", "\u2009", "usd",    "eur",
+          "gbp",     "chf",      "january",  "february", "march", "april",  "june",   "july",   "august", "september",
+          "october", "november", "december", "jan",      "feb",   "mar",    "apr",    "may",    "jun",    "jul",
+          "aug",     "sep",      "oct",      "nov",      "dec",   "am",     "pm",     "utc"}) {
         boost::erase_all(rest, part);
     }
     // The letters of 1e5 and of 2024-02-29T13:45Z come after a digit.
@@ -214,7 +250,8 @@ CsvTable CsvTable::read(const std::filesystem::path& file, const CsvDialect& dia
 
 std::string CsvTable::account(const std::filesystem::path& file) const {
     return file.filename().string() +
-           (separator == no_separator ? " was read as one column." : " was split at " + separator_name(separator) + ".") +
+           (separator == no_separator ? " was read as one column."
+                                      : " was split at " + separator_name(separator) + ".") +
            (doubts.empty() ? "" : " ") + boost::join(doubts, " ");
 }
 

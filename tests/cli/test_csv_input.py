@@ -30,6 +30,8 @@ FILES = {
     "tags.csv": ("id,tags\n1,a;b;c\n2,d;e;f\n", [["id", "tags"], [1, "a;b;c"], [2, "d;e;f"]], None),
     "declared.csv": ("sep=|\r\na,b|c\r\n", [["a,b", "c"]], None),
     "words.csv": ("name\nTrue\nLee\n=1+1\n", [["name"], ["True"], ["Lee"], ["=1+1"]], '"=1+1"'),
+    "gaps.csv": ("n\n1\n2\nlost\n3\n", [["n"], [1], [2], ["lost"], [3]], '"lost" (row 4, column 1)'),
+    "units.csv": ("weight\n2.5 kg\n", [["weight"], ["2.5 kg"]], '"2.5 kg"'),
     "days.csv": (
         "iso,other\n2024-02-29 13:45:00,3/1/2024\n",
         [["iso", "other"], ["2024-02-29 13:45:00", "3/1/2024"]],
