@@ -23,6 +23,7 @@
 #include "workbook/packages.hpp"
 #include "workbook/workbook.hpp"
 
+#include <com/sun/star/frame/XModel.hpp>
 #include <com/sun/star/sheet/XSpreadsheetDocument.hpp>
 #include <com/sun/star/task/XJob.hpp>
 #include <com/sun/star/task/XJobExecutor.hpp>
@@ -117,6 +118,11 @@ private:
                              note_sender());
         } else if (action == "save_csv" || action == "save_json") {
             save_values(request, action == "save_json");
+        } else if (action == "stand_in") {
+            // Its trust is that of the file that was really opened.
+            Trust::get(office_->context()).of(model_);
+            const auto model = as<css::frame::XModel>(model_);
+            model->attachResource(text_at(request, "url"), model->getArgs());
         } else if (action == "fill") {
             fill(request);
         } else if (action == "hand_over") {

@@ -50,9 +50,10 @@ public:
         }
         const auto target = workbook_.parent_path() / arguments.value("path", workbook_.string());
         if (std::error_code missing; target == workbook_ || std::filesystem::equivalent(target, workbook_, missing)) {
-            throw std::runtime_error("Nothing was saved: " + workbook_.filename().string() +
-                                     " is plain text, and is never changed. Pass a `path` for a new workbook, such as " +
-                                     workbook_.stem().string() + ".xlsx.");
+            throw std::runtime_error(
+                "Nothing was saved: " + workbook_.filename().string() +
+                " is plain text, and is never changed. Pass a `path` for a new workbook, such as " +
+                workbook_.stem().string() + ".xlsx.");
         }
         arguments["path"] = target.string();
     }
@@ -71,11 +72,11 @@ private:
         }
     }
 
-    // The copy's stem is the file's name, so that this still serves as `workbook`.
     void load_csv(PrivateOffice& office) {
         const auto table = CsvTable::read(workbook_, arguments_.dialect);
         csv_account_ = table.account(workbook_);
         load(office, write_as_workbook(table, office.folder() / workbook_.filename()));
+        office.ask({{"do", "stand_in"}, {"url", file_url(workbook_)}});
     }
 
     // A workbook belongs to the file that it was loaded from, so an empty one is in that place for a moment.
@@ -155,11 +156,10 @@ Status mcp(const McpArguments& arguments, const platform::StopSignals& signals) 
     } else {
         office = std::make_unique<chat::LiveOffice>(Installation::find().user_profile());
     }
-    chat::serve_stdio(
-        {.package = own_extension(),
-         .instructions = instructions_for(arguments),
-         .permissions = {.read_only = arguments.read_only, .trust = arguments.trust}},
-        *office, signals.descriptor());
+    chat::serve_stdio({.package = own_extension(),
+                       .instructions = instructions_for(arguments),
+                       .permissions = {.read_only = arguments.read_only, .trust = arguments.trust}},
+                      *office, signals.descriptor());
     if (signals.has_come()) {
         throw Stopped();
     }

@@ -13,7 +13,8 @@ namespace {
 std::string code_of_script(const std::filesystem::path& file) {
     const auto text = platform::read_text(checked_workbook(file));
     if (!is_utf8(text) || text.find('\0') != std::string::npos) {
-        throw BadInput("cannot open " + file.string() + ": it isn't Python in UTF-8. The script comes before the workbook");
+        throw BadInput("cannot open " + file.string() +
+                       ": it isn't Python in UTF-8. The script comes before the workbook");
     }
     return std::string(without_byte_order_mark(text));
 }
@@ -51,8 +52,14 @@ Status script(const std::filesystem::path& file, const std::optional<std::filesy
     const auto filling = arguments.inputs.read(console);
 
     OpenBook book(console, signals, &output.draft_folder());
-    book.open({.book = source && !is_csv ? *source : write_as_workbook(table, book.folder() / source.value_or(file).stem()),
-               .trust = arguments.trust});
+    if (source && !is_csv) {
+        book.open({.book = *source, .trust = arguments.trust});
+    } else {
+        book.open({.book = write_as_workbook(table, book.folder() / "book"), .trust = arguments.trust});
+        // Or trusted code would start in the office's folder, and the files that it writes would go with that.
+        const auto place = source ? checked_workbook(*source) : std::filesystem::current_path() / "Untitled";
+        book.ask({{"do", "stand_in"}, {"url", file_url(place)}});
+    }
     fill(book, filling, arguments.trust);
     book.recalculate();
 

@@ -8,10 +8,12 @@
 //   {"do": "security"}                       -> {"macros_disabled"}
 //   {"do": "open", "url", "trust", "runs_code"}
 //                                            -> {"sheets": [NAME]}     the last two are optional; closes the one before
+//   {"do": "stand_in", "url"}                -> {}     the workbook takes that name and folder
 //   {"do": "recalculate"}                    -> {"failures": [{"address", "message", "traceback"}],
 //                                                "notes": [{"address", "text"}]}
 //   {"do": "settle"}                         -> the same, and "sheets"     computes only what edits have changed
-//   {"do": "fill", "entries", "trust"}       -> {}     runs no code. An entry is {"sheet", "rows"} or {"cell", "value"},
+//   {"do": "fill", "entries", "trust"}       -> {}     runs no code. An entry is {"sheet", "rows"} or {"cell",
+//   "value"},
 //                                                      and a value a number, a boolean, text or {"date": ISO}
 //   {"do": "snapshot"}                       -> {"limits", "versions", "script", "cells"}     for a record
 //   {"do": "packages"}                       -> {"listed": [REQUIREMENT], "trusted", "workbook"}

@@ -49,6 +49,12 @@ def test_edits_are_saved_as_a_new_workbook(user, serve):
     assert source.read_text() == "last, first\tage\tpaid\nMeier, Jo\t41\tTRUE\n"
 
 
+def test_trusted_code_starts_beside_the_file(user, serve):
+    (user.work / "data.csv").write_text("a\n1\n")
+    serve("data.csv", "--trust").call("run_python", code="open('made', 'w').write('x')")
+    assert user.files() == ["data.csv", "made"]
+
+
 def test_a_new_workbook_appears_when_it_is_saved(user, serve):
     client = serve("new.xlsx", "--create")
     client.call("write_range", range="A1", values=[[1]])
