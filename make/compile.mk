@@ -12,9 +12,10 @@ ENGINE_TEST_FOLDERS := $(call folders_under,tests/formula tests/code_text tests/
 UNIT_TEST_FOLDERS := $(call folders_under,tests/contract tests/codec tests/platform tests/environment tests/kernel) \
     $(ENGINE_TEST_FOLDERS)
 # The UNO folders make just a few units, which halves their time.
-UNO_GROUPS := all-calc all-files all-window
+UNO_GROUPS := all-calc all-files all-script all-window
 FOLDERS_all-calc := $(call folders_under,src/office src/workbook src/edit src/inspect)
 FOLDERS_all-files := $(call folders_under,src/files src/addin)
+FOLDERS_all-script := $(call folders_under,src/script)
 FOLDERS_all-window := $(call folders_under,src/ui src/chat/tools src/chat/service)
 UNITS := $(UNO_GROUPS) $(CORE_FOLDERS) $(ENGINE_FOLDERS) $(SUPERVISOR_FOLDERS) $(AUDIT_FOLDERS) $(COMMAND_FOLDERS)
 UNITS += $(UNIT_TEST_FOLDERS) tests/differential

@@ -22,6 +22,7 @@ WORKER_LAYERS = [
     "anchors",
     "wire",
     "convert",
+    "book",
     "run",
     "__init__",
     "services",

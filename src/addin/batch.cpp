@@ -19,6 +19,7 @@
 #include "office/trust/trust.hpp"
 #include "platform/line_channel.hpp"
 #include "platform/local_socket.hpp"
+#include "script/run.hpp"
 #include "workbook/office.hpp"
 #include "workbook/packages.hpp"
 #include "workbook/workbook.hpp"
@@ -93,6 +94,9 @@ private:
         }
         if (action == "settle") {
             return settle();
+        }
+        if (action == "script") {
+            return run_script(request);
         }
         if (action == "snapshot") {
             return snapshot_of(*office_, *office_->workbook(model_));
@@ -180,6 +184,18 @@ private:
             blocks.push_back(filled_from_top_left(document, other));
         }
         write_json(document, blocks, file);
+    }
+
+    Json run_script(const Json& request) {
+        const auto outcome = script::run(script::view_of_document(office_->context(), Document(model_)),
+                                         {.code = request.at("code").get<std::string>(),
+                                          .is_trusted = request.value("trust", false),
+                                          .title = "Script"});
+        const auto failure = outcome.failure() != nullptr ? *outcome.failure() : codec::Failure{};
+        return {{"error", outcome.failure() != nullptr && failure.message.empty() ? "It failed" : failure.message},
+                {"traceback", failure.traceback},
+                {"output", outcome.output},
+                {"notes", outcome.notes}};
     }
 
     // That service edits as the editor does, whose folder comes after this one.

@@ -156,6 +156,13 @@ private:
     FormatAreas other_formats_;
 };
 
+// Clearing nothing fits the rows, except those that the user has sized or hidden.
+void fit_row_heights(const Document& document, const Block& block) {
+    document.without_undo([&] { as<css::sheet::XSheetOperation>(document.range(block))->clearContents(0); });
+}
+
+} // namespace
+
 // Fitting a row's height reads its cells. With AutoCalculate off, an array's cell that is read before the first one
 // takes the old value, and keeps it. So the heights must wait too.
 void without_autocalculate(const Document& document, const std::function<void()>& work) {
@@ -169,12 +176,23 @@ void without_autocalculate(const Document& document, const std::function<void()>
     work();
 }
 
-// Clearing nothing fits the rows, except those that the user has sized or hidden.
-void fit_row_heights(const Document& document, const Block& block) {
-    document.without_undo([&] { as<css::sheet::XSheetOperation>(document.range(block))->clearContents(0); });
+void put_entry(const Reference<XComponentContext>& context, const Document& document, const BlockEntry& entry) {
+    clear_cells(document, entry.block);
+    const auto commented = rows_with_comments(document, entry.block);
+    document.undo_manager()->addUndoAction(new EntryUndoAction(document, entry, commented));
+    format_for_entry(context, document, entry);
+    put_plain_rows(document, entry, commented);
+    put_other_cells(document, entry, commented);
 }
 
-} // namespace
+void compute_entered(Workbook& workbook, std::span<const Block> blocks) {
+    workbook.engine().with_autocalculate([&] {
+        for (const auto& block : blocks) {
+            fit_row_heights(workbook.document(), block);
+            workbook.document().compute_outdated(block);
+        }
+    });
+}
 
 void check_editable(const Document& document, const Block& block) {
     const auto name = [&](const Position& position) { return document.name_of({.first = position}); };
@@ -213,23 +231,15 @@ void enter_as_one_step(const Reference<XComponentContext>& context, Workbook& wo
             const AtExit leave([&] { undo->leaveUndoContext(); });
             without_autocalculate(document, [&] {
                 for (const auto& entry : entries) {
-                    clear_cells(document, entry.block);
-                    const auto commented = rows_with_comments(document, entry.block);
-                    undo->addUndoAction(new EntryUndoAction(document, entry, commented));
                     has_own_step = undo->isLocked() == 0;
-                    format_for_entry(context, document, entry);
-                    put_plain_rows(document, entry, commented);
-                    put_other_cells(document, entry, commented);
+                    put_entry(context, document, entry);
                 }
             });
             finish();
         }
-        workbook.engine().with_autocalculate([&] {
-            for (const auto& entry : entries) {
-                fit_row_heights(document, entry.block);
-                document.compute_outdated(entry.block);
-            }
-        });
+        std::vector<Block> blocks(entries.size());
+        std::ranges::transform(entries, blocks.begin(), &BlockEntry::block);
+        compute_entered(workbook, blocks);
         workbook.settle_unless_slow();
         if (is_cancelled()) {
             throw EntryRefused("it was cancelled");

@@ -22,6 +22,7 @@
 //   {"do": "copy", "url", "kind", "base"}    -> {"notes": [TEXT]}     `kind` is "excel" or "values"
 //   {"do": "save_csv" or "save_json", "url", "sheet", "range"}
 //                                            -> {}     the last two are optional; `sheet` is a position
+//   {"do": "script", "code", "trust"}        -> {"error", "traceback", "output", "notes": [TEXT]}
 //   {"do": "export_code"}                    -> {"text"}
 //   {"do": "import_code", "path", "force"}   -> {"changed", "conflicts", "misfits", "notes"}     runs no code
 //   {"do": "hand_over"}                      -> {}     from here on the channel is the calling service's

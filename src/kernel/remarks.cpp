@@ -45,6 +45,8 @@ Remarks Remarks::parse(std::string_view lines) {
             remarks.groups.push_back({.names = names_in(fields[1]), .needs = names_in(fields[2])});
         } else if (kind == "reads" || kind == "peeks") {
             (kind == "reads" ? remarks.reads : remarks.peeks).merge(names_in(fields[1]));
+        } else if (kind == "request") {
+            remarks.request = fields[1];
         } else if (kind == "skips") {
             remarks.skips.merge(names_in(fields[1]));
         }

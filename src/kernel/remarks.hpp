@@ -29,6 +29,7 @@ struct Remarks {
     bool is_held = false;
     bool is_object = false;
     std::u16string handle{}; // of what is held
+    std::string request{};   // what a script asks of the workbook before it goes on
 
     static Remarks parse(std::string_view lines);
 };

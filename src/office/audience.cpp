@@ -5,6 +5,7 @@
 #include "office/occasion.hpp"
 #include "platform/system.hpp"
 
+#include <com/sun/star/awt/PosSize.hpp>
 #include <com/sun/star/frame/XModel.hpp>
 #include <com/sun/star/sheet/XDataPilotTablesSupplier.hpp>
 #include <com/sun/star/table/XTableChartsSupplier.hpp>
@@ -111,6 +112,8 @@ void count_hidden_view(const Reference<XInterface>& document) {
     }
     const auto frame = controller->getFrame();
     if (is_hidden(Document(as<css::beans::XPropertySet>(document)))) {
+        // Only rows and columns that fit in the window can be frozen.
+        frame->getContainerWindow()->setPosSize(0, 0, 1600, 1200, css::awt::PosSize::SIZE);
         frame->getContainerWindow()->setVisible(1);
         frame->getContainerWindow()->setVisible(0);
     }

@@ -2,6 +2,7 @@
 
 #include "codec/egress.hpp"
 #include "codec/utf.hpp"
+#include "engine/reference_writer.hpp"
 #include "kernel/handle_text.hpp"
 #include "office/from_calc.hpp"
 #include "office/options.hpp"
@@ -19,6 +20,8 @@
 
 #include <algorithm>
 #include <sstream>
+
+#include <boost/algorithm/string/replace.hpp>
 
 namespace pyforcalc::calc {
 namespace {
@@ -176,6 +179,27 @@ bool Trial::bind(Office& office, Workbook& workbook, const Evaluate& evaluate) {
         add_link(workbook, draft.sources[index], draft.cell.links[index].names);
     }
     return true;
+}
+
+Trial::Cells Trial::read_reference(Office& office, Workbook& workbook, std::int32_t sheet, std::u16string_view text) {
+    const auto reference = resolve_xl_reference(text, engine::known_names(workbook.sheets(), sheet));
+    if (!reference) {
+        throw kernel::Refusal("The workbook has no cells, name or table like " + codec::utf8_of(text));
+    }
+    const auto place = value_of_reference(workbook, {.sheet = sheet}, reference->argument, {});
+    auto call = FormCall(office, workbook.session(), workbook.document(), nullptr)
+                    .of_cell(Any(OUString("xl")), false, {&place, 1})
+                    .value();
+    if (const auto failed = FormCall::outcome_without_python(call)) {
+        throw kernel::Refusal(boost::replace_all_copy(std::get<codec::Failure>(failed->result).message,
+                                                      codec::utf8_of(Mark{.number = 1}.text()), codec::utf8_of(text)));
+    }
+    if (auto* id = std::get_if<codec::HandleId>(&call.arguments.at(0))) {
+        *id = copy_handle(*workbook.session().held_for(*id));
+    }
+    return {.argument = std::move(call.arguments.at(0)),
+            .role = call.form.substr(call.form.find(u'\n') + 1),
+            .tail = reference->tail};
 }
 
 void Trial::add_link(Workbook& workbook, const Position& source, const std::u16string& names) {

@@ -71,6 +71,17 @@ public:
     // In place of run(), and as often as wanted: asks one of the worker's services, and the worker stays.
     kernel::Outcome ask(const codec::ServiceRequest& request, kernel::IsCancelled is_cancelled);
 
+    // For a script, which makes calls of its own in place of run(). The kernel has the workbook's script and access.
+    kernel::Kernel& kernel() { return kernel_; }
+    [[nodiscard]] const kernel::Settings& settings() const { return settings_; }
+    struct Cells {
+        codec::Argument argument;
+        std::u16string role; // its line in a form
+        std::u16string tail; // such as [Units]
+    };
+    // What xl would read in a Python cell on that sheet. Throws, with a message for the user.
+    Cells read_reference(Office& office, Workbook& workbook, std::int32_t sheet, std::u16string_view text);
+
     [[nodiscard]] std::int32_t null_date() const { return call_.null_date; }
     // An object can't leave the workbook's worker, so the code that made it, or a variable, runs again.
     [[nodiscard]] bool remakes_objects() const { return remakes_objects_; }

@@ -66,7 +66,7 @@ nlohmann::ordered_json ToolEntry::result_of(const nlohmann::ordered_json& reply)
 std::vector<ToolEntry> read_tool_catalog(const std::filesystem::path& package, bool is_trusted) {
     std::vector<ToolEntry> tools;
     for (const char* name : {"describe_workbook", "read_range", "find", "run_python", "check_workbook", "write_range",
-                             "set_python_cell", "save_workbook"}) {
+                             "set_python_cell", "run_script", "save_workbook"}) {
         const auto file = office_protocol::tool_file(package, name);
         auto description = nlohmann::ordered_json::parse(std::ifstream(file), nullptr, false);
         if (!description.is_object()) {

@@ -31,6 +31,7 @@ Tool tool_named(const std::string& name) {
         {"check_workbook", check_workbook},
         {"write_range", at_once<write_range>},
         {"set_python_cell", at_once<set_python_cell>},
+        {"run_script", at_once<run_script>},
         {"save_workbook", at_once<save_workbook>},
     };
     const auto found = tools.find(name);

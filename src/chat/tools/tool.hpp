@@ -43,6 +43,7 @@ ToolRest run_python(const ToolCall& call);
 ToolRest check_workbook(const ToolCall& call);
 ToolReply write_range(const ToolCall& call);
 ToolReply set_python_cell(const ToolCall& call);
+ToolReply run_script(const ToolCall& call);
 ToolReply save_workbook(const ToolCall& call);
 
 } // namespace pyforcalc::chat

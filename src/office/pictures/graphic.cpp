@@ -16,4 +16,14 @@ Reference<css::graphic::XGraphic> graphic_from(const Reference<XComponentContext
         ->queryGraphic({&source, 1});
 }
 
+Reference<css::graphic::XGraphic> empty_graphic(const Reference<XComponentContext>& context) {
+    // It is a PNG of one clear pixel: for an SVG that draws nothing, Calc puts a broken image in an .xlsx file.
+    constexpr std::string_view empty_picture(
+        "\x89\x50\x4e\x47\x0d\x0a\x1a\x0a\x00\x00\x00\x0d\x49\x48\x44\x52\x00\x00\x00\x01\x00\x00\x00\x01"
+        "\x08\x06\x00\x00\x00\x1f\x15\xc4\x89\x00\x00\x00\x0b\x49\x44\x41\x54\x78\x9c\x63\x60\x00\x02\x00"
+        "\x00\x05\x00\x01\x7a\x5e\xab\x3f\x00\x00\x00\x00\x49\x45\x4e\x44\xae\x42\x60\x82",
+        68);
+    return graphic_from(context, empty_picture);
+}
+
 } // namespace pyforcalc::calc

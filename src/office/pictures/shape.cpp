@@ -19,12 +19,6 @@ namespace pyforcalc::calc {
 namespace {
 
 constexpr const char* graphic_shape_service = "com.sun.star.drawing.GraphicObjectShape";
-// It is a PNG of one clear pixel: for an SVG that draws nothing, Calc puts a broken image in an .xlsx file.
-constexpr std::string_view
-    empty_picture("\x89\x50\x4e\x47\x0d\x0a\x1a\x0a\x00\x00\x00\x0d\x49\x48\x44\x52\x00\x00\x00\x01\x00\x00\x00\x01"
-                  "\x08\x06\x00\x00\x00\x1f\x15\xc4\x89\x00\x00\x00\x0b\x49\x44\x41\x54\x78\x9c\x63\x60\x00\x02\x00"
-                  "\x00\x05\x00\x01\x7a\x5e\xab\x3f\x00\x00\x00\x00\x49\x45\x4e\x44\xae\x42\x60\x82",
-                  68);
 
 Reference<css::drawing::XShapes> draw_page(const Document& document, std::int32_t sheet) {
     return as<css::drawing::XShapes>(
@@ -149,7 +143,7 @@ void PictureShape::hide(const Reference<XComponentContext>& context) {
     if (!is_hidden()) {
         properties_->setPropertyValue("Visible", Any(false));
         properties_->setPropertyValue("Printable", Any(false));
-        properties_->setPropertyValue("Graphic", load_graphic(context, empty_picture));
+        properties_->setPropertyValue("Graphic", Any(empty_graphic(context)));
     }
 }
 

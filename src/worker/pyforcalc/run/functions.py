@@ -23,12 +23,14 @@ _functions: dict[str, Callable[..., object]] = {}
 _parameters: dict[str, Parameters] = {}
 _taken: set[str] = set()
 _first_runs: dict[CodeType, FrameType] = {}
+marked_scripts: dict[str, Callable[..., object]] = {}
 
 
 def prepare(options: dict[str, list[str]]) -> None:
     """Call it before the script runs. `options` has each option's other fields by its first."""
     _first_runs.clear()
     _functions.clear()
+    marked_scripts.clear()
     _parameters.clear()
     _taken.clear()
     _taken.update(" ".join(options.get("taken", ())).casefold().split())
@@ -40,8 +42,8 @@ def prepare(options: dict[str, list[str]]) -> None:
 
 def function(target: Any = None) -> Any:
     """@pyforcalc.function: lets formulas call a function of the initialization script by its name."""
-    script = _script_frame()
-    if script is None:
+    frame = _script_frame()
+    if frame is None:
         raise RuntimeError("@pyforcalc.function works only in the initialization script. Move the function there")
     if target is None:
         return function
@@ -50,8 +52,20 @@ def function(target: Any = None) -> Any:
         raise TypeError("@pyforcalc.function takes no arguments. Write it alone, on the line above a def")
     _check_name(name)
     # The script may run again, to give a Python cell values of its own. Formulas keep the functions of the first run.
-    if _first_runs.setdefault(script.f_code, script) is script:
+    if _first_runs.setdefault(frame.f_code, frame) is frame:
         _functions[name.casefold()] = target
+    return target
+
+
+def script(target: Any = None) -> Any:
+    """@pyforcalc.script: offers a function of the initialization script to Python > Run Script, and to buttons."""
+    if _script_frame() is None:
+        raise RuntimeError("@pyforcalc.script works only in the initialization script. Move the function there")
+    if target is None:
+        return script
+    if not callable(target) or not isinstance(getattr(target, "__name__", None), str):
+        raise TypeError("@pyforcalc.script takes no arguments. Write it alone, on the line above a def")
+    marked_scripts[target.__name__] = target
     return target
 
 

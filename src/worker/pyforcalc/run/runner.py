@@ -46,6 +46,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import TypeVar
 
+    from pyforcalc.run.book_script import BookScript
     from pyforcalc.run.notebook.cell_code import CellCode
     from pyforcalc.run.notebook.cells import Notebook
     from pyforcalc.wire.envelopes import Argument, Image, Table
@@ -74,6 +75,7 @@ class Runner:
         self._cell_codes: dict[str, CellCode] = {}
         self._notebook: Notebook | None = None
         self._uses_notebook = False
+        self._book_script: BookScript | None = None
         self._remarks: list[str] = []
         self._missing = ""
         self._running: Program | None = None
@@ -144,7 +146,7 @@ class Runner:
             self._open_notebook().end_call()
         if not self._reserve:
             self._recover_memory()
-        if "matplotlib.pyplot" in sys.modules:
+        if "matplotlib.pyplot" in sys.modules and not self._book_script:
             from pyforcalc.convert.pictures import close_figures
 
             close_figures()
@@ -242,6 +244,8 @@ class Runner:
 
     def _run_form(self, payload: bytes) -> float | Grid | Table | Image:
         null_date, code, arguments, form, handle = unpack_form(payload)
+        if form == "script":
+            return self._go_on_with_script(code, arguments, null_date)
         (kind,), *roles = _fields_of(form)
         if len(roles) != len(arguments) or kind not in ("values", "object", "function"):
             raise Refusal(f"Expected a form for {len(arguments)} arguments, found {form!r}")
@@ -284,6 +288,22 @@ class Runner:
             lambda value: self._convert_for_cell(value, null_date),
             self._settings.picture_bytes,
         )
+
+    def _go_on_with_script(self, code: str, arguments: list[Argument | bytes], null_date: int) -> Grid | Table | Image:
+        import json
+
+        from pyforcalc.run.book_script import BookScript
+
+        if self._book_script:
+            cells = [self._object_of(each) if isinstance(each, bytes) else each for each in arguments]
+            self._book_script.answer(json.loads(code), cells)
+        else:
+            self._book_script = BookScript(json.loads(code), null_date, self._settings)
+        self._running = self._book_script.program
+        request, result = self._book_script.wait()
+        if request:
+            self._remarks.append(f"request\t{request}")
+        return result
 
     def _convert_for_cell(self, value: object, null_date: int) -> float | Grid | Table | Image | None:
         """None if the cell is to hold the value as an object."""

@@ -1,0 +1,1 @@
+"""What a script calls: `book`, its sheets and their ranges, under the names that xlwings has for them."""
