@@ -161,6 +161,17 @@ void fit_row_heights(const Document& document, const Block& block) {
     document.without_undo([&] { as<css::sheet::XSheetOperation>(document.range(block))->clearContents(0); });
 }
 
+void put_contents(const Reference<XComponentContext>& context, const Document& document, const BlockEntry& entry,
+                  const std::function<void()>& after_formats) {
+    clear_cells(document, entry.block);
+    const auto commented = rows_with_comments(document, entry.block);
+    document.undo_manager()->addUndoAction(new EntryUndoAction(document, entry, commented));
+    format_for_entry(context, document, entry);
+    after_formats();
+    put_plain_rows(document, entry, commented);
+    put_other_cells(document, entry, commented);
+}
+
 } // namespace
 
 // Fitting a row's height reads its cells. With AutoCalculate off, an array's cell that is read before the first one
@@ -177,12 +188,11 @@ void without_autocalculate(const Document& document, const std::function<void()>
 }
 
 void put_entry(const Reference<XComponentContext>& context, const Document& document, const BlockEntry& entry) {
-    clear_cells(document, entry.block);
-    const auto commented = rows_with_comments(document, entry.block);
-    document.undo_manager()->addUndoAction(new EntryUndoAction(document, entry, commented));
-    format_for_entry(context, document, entry);
-    put_plain_rows(document, entry, commented);
-    put_other_cells(document, entry, commented);
+    put_contents(context, document, entry, [] {});
+    // Measuring a formula would compute it too soon.
+    if (std::ranges::count(entry.kinds, EntryKind::formula) == 0) {
+        widen_for_dates(context, document, entry.block);
+    }
 }
 
 void compute_entered(Workbook& workbook, std::span<const Block> blocks) {
@@ -225,6 +235,7 @@ void enter_as_one_step(const Reference<XComponentContext>& context, Workbook& wo
     const auto& document = workbook.document();
     const auto undo = document.undo_manager();
     bool has_own_step = false;
+    std::vector<ReplacedFormats> replaced;
     const auto error = error_of([&] {
         {
             undo->enterUndoContext(title);
@@ -232,7 +243,8 @@ void enter_as_one_step(const Reference<XComponentContext>& context, Workbook& wo
             without_autocalculate(document, [&] {
                 for (const auto& entry : entries) {
                     has_own_step = undo->isLocked() == 0;
-                    put_entry(context, document, entry);
+                    replaced.emplace_back(context, document, entry);
+                    put_contents(context, document, entry, [&] { replaced.back().take_off(); });
                 }
             });
             finish();
@@ -240,6 +252,10 @@ void enter_as_one_step(const Reference<XComponentContext>& context, Workbook& wo
         std::vector<Block> blocks(entries.size());
         std::ranges::transform(entries, blocks.begin(), &BlockEntry::block);
         compute_entered(workbook, blocks);
+        std::ranges::for_each(replaced, &ReplacedFormats::put_back_those_that_fit);
+        for (const auto& block : blocks) {
+            widen_for_dates(context, document, block);
+        }
         workbook.settle_unless_slow();
         if (is_cancelled()) {
             throw EntryRefused("it was cancelled");

@@ -9,8 +9,8 @@ import threading
 
 from cli_support import wait_until
 
-READING_TOOLS = ["describe_workbook", "read_range", "find", "run_python", "check_workbook"]
-WRITING_TOOLS = ["write_range", "set_python_cell", "run_script", "save_workbook"]
+READING_TOOLS = ["describe_workbook", "read_range", "render_range", "find", "run_python", "check_workbook"]
+WRITING_TOOLS = ["write_range", "set_python_cell", "run_script", "set_initialization_script", "save_workbook"]
 TOOLS = READING_TOOLS + WRITING_TOOLS
 PATIENCE_SECONDS = 120
 VERSION_KEY = "io.modelcontextprotocol/protocolVersion"

@@ -28,7 +28,7 @@ def drive(user, kind, book, *calls):
 
 def values_of(results):
     assert [text_of(result) for result in results if result["isError"]] == []
-    return [result["structuredContent"] for result in results]
+    return [json.loads(text_of(result)) for result in results]
 
 
 @pytest.mark.parametrize("kind", ["1.x", "2.x"])

@@ -64,7 +64,7 @@ def test_tools_have_hints_and_schemas_that_the_server_can_check(client):
     for tool in tools.values():
         assert tool["title"] and tool["description"] and "destructiveHint" in tool["annotations"]
         assert tool["inputSchema"]["properties"]["workbook"]["type"] == "string"
-        assert keywords_in(tool["inputSchema"]) | keywords_in(tool["outputSchema"]) <= KEYWORDS
+        assert keywords_in(tool["inputSchema"]) | keywords_in(tool.get("outputSchema")) <= KEYWORDS
 
 
 @pytest.mark.parametrize("options", [(), ("--read-only",)])

@@ -1,4 +1,5 @@
 import base64
+import json
 import struct
 
 import pytest
@@ -90,7 +91,8 @@ plt.plot([1])
 plt.figure()
 42"""
     result = client.result("run_python", code=code)
-    assert result["structuredContent"] == {"value": 42, "type": "integer", "figures": 3}, text_of(result)
+    assert json.loads(text_of(result)) == {"value": 42, "type": "integer", "figures": 3}
+    assert "structuredContent" not in result
     small, middle, large = (width for width, _ in picture_sizes(result))
     assert small < middle < large < 700
 
@@ -102,7 +104,7 @@ for n in range(11): plt.figure(figsize=(1, 1)).text(0, 0, n)
 plt.gcf()"""
     result = client.result("run_python", code=code)
     assert len(picture_sizes(result)) == 9
-    assert "Figures left out: 2." in result["structuredContent"]["note"]
+    assert "Figures left out: 2." in text_of(result)
 
 
 def test_a_crash_costs_one_call(client):

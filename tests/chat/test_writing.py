@@ -5,6 +5,7 @@ import subprocess
 import zipfile
 import zlib
 
+import openpyxl
 import pytest
 from chat_support import text_of
 from cli_support import read_csv
@@ -138,7 +139,7 @@ def test_a_bad_cell_writes_nothing(book, chat):
         (formula("=1" + "+1" * 5000), "more parts"),
         ({"text": "a", "length": 9, "next_text_offset": 1}, "was cut"),
         ({"error": "Err:502"}, "#N/A"),
-        ([1], "a cell is null"),
+        ({"formulas": "=1"}, "a cell is null"),
     ]:
         message = chat.failure("write_range", range="A1", values=[[1, 2], [3, value]])
         assert "Nothing was written: for Sheet1.B2" in message and cause in message, value
@@ -333,3 +334,28 @@ def test_saving_in_a_private_office(desk, book, user, serve):
     book.save_as(path)
     assert "has changed on disk" in chat.failure("save_workbook")
     assert user.files() == ["book.xlsx", "link.csv", "notes", "out.PDF", "out.csv", "theirs.ods"]
+
+
+def test_a_formula_does_not_keep_the_type_of_what_it_replaces(book, chat):
+    chat.call("write_range", range="A1", values=[["2024-03-01", 400], ["2024-03-05", 590]])
+    for text, value in [("=MAX(A1:A2)", "2024-03-05"), ("=MIN(A1:A2)", "2024-03-01"), ("=SUM(B1:B2)", 990)]:
+        reply = chat.call("write_range", range="D1", values=[[formula(text)]], overwrite=True)
+        assert reply["result"]["values"] == [[value]]
+    book.document.UndoManager.undo()
+    assert chat.call("read_range", range="D1")["values"] == [["2024-03-01"]]
+
+
+def test_dates_widen_the_usual_columns_of_a_file_from_excel(desk, chat, tmp_path):
+    source = openpyxl.Workbook()
+    source.active.column_dimensions["C"].width = 4
+    source.save(tmp_path / "book.xlsx")
+    book = desk.office.open(tmp_path / "book.xlsx")
+
+    def widths():
+        return [book.document.Sheets[0].Columns[index].Width for index in range(4)]
+
+    before = widths()
+    chat.call("write_range", range="A1", values=[["2024-03-01", formula("=NOW()"), "2024-03-01", 5]])
+    assert min(widths()[:2]) > 2200 > before[0] and widths()[2:] == before[2:]
+    book.document.UndoManager.undo()
+    assert (widths(), steps(book)) == (before, [])

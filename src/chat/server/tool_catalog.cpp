@@ -52,8 +52,9 @@ nlohmann::ordered_json ToolEntry::result_of(const nlohmann::ordered_json& reply)
     }
     if (error.empty() || !value.empty()) {
         result["content"].push_back(text_content(line_of(value)));
-        // Clients hold even a failure to the schema, and would show their own complaint in place of ours.
-        if (error.empty() || !schema_fault(description_.at("outputSchema"), value)) {
+        // Some clients give the model the structured content alone, if there is any, so it would miss an error or a
+        // picture. Only a tool with no output schema may succeed without it.
+        if (error.empty() && (reply.at("pictures").empty() || description_.contains("outputSchema"))) {
             result["structuredContent"] = value;
         }
     }
@@ -65,8 +66,9 @@ nlohmann::ordered_json ToolEntry::result_of(const nlohmann::ordered_json& reply)
 
 std::vector<ToolEntry> read_tool_catalog(const std::filesystem::path& package, bool is_trusted) {
     std::vector<ToolEntry> tools;
-    for (const char* name : {"describe_workbook", "read_range", "find", "run_python", "check_workbook", "write_range",
-                             "set_python_cell", "run_script", "save_workbook"}) {
+    for (const char* name :
+         {"describe_workbook", "read_range", "render_range", "find", "run_python", "check_workbook", "write_range",
+          "set_python_cell", "run_script", "set_initialization_script", "save_workbook"}) {
         const auto file = office_protocol::tool_file(package, name);
         auto description = nlohmann::ordered_json::parse(std::ifstream(file), nullptr, false);
         if (!description.is_object()) {

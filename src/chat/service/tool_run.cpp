@@ -2,6 +2,7 @@
 
 #include "chat/office_protocol.hpp"
 #include "chat/service/workbook_choice.hpp"
+#include "chat/tools/changed_results.hpp"
 #include "office/main_thread.hpp"
 #include "office/scoped.hpp"
 
@@ -26,12 +27,14 @@ Tool tool_named(const std::string& name) {
     const std::map<std::string, Tool> tools{
         {"describe_workbook", at_once<describe_workbook>},
         {"read_range", at_once<read_range>},
+        {"render_range", at_once<render_range>},
         {"find", at_once<find>},
         {"run_python", run_python},
         {"check_workbook", check_workbook},
         {"write_range", at_once<write_range>},
         {"set_python_cell", at_once<set_python_cell>},
         {"run_script", at_once<run_script>},
+        {"set_initialization_script", at_once<set_initialization_script>},
         {"save_workbook", at_once<save_workbook>},
     };
     const auto found = tools.find(name);
@@ -141,6 +144,9 @@ ToolRest ToolRun::begin_on_main_thread() {
     });
     if (workbook->is_calculating()) {
         workbook->settle();
+    }
+    if (writes) {
+        compare_results_with_file(*call_);
     }
     return tool(*call_);
 }

@@ -1,4 +1,5 @@
 #include "chat/tools/formula_json.hpp"
+#include "chat/tools/layout_json.hpp"
 #include "chat/tools/python_cells.hpp"
 #include "chat/tools/table_json.hpp"
 #include "codec/cell_name.hpp"
@@ -127,6 +128,7 @@ Json describe_sheet(const ToolCall& call, std::int32_t index) {
                             "not the sheet, to Python.");
         }
     }
+    mention_layout(entry, document, index);
     return entry;
 }
 

@@ -1,4 +1,5 @@
 #include "chat/tools/formula_json.hpp"
+#include "chat/tools/layout_json.hpp"
 #include "chat/tools/python_cells.hpp"
 #include "chat/tools/table_json.hpp"
 #include "edit/address.hpp"
@@ -147,6 +148,9 @@ ToolReply read_range(const ToolCall& call) {
     }
     add_page_failures(reply, call, page, table);
     add_python_notes(reply, call, page);
+    if (call.arguments.value("layout", false)) {
+        add_layout(reply, document, page);
+    }
     add_next_page(reply, call, whole, page);
     return {.value = std::move(reply)};
 }

@@ -14,8 +14,11 @@ namespace pyforcalc::chat {
 namespace {
 
 std::optional<rtl::OUString> filter_for_extension(const std::string& extension) {
-    const std::map<std::string, rtl::OUString> filters{
-        {".ods", "calc8"}, {".xlsx", "Calc MS Excel 2007 XML"}, {".pdf", "calc_pdf_Export"}, {".csv", {}}};
+    const std::map<std::string, rtl::OUString> filters{{".ods", "calc8"},
+                                                       {".fods", "OpenDocument Spreadsheet Flat XML"},
+                                                       {".xlsx", "Calc MS Excel 2007 XML"},
+                                                       {".pdf", "calc_pdf_Export"},
+                                                       {".csv", {}}};
     return filters.contains(extension) ? std::optional(filters.at(extension)) : std::nullopt;
 }
 
@@ -83,7 +86,12 @@ SaveTarget SaveTarget::of(const ToolCall& call) {
     target.extension = calc::to_utf8(calc::from_utf8(target.file.extension().string()).toAsciiLowerCase());
     target.is_own = own && std::filesystem::weakly_canonical(*own) == target.file;
     if (!filter_for_extension(target.extension) && !(target.is_own && call.is_trusted)) {
-        throw std::runtime_error("`path` must end in .ods, .xlsx, .csv or .pdf, unlike " + target.file.string());
+        if (!call.arguments.contains("path")) {
+            throw std::runtime_error(
+                "saving " + target.file.filename().string() +
+                " in its own format needs --trust. Pass a `path` that ends in .ods or .xlsx, for a copy");
+        }
+        throw std::runtime_error("`path` must end in .ods, .fods, .xlsx, .csv or .pdf, unlike " + target.file.string());
     }
     if (target.is_own) {
         check_own_file(call, target);

@@ -1,3 +1,5 @@
+#include "chat/tools/changed_results.hpp"
+#include "chat/tools/dropped_parts.hpp"
 #include "chat/tools/reply_text.hpp"
 #include "chat/tools/save_target.hpp"
 #include "edit/address.hpp"
@@ -45,6 +47,7 @@ public:
             trust_->withdraw();
         }
         if (target_.is_own && !calc::is_unattended(document_.model())) {
+            refuse_losses_in_place();
             calc::store_in_place(call_.office.context(), document_.model(), note_taker());
         } else {
             save_through_draft();
@@ -61,6 +64,48 @@ private:
         return [this](const std::string& warning) { add_note(reply_, warning); };
     }
 
+    [[nodiscard]] bool minds_losses() const {
+        return target_.is_own && !call_.arguments.value("accept_losses", false) &&
+               std::filesystem::exists(target_.file);
+    }
+
+    [[nodiscard]] bool is_excels_format() const { return target_.extension == ".xlsx" || target_.extension == ".xlsm"; }
+
+    // File > Save leaves no draft to look at, so this writes one.
+    void refuse_losses_in_place() const {
+        if (!minds_losses()) {
+            return;
+        }
+        const platform::ScratchFolder folder(std::filesystem::temp_directory_path() / "pyforcalc-");
+        const auto draft = folder.path() / ("draft" + target_.extension);
+        if (is_excels_format()) {
+            calc::store_unattended(call_.office.context(), document_.model(),
+                                   {url_of_file(draft), target_.filter, url_of_file(target_.file)},
+                                   [](const std::string&) {});
+        }
+        refuse_losses(draft);
+    }
+
+    void refuse_losses(const std::filesystem::path& draft) const {
+        auto losses = changed_results(call_);
+        std::string parts;
+        const auto fault = calc::error_of([&] {
+            for (const auto& part :
+                 is_excels_format() ? dropped_parts(target_.file, draft) : std::vector<std::string>()) {
+                parts += (parts.empty() ? "drop " : ", ") + part;
+            }
+        });
+        if (fault) {
+            parts = "perhaps drop parts, which couldn't be read (" + *fault + ")";
+        }
+        losses += (losses.empty() || parts.empty() ? "" : ", and ") + parts;
+        if (!losses.empty()) {
+            throw std::runtime_error("saving over " + target_.file.filename().string() + " would " + losses +
+                                     ". Pass a `path` to save a copy, which leaves the original whole. Pass "
+                                     "accept_losses: true only if the user agrees");
+        }
+    }
+
     void save_through_draft() {
         const platform::ScratchFolder folder(target_.file.parent_path() / ".pyforcalc-");
         const auto draft = folder.path() / ("draft" + target_.extension);
@@ -69,6 +114,9 @@ private:
         } else {
             calc::store_unattended(call_.office.context(), document_.model(),
                                    {url_of_file(draft), target_.filter, url_of_file(target_.file)}, note_taker());
+        }
+        if (minds_losses()) {
+            refuse_losses(draft);
         }
         if (call_.is_cancelled()) {
             throw std::runtime_error("it was cancelled");

@@ -38,12 +38,14 @@ using ToolRest = std::function<ToolReply()>;
 // These run on the main thread. Each may throw, with a message that a model can act on.
 ToolReply describe_workbook(const ToolCall& call);
 ToolReply read_range(const ToolCall& call);
+ToolReply render_range(const ToolCall& call);
 ToolReply find(const ToolCall& call);
 ToolRest run_python(const ToolCall& call);
 ToolRest check_workbook(const ToolCall& call);
 ToolReply write_range(const ToolCall& call);
 ToolReply set_python_cell(const ToolCall& call);
 ToolReply run_script(const ToolCall& call);
+ToolReply set_initialization_script(const ToolCall& call);
 ToolReply save_workbook(const ToolCall& call);
 
 } // namespace pyforcalc::chat

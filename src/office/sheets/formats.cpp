@@ -1,5 +1,6 @@
 #include "office/sheets/formats.hpp"
 
+#include "office/sheets/column_width.hpp"
 #include "office/strings.hpp"
 
 #include <com/sun/star/container/XIndexAccess.hpp>
@@ -36,17 +37,27 @@ std::int32_t add_format(const Document& document, const char* code) {
                                                  css::lang::Locale());
 }
 
-std::optional<WidthChange> widening_for_datetime(const Document& document, const Position& column) {
-    constexpr std::int32_t datetime_width = 3800; // in 1/100 mm
-    constexpr std::int32_t usual_width = 2258;
+std::optional<WidthChange> widening_to(const Document& document, const Position& column, std::int32_t needed) {
+    constexpr std::int32_t calcs_usual_width = 2258;
     constexpr std::int32_t rounding = 40;
-    const auto columns = as<css::table::XColumnRowRange>(document.cell(column))->getColumns();
-    const auto properties = as<css::beans::XPropertySet>(columns->getByIndex(0));
-    const auto width = properties->getPropertyValue("Width").get<sal_Int32>();
-    if (std::abs(width - usual_width) > rounding || !properties->getPropertyValue("IsVisible").get<bool>()) {
+    const auto property = [&](const Position& cell, const OUString& name) {
+        const auto columns = as<css::table::XColumnRowRange>(document.cell(cell))->getColumns();
+        return as<css::beans::XPropertySet>(columns->getByIndex(0))->getPropertyValue(name);
+    };
+    const auto width = property(column, "Width").get<sal_Int32>();
+    // A file from Excel brings a usual width of its own, which the sheet's last column has.
+    const auto files_usual_width = property(document.whole_sheet(column.sheet).last(), "Width").get<sal_Int32>();
+    const bool is_usual =
+        std::min(std::abs(width - calcs_usual_width), std::abs(width - files_usual_width)) <= rounding;
+    if (!is_usual || width >= needed || !property(column, "IsVisible").get<bool>()) {
         return std::nullopt;
     }
-    return WidthChange{.column = column, .before = width, .after = datetime_width};
+    return WidthChange{.column = column, .before = width, .after = needed};
+}
+
+std::optional<WidthChange> widening_for_datetime(const Document& document, const Position& column) {
+    constexpr std::int32_t datetime_width = 3800;
+    return widening_to(document, column, datetime_width);
 }
 
 std::int32_t Formats::key_for(engine::Format format) {
