@@ -95,6 +95,7 @@ std::vector<std::vector<calc::Block>> groups_formatted_alike(const calc::Documen
     const auto groups =
         calc::as<calc::css::sheet::XUniqueCellFormatRangesSupplier>(document.range(block))->getUniqueCellFormatRanges();
     std::vector<std::vector<calc::Block>> found;
+    found.reserve(groups->getCount());
     for (sal_Int32 index = 0; index < groups->getCount(); ++index) {
         found.push_back(blocks_of_ranges(calc::as<calc::css::sheet::XSheetCellRanges>(groups->getByIndex(index))));
     }
