@@ -43,6 +43,7 @@ public:
         : step_(step), outcome_(outcome), is_cancelled_(request.is_cancelled),
           trial_(office, step.workbook(), {.code = {}, .is_trusted = request.is_trusted}),
           limits_(kernel::effective_limits(trial_.settings().limits)) {
+        outcome_.null_date = trial_.null_date();
         trial_.kernel().cancel_when(is_cancelled_);
         say(request.function.empty() ? Json{{"code", request.code}} : Json{{"function", request.function}});
     }
@@ -146,6 +147,14 @@ std::set<const Workbook*>& workbooks_with_a_script() {
 
 } // namespace
 
+std::string Outcome::verdict() const {
+    if (failure() == nullptr) {
+        return "The script has run.";
+    }
+    return std::string(was_stopped ? "The script was stopped." : "The script failed.") +
+           (is_taken_back ? " Nothing in the workbook was changed." : " Some of its changes may remain.");
+}
+
 Outcome run(const ui::View& view, const Request& request) {
     const auto office = Office::get(view.context);
     Step step(view, request.title, request.is_trusted);
@@ -170,6 +179,7 @@ Outcome run(const ui::View& view, const Request& request) {
     }
     if (auto* failure = std::get_if<codec::Failure>(&outcome.result)) {
         if (const auto fault = error_of([&] { step.roll_back(); })) {
+            outcome.is_taken_back = false;
             failure->message += ". Its changes could NOT all be taken back (" + *fault + "), so check the workbook";
         }
     }

@@ -23,8 +23,12 @@ struct Outcome {
     std::vector<std::string> notes{};
     Journal journal{}; // empty after a failure
     bool was_stopped = false;
+    bool is_taken_back = true;  // false if a failure has left changes behind
+    std::int32_t null_date = 0; // that dates in the result count from
 
     [[nodiscard]] const codec::Failure* failure() const { return std::get_if<codec::Failure>(&result); }
+    // For the user: how it ended, and what that means for the workbook.
+    [[nodiscard]] std::string verdict() const;
 };
 
 // Runs a script as one Undo step, all or nothing. Call it on the main thread; in an office with windows, a slow one

@@ -87,6 +87,7 @@ void Step::open() {
     count_hidden_view(document().model());
     was_modified_ = as<css::util::XModifiable>(document().model())->isModified() != 0;
     cursor_ = view_.active_cell();
+    selection_ = ui::selected_blocks(view_);
     document().undo_manager()->enterUndoContext(title_);
     is_open_ = has_step_ = true;
     // Calc drops a step with nothing in it, and then Undo would take back the user's last one.
@@ -215,7 +216,10 @@ void Step::roll_back() {
     for (const auto& work : clean_ups_) {
         error_of(work); // it may have gone with its sheet
     }
-    if (view_.active_cell() != cursor_) {
+    // The user may well run it again on the same cells.
+    if (selection_.size() == 1 && ui::selected_blocks(view_) != selection_) {
+        view_.select(selection_.front());
+    } else if (selection_.size() != 1 && view_.active_cell() != cursor_) {
         view_.select({.first = cursor_});
     }
     as<css::util::XModifiable>(document().model())->setModified(static_cast<sal_Bool>(was_modified_));

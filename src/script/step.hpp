@@ -65,6 +65,7 @@ private:
     std::vector<std::string> notes_;
     std::optional<bool> values_may_be_code_;
     Position cursor_;
+    std::vector<Block> selection_;
     bool brings_code_ = false;
     bool has_lost_trust_ = false;
     bool was_modified_ = false;

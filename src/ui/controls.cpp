@@ -91,6 +91,10 @@ void Controls::on_click(const OUString& list, std::function<void()> react) const
     at<css::awt::XWindow>(list)->addMouseListener(new ControlListener(std::move(react)));
 }
 
+void Controls::on_double_click(const OUString& list, std::function<void()> react) const {
+    at<css::awt::XListBox>(list)->addActionListener(new ControlListener(std::move(react)));
+}
+
 void Controls::on_resize(std::function<void()> react) const {
     as<css::awt::XWindow>(container_)->addWindowListener(new ControlListener(std::move(react)));
 }

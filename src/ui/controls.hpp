@@ -45,6 +45,7 @@ public:
     void on_edit(const OUString& field, std::function<void()> react) const;
     // On one of the items.
     void on_click(const OUString& list, std::function<void()> react) const;
+    void on_double_click(const OUString& list, std::function<void()> react) const;
     void on_resize(std::function<void()> react) const;
 
 private:

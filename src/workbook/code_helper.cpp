@@ -76,6 +76,7 @@ nlohmann::json surroundings_of(Workbook& workbook, const CodePlace& place) {
     using enum CodePlace::Kind;
     nlohmann::json known{{"kind", place.kind == script       ? "script"
                                   : place.kind == py_formula ? "formula"
+                                  : place.kind == one_run    ? "once"
                                                              : "cell"},
                          {"script", ""},
                          {"variables", nlohmann::json::array()},

@@ -43,7 +43,7 @@ struct Advice {
 
 // What the code is written for.
 struct CodePlace {
-    enum class Kind : std::uint8_t { python_cell, py_formula, script };
+    enum class Kind : std::uint8_t { python_cell, py_formula, script, one_run };
 
     Kind kind = Kind::python_cell;
     formula::Position position{};

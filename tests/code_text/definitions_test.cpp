@@ -20,6 +20,16 @@ TEST(Definitions, AreForFormulasIfTheyAreMarked) {
               (Definitions{{u"a", u"()", true}, {u"b", u"()"}, {u"c", u"()"}, {u"d", u"()", true}}));
 }
 
+TEST(Definitions, OfScriptsHaveTheFirstLineOfTheirDocstring) {
+    EXPECT_EQ(definitions_in(
+                  u"@pyforcalc.script\r\ndef a(book: 'Book'):  # why\r\n    r'''\r\n    Sums up.\r\n\r\n    More.'''\n"
+                  u"@script()\ndef b(): x = 'no'\ndef c(): 'Plain.'\n@script\ndef d(): ''"),
+              (Definitions{{u"a", u"(book: 'Book')", false, true, u"Sums up."},
+                           {u"b", u"()", false, true},
+                           {u"c", u"()"},
+                           {u"d", u"()", false, true}}));
+}
+
 TEST(Definitions, LeaveOutWhatOtherCodeCannotCall) {
     EXPECT_EQ(definitions_in(u"def f(old): 1\n'''\ndef quoted(): 1\n'''\nclass A:\n    def method(self): 1\n"
                              u"# def comment(): 1\ndef f(new): 1\ndef no_colon()\ndef \ndef open(a,"),

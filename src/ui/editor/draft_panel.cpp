@@ -1,6 +1,7 @@
 #include "ui/editor/draft_panel.hpp"
 
 #include "office/scoped.hpp"
+#include "ui/editor/once_draft.hpp"
 
 #include <com/sun/star/awt/XListBox.hpp>
 
@@ -49,14 +50,17 @@ void DraftPanel::connect_options(const Action& action) {
 void DraftPanel::show(Draft& draft) {
     cell_ = dynamic_cast<CellDraft*>(&draft);
     script_ = dynamic_cast<ScriptDraft*>(&draft);
-    parts_ = {.is_for_cell = cell_ != nullptr, .is_for_script = script_ != nullptr};
+    parts_ = {.is_for_cell = cell_ != nullptr,
+              .is_for_script = script_ != nullptr,
+              .is_for_one_run = dynamic_cast<OnceDraft*>(&draft) != nullptr};
     arguments_.reset();
-    const bool is_code = cell_ != nullptr || script_ != nullptr;
+    const bool is_code = cell_ != nullptr || script_ != nullptr || parts_.is_for_one_run;
     controls_.set("run", "Enabled", Any(is_code));
     controls_.set("code_label", "Label", Any(from_utf8(is_code ? "~Code" : "~Formula, with English function names")));
     controls_.set("keys", "Label",
-                  Any(from_utf8(is_code ? "Ctrl+Enter runs, Ctrl+S saves, Ctrl+Tab leaves the code"
-                                        : "Ctrl+S saves, Ctrl+Tab leaves the formula")));
+                  Any(from_utf8(parts_.is_for_one_run ? "Ctrl+Enter runs, Ctrl+Tab leaves the code"
+                                : is_code             ? "Ctrl+Enter runs, Ctrl+S saves, Ctrl+Tab leaves the code"
+                                                      : "Ctrl+S saves, Ctrl+Tab leaves the formula")));
     if (cell_ != nullptr) {
         arguments_.emplace(view_, controls_, *cell_);
         const auto calls = cell_->call_labels();
@@ -87,10 +91,11 @@ void DraftPanel::refresh() {
 }
 
 void DraftPanel::take_focus() const {
-    const auto* id = parts_.has_arguments   ? "arguments"
-                     : parts_.is_for_cell   ? "kind"
-                     : parts_.is_for_script ? "shared"
-                                            : "save";
+    const auto* id = parts_.has_arguments    ? "arguments"
+                     : parts_.is_for_cell    ? "kind"
+                     : parts_.is_for_script  ? "shared"
+                     : parts_.is_for_one_run ? "run"
+                                             : "save";
     controls_.at<css::awt::XWindow>(from_utf8(id))->setFocus();
 }
 

@@ -8,6 +8,7 @@
 #include "ui/editor/draft_panel.hpp"
 #include "ui/editor/empty_call.hpp"
 #include "ui/editor/formula_draft.hpp"
+#include "ui/editor/once_draft.hpp"
 #include "ui/editor/preview_grid.hpp"
 #include "ui/editor/window_memory.hpp"
 #include "ui/message_box.hpp"
@@ -27,6 +28,8 @@ namespace buttons = css::awt::MessageBoxButtons;
 namespace answers = css::awt::MessageBoxResults;
 
 class Editor;
+
+enum class EditorUse : std::uint8_t { cells, script, one_run };
 
 // Never destroyed: at exit the UNO objects that it refers to are gone already.
 std::vector<std::shared_ptr<Editor>>& open_editors() {
@@ -56,6 +59,9 @@ public:
 
     [[nodiscard]] const View& view() const { return view_; }
     [[nodiscard]] bool is_for_script() const { return script() != nullptr; }
+    [[nodiscard]] EditorUse use() const {
+        return is_for_script() ? EditorUse::script : once() != nullptr ? EditorUse::one_run : EditorUse::cells;
+    }
     bool take_key(const css::awt::KeyEvent& key) { return picker_->take_key(key); }
     void reset_preview() { preview_->start_afresh(); }
 
@@ -85,6 +91,7 @@ public:
 private:
     [[nodiscard]] CellDraft* cell() const { return dynamic_cast<CellDraft*>(draft_.get()); }
     [[nodiscard]] ScriptDraft* script() const { return dynamic_cast<ScriptDraft*>(draft_.get()); }
+    [[nodiscard]] OnceDraft* once() const { return dynamic_cast<OnceDraft*>(draft_.get()); }
     [[nodiscard]] bool stays_open() const { return controls_.get("stay", "State").get<sal_Int16>() != 0; }
     [[nodiscard]] bool has_unsaved_work() const { return draft_->has_changes() || field_->code() != draft_->code(); }
     [[nodiscard]] MessageBox message_box() const {
@@ -172,7 +179,7 @@ private:
 
     // It doesn't take back what was saved.
     void name_last_button() const {
-        controls_.set("cancel", "Label", Any(from_utf8(stays_open() ? "Close" : "Cancel")));
+        controls_.set("cancel", "Label", Any(from_utf8(stays_open() || once() != nullptr ? "Close" : "Cancel")));
     }
 
     void note_focus() {
@@ -189,7 +196,7 @@ private:
     }
 
     void follow_cursor() {
-        if (is_for_script() || !stays_open() || has_unsaved_work()) {
+        if (use() != EditorUse::cells || !stays_open() || has_unsaved_work()) {
             return;
         }
         const auto formula = view_.document().formula_at(view_.active_cell());
@@ -227,7 +234,9 @@ private:
         follow_sheet();
         picker_->rest();
         const std::string hint =
-            cell() != nullptr || script() != nullptr
+            once() != nullptr ? "Run changes the workbook, as one Undo step. For example:\n\n"
+                                "for cell in book.selection:\n    cell.value = cell.value.strip()"
+            : cell() != nullptr || script() != nullptr
                 ? "Run shows the result here, and leaves the sheet as it is."
                 : "This formula holds no code. To change a function,\nchoose Python > Edit Initialization Script.";
         preview_->show_instead({.text = script() != nullptr ? script()->fault().value_or(hint) : hint});
@@ -241,6 +250,9 @@ private:
         if (const auto* draft = cell(); draft != nullptr && draft->position() && !draft->is_code_computed()) {
             return calc::CodePlace{.kind = draft->kind() == Kind::arguments ? Place::py_formula : Place::python_cell,
                                    .position = draft->position().value()};
+        }
+        if (once() != nullptr) {
+            return calc::CodePlace{.kind = Place::one_run};
         }
         return script() != nullptr ? std::optional(calc::CodePlace{.kind = Place::script}) : std::nullopt;
     }
@@ -272,7 +284,21 @@ private:
         }
     }
 
+    void run_once() {
+        preview_->show_instead({.text = "Running…"});
+        Preview preview;
+        const auto error = error_of([&] { preview = once()->run(field_->code()); });
+        if (!is_closed_) {
+            preview_->show_instead(error ? Preview{.text = "Can't run: " + *error} : std::move(preview));
+            raise();
+        }
+    }
+
     void start_run() {
+        if (once() != nullptr) {
+            run_once();
+            return;
+        }
         preview_->run([this, code = field_->code()] { return draft_->rehearse(code); });
     }
 
@@ -320,7 +346,7 @@ private:
     }
 
     bool may_leave(sal_Int32 choices) {
-        if (!has_unsaved_work()) {
+        if (once() != nullptr || !has_unsaved_work()) {
             return true;
         }
         const auto answer = ask(choices | buttons::DEFAULT_BUTTON_YES, "Save your changes to " + draft_->title() + "?");
@@ -343,6 +369,9 @@ private:
         const auto self = shared_from_this();
         std::erase(open_editors(), self);
         if (picker_) {
+            if (once() != nullptr) {
+                contain([&] { OnceDraft::keep(field_->code()); });
+            }
             picker_->close();
             contain([&] { remember_window(dialog_, view_); });
         }
@@ -376,10 +405,9 @@ private:
     bool is_closed_ = false;
 };
 
-std::shared_ptr<Editor> editor_of(const View& view, bool is_for_script) {
-    const auto found = std::ranges::find_if(open_editors(), [&](const auto& other) {
-        return other->view().frame == view.frame && other->is_for_script() == is_for_script;
-    });
+std::shared_ptr<Editor> editor_of(const View& view, EditorUse use) {
+    const auto found = std::ranges::find_if(
+        open_editors(), [&](const auto& other) { return other->view().frame == view.frame && other->use() == use; });
     return found != open_editors().end() ? *found : nullptr;
 }
 
@@ -389,7 +417,7 @@ std::shared_ptr<Editor> editor_of(const View& view, bool is_for_script) {
 namespace pyforcalc::ui {
 
 void edit_cell(const View& view) {
-    if (const auto open = editor::editor_of(view, false)) {
+    if (const auto open = editor::editor_of(view, editor::EditorUse::cells)) {
         open->move_to_active_cell();
     } else {
         std::make_shared<editor::Editor>(view, editor::draft_at(view, view.active_cell()))->open();
@@ -397,15 +425,23 @@ void edit_cell(const View& view) {
 }
 
 void edit_script(const View& view) {
-    if (const auto open = editor::editor_of(view, true)) {
+    if (const auto open = editor::editor_of(view, editor::EditorUse::script)) {
         open->raise();
     } else {
         std::make_shared<editor::Editor>(view, std::make_unique<editor::ScriptDraft>(view))->open();
     }
 }
 
+void edit_code_to_run_once(const View& view) {
+    if (const auto open = editor::editor_of(view, editor::EditorUse::one_run)) {
+        open->raise();
+    } else {
+        std::make_shared<editor::Editor>(view, std::make_unique<editor::OnceDraft>(view))->open();
+    }
+}
+
 bool offer_key_to_editor(const View& view, const css::awt::KeyEvent& key) {
-    const auto open = editor::editor_of(view, false);
+    const auto open = editor::editor_of(view, editor::EditorUse::cells);
     return open && open->take_key(key);
 }
 

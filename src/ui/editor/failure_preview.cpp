@@ -44,8 +44,8 @@ TracebackFrames frames_of_traceback(const std::string& traceback) {
 
 // Each cell's code has a name of its own, and the outermost frame is that of the code that was run.
 std::string own_file_in(const codec::Failure& failure, const TracebackFrames& frames, const OwnCode& code) {
-    if (code.is_script) {
-        return "<initialization script>";
+    if (!code.file.empty()) {
+        return code.file;
     }
     // The kernel's words for the failure of a cell that ours takes from.
     const bool is_of_another_cell = failure.message.find(" had to run again, and failed: ") != std::string::npos;

@@ -67,9 +67,9 @@ void lay_out(const Reference<css::awt::XDialog>& dialog, const Parts& parts, Cod
 
     preview.place(pixels_of(0, top, width, flexible - code));
     put("run", 0, bottom, wide, button);
-    put("stop", wide + gap, bottom, wide, button);
-    put("stay", side - gap - wide, bottom, wide, button);
-    put("save", side, bottom, wide, button);
+    put("stop", wide + gap, bottom, wide, button, !parts.is_for_one_run);
+    put("stay", side - gap - wide, bottom, wide, button, !parts.is_for_one_run);
+    put("save", side, bottom, wide, button, !parts.is_for_one_run);
     put("cancel", width - wide, bottom, wide, button);
 }
 

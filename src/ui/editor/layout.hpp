@@ -11,6 +11,7 @@ namespace pyforcalc::ui::editor {
 struct Parts {
     bool is_for_cell = true;
     bool is_for_script = false;
+    bool is_for_one_run = false;
     bool has_arguments = false;
     bool has_calls = false;
 };

@@ -130,6 +130,14 @@ std::string passage(const std::string& text) {
     return cut.substr(0, cut.find_last_not_of('\n') + 1);
 }
 
+bool is_blank_result(const codec::Result& result) {
+    if (std::holds_alternative<codec::Image>(result)) {
+        return false;
+    }
+    const auto cell = codec::first_shown(result);
+    return cell.type == codec::CellType::blank || (cell.type == codec::CellType::text && cell.text.empty());
+}
+
 std::string result_text(const codec::Result& result, std::int32_t null_date) {
     if (std::holds_alternative<codec::Image>(result)) {
         return "Result: a picture";
@@ -152,7 +160,7 @@ Preview preview_of(const calc::TrialOutcome& outcome, std::int32_t null_date, co
     } else if (codec::shown_shape(outcome.result).cells() > 1) {
         preview.table = table_of(outcome, null_date);
         preview.text = table_summary(outcome.result, *preview.table);
-    } else {
+    } else if (!code.may_lack_value || !is_blank_result(outcome.result)) {
         preview.text = result_text(outcome.result, null_date);
     }
     if (const auto* image = std::get_if<codec::Image>(&outcome.result)) {
@@ -163,6 +171,9 @@ Preview preview_of(const calc::TrialOutcome& outcome, std::int32_t null_date, co
     }
     preview.text += outcome.object_preview.empty() ? "" : "\n" + to_utf8(from_utf16(outcome.object_preview));
     preview.text += outcome.output.empty() ? "" : "\n\nOutput:\n" + passage(outcome.output);
+    if (preview.code_lines.empty()) {
+        preview.text.erase(0, preview.text.find_first_not_of('\n'));
+    }
     return preview;
 }
 

@@ -28,7 +28,8 @@ struct Preview {
 // The code in the editor, as it was run.
 struct OwnCode {
     std::u16string text;
-    bool is_script = false;
+    std::string file{};          // what tracebacks call it; empty for a cell's code
+    bool may_lack_value = false; // then a blank result is not shown
 };
 
 Preview preview_of(const calc::TrialOutcome& outcome, std::int32_t null_date, const OwnCode& code);

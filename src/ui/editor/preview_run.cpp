@@ -46,7 +46,8 @@ void PreviewRun::take_up(calc::TrialRequest request) {
 
 void PreviewRun::begin(Rehearsal rehearsal) {
     const auto& request = rehearsal.request;
-    code_ = {.text = request.initialization.value_or(request.code), .is_script = request.initialization.has_value()};
+    code_ = {.text = request.initialization.value_or(request.code),
+             .file = request.initialization ? "<initialization script>" : ""};
     notes_ = std::move(rehearsal.notes);
     bind_ = std::move(rehearsal.bind);
     runs_ = 0;
@@ -108,7 +109,7 @@ std::optional<Preview> PreviewRun::take() {
             begin(std::exchange(next_, nullptr)());
         } else if (!preview_.valid() || thread_.get_stop_token().stop_requested()) {
             preview = {.text = "Stopped."};
-            if (trial_ && !code_.is_script && !is_warming_up_) {
+            if (trial_ && code_.file.empty() && !is_warming_up_) {
                 warm_up();
             }
         } else {

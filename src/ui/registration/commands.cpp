@@ -9,6 +9,7 @@
 #include "ui/infobars/excel_bar.hpp"
 #include "ui/infobars/package_bar.hpp"
 #include "ui/query_dispatches.hpp"
+#include "ui/scripts/script_commands.hpp"
 #include "ui/sidebar/sidebar_command.hpp"
 #include "ui/view.hpp"
 #include "workbook/workbook.hpp"
@@ -47,6 +48,9 @@ constexpr std::array commands{
     Command{.name = "Help", .run = show_help},
     Command{.name = "Reset", .run = reset_python},
     Command{.name = "InstallPackages", .run = install_packages},
+    Command{.name = "InsertButton", .run = choose_script_for_button},
+    Command{.name = "RunOnce", .run = edit_code_to_run_once},
+    Command{.name = "RunScript", .run = choose_script_to_run},
     Command{.name = "Settings", .run = open_settings_page},
     Command{.name = "Sidebar", .run = go_to_sidebar},
     Command{.name = "Trust", .run = change_trust},

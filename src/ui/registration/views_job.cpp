@@ -1,5 +1,7 @@
-// The job org.pyforcalc.Views, which gives each new Calc window our handling of spills, context menu and infobars.
+// The job org.pyforcalc.Views, which gives each new Calc window our handling of spills, context menu, infobars and
+// buttons.
 
+#include "office/audience.hpp"
 #include "office/component.hpp"
 #include "office/job_model.hpp"
 #include "office/listeners.hpp"
@@ -10,6 +12,8 @@
 #include "ui/infobars/excel_bar.hpp"
 #include "ui/infobars/infobars.hpp"
 #include "ui/registration/view_listener.hpp"
+#include "ui/scripts/button_records.hpp"
+#include "ui/scripts/presses.hpp"
 
 #include <com/sun/star/frame/XModel2.hpp>
 #include <com/sun/star/sheet/XEnhancedMouseClickBroadcaster.hpp>
@@ -35,6 +39,10 @@ void attach(const Reference<XComponentContext>& context, const Reference<css::fr
     attach_infobars(view);
     keep_charts_current(view);
     attach_excel_bar(view);
+    if (calc::office_has_windows()) {
+        scripts::keep_buttons_through_saves(view.document());
+        scripts::keep_hearing_presses(view);
+    }
 }
 
 class ViewsJob : public calc::Component<css::task::XJob> {

@@ -58,6 +58,7 @@ _BY_KIND = {
     "cell": {"xl": _XL, "display": _function("display(*values)")},
     "formula": {"data": Value(made_by=RANGE), "ranges": Value(made_by="builtins.list")},
     "script": {},
+    "once": {"xl": _XL, "book": Value(made_by="pyforcalc.book.workbook.Book", label="Book")},
 }
 
 
