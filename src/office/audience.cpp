@@ -112,9 +112,9 @@ void count_hidden_view(const Reference<XInterface>& document) {
     }
     const auto frame = controller->getFrame();
     if (is_hidden(Document(as<css::beans::XPropertySet>(document)))) {
-        // Only rows and columns that fit in the window can be frozen.
-        frame->getContainerWindow()->setPosSize(0, 0, 1600, 1200, css::awt::PosSize::SIZE);
         frame->getContainerWindow()->setVisible(1);
+        // Only rows and columns that fit in the view can be frozen, and a hidden one has no size.
+        frame->getComponentWindow()->setPosSize(0, 0, 1600, 1200, css::awt::PosSize::SIZE);
         frame->getContainerWindow()->setVisible(0);
     }
     // The .xlsx filter reads whichever view is the active one.

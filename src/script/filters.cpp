@@ -1,11 +1,14 @@
 #include "script/operations.hpp"
 
-#include "office/cell_ranges.hpp"
+#include "edit/address.hpp"
+#include "files/unattended.hpp"
 
 #include <com/sun/star/container/XIndexAccess.hpp>
+#include <com/sun/star/container/XNamed.hpp>
 #include <com/sun/star/sheet/FilterFieldType.hpp>
 #include <com/sun/star/sheet/FilterOperator2.hpp>
 #include <com/sun/star/sheet/XDatabaseRange.hpp>
+#include <com/sun/star/sheet/XDatabaseRanges.hpp>
 #include <com/sun/star/sheet/XSheetFilterDescriptor3.hpp>
 #include <com/sun/star/sheet/XSheetFilterable.hpp>
 #include <com/sun/star/sheet/XUnnamedDatabaseRanges.hpp>
@@ -46,15 +49,31 @@ Reference<css::sheet::XDatabaseRange> table_over(const Document& document, const
     return {};
 }
 
-std::function<void(const Document&)> setting_buttons(const Block& block, bool shows) {
-    return [=](const Document& document) {
-        if (!table_over(document, block).is()) {
-            document.without_undo([&] { unnamed_tables(document)->setByTable(address_of(block)); });
+// Calc can't undo the buttons of a sheet's own filter, and crashes if we do that for it during an Undo. So where
+// somebody might press Undo, the cells get a database range with a name.
+void add_buttons(const Operation& operation, const Block& block) {
+    const auto& document = operation.document();
+    auto table = table_over(document, block);
+    const auto named = as<css::sheet::XDatabaseRanges>(property_of(document.model(), "DatabaseRanges"));
+    if (!table.is() || named->hasByName(as<css::container::XNamed>(table)->getName()) == 0) {
+        const auto others = tables_on(document, block.first.sheet);
+        if (is_unattended(document.model()) && std::ranges::none_of(others, has_buttons)) {
+            unnamed_tables(document)->setByTable(address_of(block));
+            table = table_over(document, block);
+            if (!operation.step.journal().is_own_sheet(sheet_name(document, block.first.sheet))) {
+                operation.step.after_rolling_back([table] { set_property(table, "AutoFilter", Any(false)); });
+            }
+        } else {
+            OUString name;
+            for (sal_Int32 number = 1; name.isEmpty() || named->hasByName(name) != 0; ++number) {
+                name = "Filter_" + OUString::number(number);
+            }
+            named->addNewByName(name, address_of(block));
+            table = as<css::sheet::XDatabaseRange>(named->getByName(name));
         }
-        const auto table = table_over(document, block);
-        document.without_undo([&] { set_property(table, "ContainsHeader", Any(true)); });
-        document.without_undo([&] { set_property(table, "AutoFilter", Any(shows)); });
-    };
+    }
+    set_property(table, "ContainsHeader", Any(true));
+    set_property(table, "AutoFilter", Any(true));
 }
 
 Json read_filters(const Operation& operation) {
@@ -100,22 +119,17 @@ Json filter_rows(const Operation& operation) {
     if (fields.size() > most_conditions) {
         throw std::invalid_argument("A filter takes at most 8 conditions");
     }
-    const auto table = table_over(document, block);
-    if (!table.is() && unnamed_tables(document)->hasByTable(block.first.sheet) != 0) {
-        if (const auto other = tables_on(document, block.first.sheet).back(); has_buttons(other)) {
-            throw std::runtime_error("The sheet has a filter on " + document.name_of(block_of(other->getDataArea())) +
-                                     ". Call sheet.remove_filter() first");
+    for (const auto& other : tables_on(document, block.first.sheet)) {
+        if (const auto area = block_of(other->getDataArea());
+            has_buttons(other) && area != block && area.meets(block)) {
+            throw std::runtime_error("The sheet has a filter on " + document.name_of(area) +
+                                     ". Filter just that range");
         }
     }
     operation.step.catch_up();
-    const bool shows_buttons = operation.flag("buttons");
-    operation.begin_change(shows_buttons ? "filter" : "filter removed", block);
-    const auto set_buttons = [&] {
-        operation.step.change_undoably(setting_buttons(block, shows_buttons),
-                                       setting_buttons(block, table.is() && has_buttons(table)));
-    };
-    if (shows_buttons) {
-        set_buttons();
+    operation.begin_change("filter", block);
+    if (const auto table = table_over(document, block); !table.is() || !has_buttons(table)) {
+        add_buttons(operation, block);
     }
     const auto cells = as<css::sheet::XSheetFilterable>(document.range(block));
     const auto descriptor = cells->createFilterDescriptor(1);
@@ -123,8 +137,12 @@ Json filter_rows(const Operation& operation) {
     as<css::sheet::XSheetFilterDescriptor3>(descriptor)
         ->setFilterFields3({fields.data(), static_cast<sal_Int32>(fields.size())});
     cells->filter(descriptor);
-    if (!shows_buttons) {
-        set_buttons();
+    // That call takes only the first of a condition's values.
+    if (std::ranges::any_of(fields, [](const auto& field) { return field.Values.getLength() > 1; })) {
+        const auto table = table_over(document, block);
+        as<css::sheet::XSheetFilterDescriptor3>(table->getFilterDescriptor())
+            ->setFilterFields3({fields.data(), static_cast<sal_Int32>(fields.size())});
+        table->refresh();
     }
     return {};
 }

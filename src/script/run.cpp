@@ -6,6 +6,7 @@
 #include "script/operations.hpp"
 #include "ui/controls.hpp"
 #include "ui/dialog.hpp"
+#include "workbook/long_edit.hpp"
 #include "workbook/office.hpp"
 
 #include <com/sun/star/frame/XModel.hpp>
@@ -140,11 +141,6 @@ bool finish_behind_dialog(const ui::View& view, const std::string& title, Exchan
     return has_ended;
 }
 
-std::set<const Workbook*>& workbooks_with_a_script() {
-    static std::set<const Workbook*> workbooks;
-    return workbooks;
-}
-
 } // namespace
 
 std::string Outcome::verdict() const {
@@ -158,10 +154,10 @@ std::string Outcome::verdict() const {
 Outcome run(const ui::View& view, const Request& request) {
     const auto office = Office::get(view.context);
     Step step(view, request.title, request.is_trusted);
-    if (!workbooks_with_a_script().insert(&step.workbook()).second) {
+    if (is_in_long_edit(step.document())) {
         return {.result = codec::Failure{.message = "Another script is running in this workbook"}};
     }
-    const AtExit leave([&] { workbooks_with_a_script().erase(&step.workbook()); });
+    const auto edit = begin_long_edit(step.document());
     const auto awaiting = office->await_python();
     Outcome outcome{.result = codec::Failure{}};
     const auto error = error_of([&] {

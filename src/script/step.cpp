@@ -12,6 +12,7 @@
 #include "office/trust/trust.hpp"
 #include "ui/selection.hpp"
 #include "ui/undo_step.hpp"
+#include "workbook/long_edit.hpp"
 #include "workbook/office.hpp"
 
 #include <com/sun/star/awt/XWindow2.hpp>
@@ -90,8 +91,10 @@ void Step::open() {
     selection_ = ui::selected_blocks(view_);
     document().undo_manager()->enterUndoContext(title_);
     is_open_ = has_step_ = true;
-    // Calc drops a step with nothing in it, and then Undo would take back the user's last one.
-    change_undoably([](const Document&) {}, [](const Document&) {});
+    // Undoing or redoing the step is a long edit too, from the action at one end to that at the other. This first one
+    // also keeps Calc from dropping a step with nothing in it, after which Undo would take back the user's last one.
+    change_undoably([edit = replay_](const Document& changed) { *edit = begin_long_edit(changed); },
+                    [edit = replay_](const Document&) { edit->reset(); });
 }
 
 void Step::begin_change() {
@@ -180,7 +183,9 @@ void Step::note_failed_formulas() {
 
 void Step::close() {
     if (std::exchange(is_open_, false)) {
-        document().undo_manager()->leaveUndoContext();
+        const AtExit leave([&] { document().undo_manager()->leaveUndoContext(); });
+        change_undoably([edit = replay_](const Document&) { edit->reset(); },
+                        [edit = replay_](const Document& changed) { *edit = begin_long_edit(changed); });
     }
 }
 

@@ -64,6 +64,7 @@ private:
     std::vector<std::function<void()>> clean_ups_;
     std::vector<std::string> notes_;
     std::optional<bool> values_may_be_code_;
+    std::shared_ptr<std::shared_ptr<void>> replay_ = std::make_shared<std::shared_ptr<void>>(); // during Undo or Redo
     Position cursor_;
     std::vector<Block> selection_;
     bool brings_code_ = false;

@@ -35,12 +35,15 @@ Json set_validity(const Operation& operation) {
     rule->setOperator(static_cast<sheet::ConditionOperator>(
         operation.number("operator", sheet::ConditionOperator_NONE, sheet::ConditionOperator_FORMULA)));
     rule->setSourcePosition(address_of(block.first));
-    rule->setFormula1(operation.has("choices") ? list_of_choices(operation.request["choices"]) : OUString());
+    rule->setFormula1({});
     rule->setFormula2({});
     for (const auto& [key, index] : {std::pair("first", 0), {"second", 1}}) {
         const auto tokens = operation.has(key) ? operation.step.parse(view_of(operation.text(key)), block.first).tokens
                                                : Sequence<sheet::FormulaToken>();
         as<sheet::XMultiFormulaTokens>(rule)->setTokens(index, tokens);
+    }
+    if (operation.has("choices")) {
+        rule->setFormula1(list_of_choices(operation.request["choices"]));
     }
     set_property(rule, "ErrorAlertStyle", Any(sheet::ValidationAlertStyle_STOP));
     set_property(rule, "ShowErrorMessage", Any(type != sheet::ValidationType_ANY));

@@ -12,6 +12,7 @@
 #include "platform/system.hpp"
 #include "workbook/form_call.hpp"
 #include "workbook/inner_results.hpp"
+#include "workbook/long_edit.hpp"
 #include "workbook/office.hpp"
 #include "workbook/saved_file.hpp"
 #include "workbook/settle_news.hpp"
@@ -324,7 +325,7 @@ void Workbook::settle_unless_busy() {
     if (!as<css::frame::XModel>(document_.model())->getCurrentController().is()) {
         return;
     }
-    if (is_being_written_) {
+    if (is_being_written_ || is_in_long_edit(document_)) {
         settle_soon();
         return;
     }

@@ -1,12 +1,10 @@
 """Scripts that build a workbook. The oracles are Calc's own API, its saved files, and pandas."""
 
-import re
-
 import openpyxl
 import pytest
 from chat_support import endless_code, started_python, text_of
 from harness.python_cells import Notebook, cell
-from harness.structs import properties
+from snapshot import assert_same, snapshot
 
 SALES = [
     ["region", "item", "units", "price"],
@@ -59,29 +57,6 @@ def run(chat, code):
     return chat.call("run_script", code=START + code)
 
 
-def saved(book, tmp_path):
-    """All that a file would hold, but for what Calc numbers anew or keeps for itself."""
-    book.settle()
-    path = tmp_path / "now.fods"
-    book.document.storeToURL(path.as_uri(), properties(FilterName="OpenDocument Spreadsheet Flat XML"))
-    text = path.read_text()
-    styles = re.findall(r'<style:style style:name="(Condition[^"]*)"', text)
-    body = text[text.index("<office:body>") :]
-    for name, style in re.findall(
-        r'<style:style style:name="((?:ce|co|ro|ta)\d+)"(.*?)(?:</style:style>|(?<="Default")/>)', text, re.S
-    ):
-        body = body.replace(f'"{name}"', re.sub(r'\s+|base-cell-address="[^"]*"', "", style))
-    for unstable in (
-        r"<draw:object.*?</draw:frame>",
-        r"<dc:date>.*?</dc:date>",
-        r'<table:database-range table:name="__Anon(?![^>]*filter-buttons)(?:[^>]*/>|.*?</table:database-range>)',
-        r"</?table:database-ranges/?>",
-        r'base-cell-address="[^"]*"',
-    ):
-        body = re.sub(unstable, "", body, flags=re.S)
-    return [*styles, *filter(None, map(str.strip, body.splitlines()))]
-
-
 @pytest.mark.parametrize(
     "edits",
     [EDITS[:4], EDITS[4:9], EDITS[9:11], EDITS[11:14], EDITS[14:], EDITS],
@@ -89,22 +64,22 @@ def saved(book, tmp_path):
 )
 def test_a_run_is_one_undo_step_and_a_failure_leaves_nothing(book, chat, tmp_path, edits):
     undo, code = book.document.UndoManager, "\n".join(edits)
-    before, steps = saved(book, tmp_path), undo.getAllUndoActionTitles()
+    before, steps = snapshot(book, tmp_path), undo.getAllUndoActionTitles()
     book.document.setModified(False)
     assert f"ZeroDivisionError: division by zero (line {len(edits) + 2})" in chat.failure(
         "run_script", code=f"{START}{code}\n1 / 0"
     )
     assert (undo.getAllUndoActionTitles(), undo.isRedoPossible(), book.document.isModified()) == (steps, False, False)
-    assert saved(book, tmp_path) == before
+    assert_same(before, snapshot(book, tmp_path))
 
     run(chat, code)
-    after = saved(book, tmp_path)
+    after = snapshot(book, tmp_path)
     assert after != before
     assert undo.getAllUndoActionTitles() == ("Assistant's script", *steps)
     undo.undo()
-    assert saved(book, tmp_path) == before
+    assert_same(before, snapshot(book, tmp_path))
     undo.redo()
-    assert saved(book, tmp_path) == after
+    assert_same(after, snapshot(book, tmp_path))
 
 
 def test_a_report_reads_the_same_in_another_program(serve, user):
@@ -175,7 +150,7 @@ for line in [
     (t.options(pd.DataFrame).value.loc['South', 'total'], s['C2:D3'].options(np.array).value.sum()),
     (s['E3'].formula, s['H2'].formula_array, s['J1'].python, s['J1'].value, xl('Units').sum().item()),
     (t.address, s['A1'].end('down').row, s['A99'].end('up').row, s['B3'].current_region == t, s.used_range.shape),
-    (s['A1'].font.bold, t.font.bold, t.color, s['D2'].number_format, t.horizontal_alignment, t.font.size),
+    (s['A1'].font.bold, t.font.bold, t[0].color, t[0, 3].number_format, t[0].horizontal_alignment, t[0].font.size),
     (s['A1'].borders['bottom'], s['B1'].column_width, s['A3'].row_height, s['G1'].columns.hidden),
     (s['B2'].note.text, s['B3'].note, s['C2:C6'].name.name, s['A2'].validation.rule['first']),
     [rule['operator'] for rule in s['C2'].conditional_formats],
@@ -218,10 +193,10 @@ assert (n['G150'].value, n['A205'].value) == ('beside', 'below')
 table = n['A1'].expand()
 table.filter({'a': [0, 2], 'c': ('between', 1, 2)})
 assert [not row.rows.hidden for row in table.rows][1:] == list(frame.a.isin([0, 2]) & frame.c.between(1, 2))
-n.remove_filter()
+n.show_all_data()
 [any(row.rows.hidden for row in table.rows), len(n.filtered_ranges)]""",
     )
-    assert reply["table"]["values"] == [[False], [0]]
+    assert reply["table"]["values"] == [[False], [1]]
 
 
 def test_the_reply_says_what_was_overwritten_and_which_formulas_fail(book, chat):
@@ -280,14 +255,13 @@ def test_a_time_out_or_a_crash_takes_everything_back(desk, book, chat, rest):
 
 
 def test_cancelling_takes_back_the_sheets_of_the_right_workbook(desk, book, tmp_path):
-    book.save_as(tmp_path / "mine.ods")
     other, chat = desk.office.open(), desk.assistant("--trust")
     chat.call("run_script", code="book.sheets.add('Kept', before=0)", workbook=other.document.Title)
     code = f"book.sheets.add('N', before=0)\n{endless_code(tmp_path / 'started')}"
-    number = chat.begin_call("run_script", code=code, workbook="mine.ods")
+    number = chat.begin_call("run_script", code=code, workbook=book.document.Title)
     started_python(tmp_path / "started")
     chat.cancel(number)
-    assert chat.call("run_script", code="book.sheet_names", workbook="mine.ods")["table"]["values"] == [
+    assert chat.call("run_script", code="book.sheet_names", workbook=book.document.Title)["table"]["values"] == [
         ["Sheet1"],
         ["Other"],
     ]
@@ -295,7 +269,7 @@ def test_cancelling_takes_back_the_sheets_of_the_right_workbook(desk, book, tmp_
 
 
 def test_only_code_takes_trust_away_and_the_script_stays_in_the_sandbox(desk, chat, tmp_path):
-    book = desk.office.open_trusted(tmp_path / "book.ods")
+    desk.office.open_trusted(tmp_path / "book.ods")
     assert "trusted" not in text_of(
         chat.result("run_script", code=START + "s['A1'].value = 1; s['A2'].formula = '=A1'")
     )
@@ -303,7 +277,7 @@ def test_only_code_takes_trust_away_and_the_script_stays_in_the_sandbox(desk, ch
     reply = run(chat, f"s['B1'].python = \"open({str(tmp_path / 'made')!r}, 'w')\"")
     assert "no longer trusted" in reply["note"] and "PermissionError" in reply["note"]
     assert not (tmp_path / "made").exists()
-    assert "NameError" in book.failure_of("book")
+    assert "name 'book' is not defined" in run(chat, "s['B1'].python = 'book.sheets.add()'")["note"]
 
 
 def test_rows_go_through_a_spill_and_xl_reads_every_kind_of_reference(book, chat):

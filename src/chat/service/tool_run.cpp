@@ -5,6 +5,7 @@
 #include "chat/tools/changed_results.hpp"
 #include "office/main_thread.hpp"
 #include "office/scoped.hpp"
+#include "workbook/long_edit.hpp"
 
 #include <fstream>
 #include <map>
@@ -123,6 +124,9 @@ ToolRest ToolRun::begin_on_main_thread() {
     }
 
     const auto workbook = office->workbook(model);
+    if (calc::is_in_long_edit(workbook->document())) {
+        throw std::runtime_error("Nothing was done: a script is running in the workbook. Try again when it has ended.");
+    }
     call_.emplace(ToolCall{.office = *office,
                            .workbook = *workbook,
                            .arguments = arguments,

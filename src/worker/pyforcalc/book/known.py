@@ -18,6 +18,7 @@ _INSTEAD = {
     "alignment": "horizontal_alignment",
     "comment": "note",
     "autofilter": "filter",
+    "remove_filter": "show_all_data",
     "tables": "range",
     "drop_duplicates": "remove_duplicates",
     "format_conditions": "conditional_formats",

@@ -83,7 +83,7 @@ class Borders(Strict):
     """The office sets one side of each cell of a block."""
 
     _SIDES = ("top", "bottom", "left", "right")
-    _WEIGHTS = {"hairline": 2, "thin": 26, "medium": 53, "thick": 88}  # noqa: RUF012
+    _WEIGHTS = {"hairline": 2, "thin": 26, "medium": 62, "thick": 88}  # noqa: RUF012
     _STYLES = {"solid": 0, "dotted": 1, "dashed": 2, "double": 3}  # noqa: RUF012
 
     def __init__(self, area: Area) -> None:

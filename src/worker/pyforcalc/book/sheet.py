@@ -124,9 +124,9 @@ class Sheet(Strict):
     def filtered_ranges(self) -> list[Range]:
         return [self._range(Block(*place["block"])) for place in self._ask("filters")]
 
-    def remove_filter(self) -> None:
+    def show_all_data(self) -> None:
         for table in self.filtered_ranges:
-            table._ask("filter", buttons=False, conditions=[])
+            table._ask("filter", conditions=[])
 
     def autofit(self, axis: str | None = None) -> None:
         used = self.used_range

@@ -85,7 +85,7 @@ class Tabular(Area):
             fields += [
                 {"column": column, "operator": operator, "values": values} for operator, values in self._tests(wanted)
             ]
-        table._ask("filter", buttons=True, conditions=fields)
+        table._ask("filter", conditions=fields)
 
     def _tests(self, wanted: Any) -> list[tuple[int, list[float | str]]]:
         if not isinstance(wanted, tuple):
