@@ -1,12 +1,14 @@
 """Run Script, buttons and Run Code Once."""
 
 import shutil
+import zipfile
 from pathlib import Path
 
 import pytest
 from editor import Editor, open_menu
 from harness import wait_until
 from harness.python_cells import Notebook
+from harness.spills import unlock
 from window import Window
 
 SCRIPT = '''
@@ -200,3 +202,30 @@ def test_running_code_once(window, screen, book):
     editor.await_closing()
     screen.press("ctrl+z")
     window.await_values("B1:B2", [[" a "], ["b "]])
+
+
+def test_saving_in_place_and_a_protected_sheet(window, screen, book, tmp_path):
+    insert_button(window, "C2")
+    unlock(book.range("A1:A2"))
+    book.sheet.protect("")
+    book.save_as(path := tmp_path / "book.xlsx")
+    window.open_as_the_user(path)
+    wait_until(lambda: buttons(book), "the button")
+    press(window, "C2", 1)
+    book.document.store()
+    assert not book.document.isModified()
+    assert "PyForCalc.Buttons1.1" in zipfile.ZipFile(path).read("docProps/custom.xml").decode()
+
+    book.sheet.unprotect("")
+    book.sheet.DrawPage.remove(buttons(book)[0])
+    book.document.store()
+    assert "PyForCalc.Buttons" not in zipfile.ZipFile(path).read("docProps/custom.xml").decode()
+
+
+def test_the_editor_finds_no_fault_with_a_script(window, screen):
+    choose(window, "i")
+    editor = Editor(window, "Initialization Script")
+    editor.run("ran without an error")
+    assert editor.control("code_status").getText() == ""
+    screen.press("Escape")
+    editor.await_closing()
