@@ -161,17 +161,6 @@ void fit_row_heights(const Document& document, const Block& block) {
     document.without_undo([&] { as<css::sheet::XSheetOperation>(document.range(block))->clearContents(0); });
 }
 
-void put_contents(const Reference<XComponentContext>& context, const Document& document, const BlockEntry& entry,
-                  const std::function<void()>& after_formats) {
-    clear_cells(document, entry.block);
-    const auto commented = rows_with_comments(document, entry.block);
-    document.undo_manager()->addUndoAction(new EntryUndoAction(document, entry, commented));
-    format_for_entry(context, document, entry);
-    after_formats();
-    put_plain_rows(document, entry, commented);
-    put_other_cells(document, entry, commented);
-}
-
 } // namespace
 
 // Fitting a row's height reads its cells. With AutoCalculate off, an array's cell that is read before the first one
@@ -187,12 +176,15 @@ void without_autocalculate(const Document& document, const std::function<void()>
     work();
 }
 
-void put_entry(const Reference<XComponentContext>& context, const Document& document, const BlockEntry& entry) {
-    put_contents(context, document, entry, [] {});
-    // Measuring a formula would compute it too soon.
-    if (std::ranges::count(entry.kinds, EntryKind::formula) == 0) {
-        widen_for_dates(context, document, entry.block);
-    }
+void put_entry(const Reference<XComponentContext>& context, const Document& document, const BlockEntry& entry,
+               const std::function<void()>& after_formats) {
+    clear_cells(document, entry.block);
+    const auto commented = rows_with_comments(document, entry.block);
+    document.undo_manager()->addUndoAction(new EntryUndoAction(document, entry, commented));
+    format_for_entry(context, document, entry);
+    after_formats();
+    put_plain_rows(document, entry, commented);
+    put_other_cells(document, entry, commented);
 }
 
 void compute_entered(Workbook& workbook, std::span<const Block> blocks) {
@@ -244,7 +236,7 @@ void enter_as_one_step(const Reference<XComponentContext>& context, Workbook& wo
                 for (const auto& entry : entries) {
                     has_own_step = undo->isLocked() == 0;
                     replaced.emplace_back(context, document, entry);
-                    put_contents(context, document, entry, [&] { replaced.back().take_off(); });
+                    put_entry(context, document, entry, [&] { replaced.back().take_off(); });
                 }
             });
             finish();

@@ -31,7 +31,8 @@ void check_editable(const Document& document, const Block& block);
 
 // The parts of an entry, for a caller with an open Undo step of its own. Put entries without AutoCalculate.
 void without_autocalculate(const Document& document, const std::function<void()>& work);
-void put_entry(const Reference<XComponentContext>& context, const Document& document, const BlockEntry& entry);
+void put_entry(const Reference<XComponentContext>& context, const Document& document, const BlockEntry& entry,
+               const std::function<void()>& after_formats);
 void compute_entered(Workbook& workbook, std::span<const Block> blocks);
 
 // Enters, computes and settles a checked block as one Undo step. If that fails, or `is_cancelled` holds at the end,

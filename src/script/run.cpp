@@ -95,11 +95,12 @@ private:
         Json answer;
         codec::MultiData cells;
         const auto error = error_of([&] {
+            step_.begin_operation();
             const auto request = parse_request(reply.remarks->request);
             answer =
                 perform({.step = step_, .trial = trial_, .request = request, .data = reply.result, .returned = cells});
         });
-        if (step_.take_news() && error) {
+        if (step_.has_news() && error) {
             throw std::runtime_error(error->empty() ? "Calc refused a change, and gave no reason" : *error);
         }
         say(error ? Json{{"error", *error}} : Json{{"value", std::move(answer)}}, std::move(cells));

@@ -95,6 +95,17 @@ void Step::open() {
     // also keeps Calc from dropping a step with nothing in it, after which Undo would take back the user's last one.
     change_undoably([edit = replay_](const Document& changed) { *edit = begin_long_edit(changed); },
                     [edit = replay_](const Document&) { edit->reset(); });
+    document().undo_manager()->enterUndoContext(title_);
+}
+
+// Whenever the view sets up another toolbar, Calc cuts the innermost open list of actions to the 100 that Undo keeps.
+// So each operation has a short list of its own.
+void Step::begin_operation() {
+    has_news_ = false;
+    if (is_open_) {
+        document().undo_manager()->leaveUndoContext();
+        document().undo_manager()->enterUndoContext(title_);
+    }
 }
 
 void Step::begin_change() {
@@ -137,6 +148,21 @@ void Step::change_undoably(const std::function<void(const Document&)>& make,
         [take_back](Workbook& changed) { take_back(changed.document()); });
 }
 
+void Step::enter(const BlockEntry& entry) {
+    const bool has_formulas = std::ranges::find(entry.kinds, EntryKind::formula) != entry.kinds.end();
+    if (has_formulas) {
+        replaced_.emplace_back(view_.context, document(), entry);
+    }
+    without_autocalculate(document(), [&] {
+        put_entry(view_.context, document(), entry, [&] {
+            if (has_formulas) {
+                replaced_.back().take_off();
+            }
+        });
+    });
+    note_entered(entry.block, has_formulas);
+}
+
 void Step::note_entered(const Block& block, bool has_formulas) {
     constexpr std::size_t most_followed = 500;
     entered_.push_back(block);
@@ -147,7 +173,11 @@ void Step::note_entered(const Block& block, bool has_formulas) {
 
 void Step::catch_up() {
     if (std::exchange(is_behind_, false)) {
-        compute_entered(*workbook_, std::exchange(entered_, {}));
+        compute_entered(*workbook_, entered_);
+        std::ranges::for_each(std::exchange(replaced_, {}), &ReplacedFormats::put_back_those_that_fit);
+        for (const auto& block : std::exchange(entered_, {})) {
+            widen_for_dates(view_.context, document(), block);
+        }
         workbook_->settle();
     }
 }
@@ -183,6 +213,7 @@ void Step::note_failed_formulas() {
 
 void Step::close() {
     if (std::exchange(is_open_, false)) {
+        document().undo_manager()->leaveUndoContext();
         const AtExit leave([&] { document().undo_manager()->leaveUndoContext(); });
         change_undoably([edit = replay_](const Document&) { edit->reset(); },
                         [edit = replay_](const Document& changed) { *edit = begin_long_edit(changed); });
@@ -193,6 +224,7 @@ void Step::commit() {
     if (!has_step_) {
         return;
     }
+    begin_operation();
     catch_up();
     note_failed_formulas();
     close();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "edit/entry_formats.hpp"
 #include "edit/formula_parser.hpp"
 #include "edit/script_functions.hpp"
 #include "office/strings.hpp"
@@ -28,14 +29,17 @@ public:
     void begin_change();
     // In place of that, for a change to what the block's cells hold or where they are.
     void begin_change_of(const Block& block);
-    // Whether a change has begun since this was last asked.
-    bool take_news() { return std::exchange(has_news_, false); }
+    void begin_operation();
+    // Whether a change has begun since then.
+    [[nodiscard]] bool has_news() const { return has_news_; }
     // Makes a change that Calc doesn't record, and records it. Each of the two must keep its calls out of Undo.
     void change_undoably(const std::function<void(const Document&)>& make,
                          const std::function<void(const Document&)>& take_back);
     // For what can only be cleared away once no Undo step refers to it.
     void after_rolling_back(std::function<void()> work) { clean_ups_.push_back(std::move(work)); }
 
+    // It is computed when the step next catches up.
+    void enter(const BlockEntry& entry);
     void note_entered(const Block& block, bool has_formulas);
     // Before reading results, or moving cells: computes and settles what has changed.
     void catch_up();
@@ -61,6 +65,7 @@ private:
     ScriptFunctions functions_;
     std::vector<Block> entered_;                              // and not yet computed
     std::vector<Reference<css::table::XCellRange>> formulas_; // these follow their cells
+    std::vector<ReplacedFormats> replaced_;
     std::vector<std::function<void()>> clean_ups_;
     std::vector<std::string> notes_;
     std::optional<bool> values_may_be_code_;

@@ -53,16 +53,11 @@ BlockEntry blank_entry(const Block& block) {
 }
 
 void enter(const Operation& operation, const std::string& what, const BlockEntry& entry) {
-    const auto& document = operation.document();
-    const auto& context = operation.step.view().context;
     begin_overwriting(operation, what, entry.block);
-    without_autocalculate(document, [&] {
-        if (const auto whole = with_its_array(document, entry.block); whole != entry.block) {
-            put_entry(context, document, blank_entry(whole));
-        }
-        put_entry(context, document, entry);
-    });
-    operation.step.note_entered(entry.block, what != "values");
+    if (const auto whole = with_its_array(operation.document(), entry.block); whole != entry.block) {
+        operation.step.enter(blank_entry(whole));
+    }
+    operation.step.enter(entry);
 }
 
 Block block_within_limit(const Operation& operation) {

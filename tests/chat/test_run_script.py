@@ -82,6 +82,18 @@ def test_a_run_is_one_undo_step_and_a_failure_leaves_nothing(book, chat, tmp_pat
     assert_same(after, snapshot(book, tmp_path))
 
 
+def test_a_long_run_is_taken_back_from_its_first_change(book, chat, tmp_path):
+    before = snapshot(book, tmp_path)
+    code = "for row in range(150): s[row, 6].value = row\n" + EDITS[12] + "; p['A4'].select(); p.move(before=0); 1 / 0"
+    assert "ZeroDivisionError" in chat.failure("run_script", code=START + code)
+    assert_same(before, snapshot(book, tmp_path))
+
+
+def test_a_formula_over_a_date_gives_a_number(book, chat):
+    code = "s['G1'].value = dt.date(2024, 1, 1); s['G1'].formula = '=SUM(C2:C3)'; s['G1'].value"
+    assert run(chat, code)["value"] == 22
+
+
 def test_a_report_reads_the_same_in_another_program(serve, user):
     chat = serve(user.book(SALES))
     reply = run(
