@@ -22,7 +22,7 @@ $(BENCH)/codec-bench: tests/bench/codec_bench.cpp $(BUILD)/release/core.a
 	$(call announce,CXX)
 	$(Q)$(CXX) $(LANGUAGE_FLAGS) $(FLAGS_release) -pthread $^ -o $@ -lbenchmark $(LIBRARIES)
 
-.PHONY: bench bench-advice bench-codec
+.PHONY: bench bench-advice bench-scripts bench-codec
 bench: $(RELEASE_OXT) $(BENCH)/floor.oxt ## Measure the release package in Calc; PEER_OXT=file adds LibrePy
 	$(Q)scripts/install-system-packages build test
 	PYTHONPATH=tests/office $(PYTHON) tests/bench/bench.py $(if $(PEER_OXT),--peer "$(PEER_OXT)") $(BENCH_FLAGS)
@@ -30,6 +30,10 @@ bench: $(RELEASE_OXT) $(BENCH)/floor.oxt ## Measure the release package in Calc;
 bench-advice: ## Measure the editor's completions, signatures and syntax check
 	$(Q)scripts/install-system-packages build test
 	PYTHONPATH=src/worker:tests/worker $(PYTHON) tests/bench/advice.py
+
+bench-scripts: $(RELEASE_OXT) $(COMMAND) ## Measure a script that reads and writes 100,000 cells
+	$(Q)scripts/install-system-packages build test
+	PYTHONPATH=tests/office:tests/cli:tests/chat $(PYTHON) tests/bench/scripts.py
 
 bench-codec: $(BENCH)/codec-bench ## Measure the codec alone, beside memcpy
 	$< --benchmark_time_unit=ms

@@ -108,11 +108,43 @@ css::sheet::TableFilterField3 filter_field(const Json& condition, const Block& b
     return field;
 }
 
+using Fields = std::vector<css::sheet::TableFilterField3>;
+
+// Calc's call to filter takes one value of each condition, and its call to refresh loses comments in Undo. So each
+// combination of values becomes an alternative of its own.
+Fields as_alternatives(const Fields& fields) {
+    constexpr std::size_t most_combinations = 500;
+    std::size_t combinations = 1;
+    for (const auto& field : fields) {
+        if ((combinations *= field.Values.getLength()) > most_combinations) {
+            throw std::invalid_argument("A filter's lists can make at most 500 combinations of values");
+        }
+    }
+    Fields alternatives;
+    for (std::size_t combination = 0; combination < combinations; ++combination) {
+        auto rest = static_cast<sal_Int32>(combination);
+        for (const auto& field : fields) {
+            auto& single = alternatives.emplace_back(field);
+            single.Values = {&field.Values[rest % field.Values.getLength()], 1};
+            rest /= field.Values.getLength();
+            if (combination > 0 && &field == &fields.front()) {
+                single.Connection = css::sheet::FilterConnection_OR;
+            }
+        }
+    }
+    return alternatives;
+}
+
+void set_fields(const Reference<css::sheet::XSheetFilterDescriptor>& descriptor, const Fields& fields) {
+    as<css::sheet::XSheetFilterDescriptor3>(descriptor)
+        ->setFilterFields3({fields.data(), static_cast<sal_Int32>(fields.size())});
+}
+
 Json filter_rows(const Operation& operation) {
     constexpr std::size_t most_conditions = 8;
     const auto& document = operation.document();
     const auto block = operation.block();
-    std::vector<css::sheet::TableFilterField3> fields;
+    Fields fields;
     for (const auto& condition : operation.request.at("conditions")) {
         fields.push_back(filter_field(condition, block));
     }
@@ -126,6 +158,7 @@ Json filter_rows(const Operation& operation) {
                                      ". Filter just that range");
         }
     }
+    const auto alternatives = as_alternatives(fields);
     operation.step.catch_up();
     operation.begin_change("filter", block);
     if (const auto table = table_over(document, block); !table.is() || !has_buttons(table)) {
@@ -134,15 +167,10 @@ Json filter_rows(const Operation& operation) {
     const auto cells = as<css::sheet::XSheetFilterable>(document.range(block));
     const auto descriptor = cells->createFilterDescriptor(1);
     set_property(descriptor, "ContainsHeader", Any(true));
-    as<css::sheet::XSheetFilterDescriptor3>(descriptor)
-        ->setFilterFields3({fields.data(), static_cast<sal_Int32>(fields.size())});
+    set_fields(descriptor, alternatives);
     cells->filter(descriptor);
-    // That call takes only the first of a condition's values.
-    if (std::ranges::any_of(fields, [](const auto& field) { return field.Values.getLength() > 1; })) {
-        const auto table = table_over(document, block);
-        as<css::sheet::XSheetFilterDescriptor3>(table->getFilterDescriptor())
-            ->setFilterFields3({fields.data(), static_cast<sal_Int32>(fields.size())});
-        table->refresh();
+    if (alternatives.size() > fields.size()) {
+        set_fields(table_over(document, block)->getFilterDescriptor(), fields); // as the buttons and files have it
     }
     return {};
 }

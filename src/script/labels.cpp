@@ -81,6 +81,7 @@ Json delete_name(const Operation& operation) {
         throw std::invalid_argument("The workbook has no name " + to_utf8(operation.text("name")));
     }
     begin_name_change(operation, "name deleted");
+    operation.step.expect_broken_references();
     names_of(operation.document())->removeByName(operation.text("name"));
     return {};
 }

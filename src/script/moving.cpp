@@ -65,6 +65,7 @@ Json shift_cells(const Operation& operation) {
     journal.note(shift.deletes ? "cells deleted" : "cells inserted", document.name_of(block));
     if (shift.deletes) {
         journal.note_overwriting(document, block);
+        operation.step.expect_broken_references();
     }
     journal.note_move();
 

@@ -1,6 +1,7 @@
 #include "script/operations.hpp"
 
 #include "office/cell_ranges.hpp"
+#include "office/sheets/obstacles.hpp"
 
 #include <com/sun/star/container/XNamed.hpp>
 #include <com/sun/star/sheet/DataPilotFieldOrientation.hpp>
@@ -47,6 +48,7 @@ Descriptor describe_pivot(const Operation& operation, const Block& source) {
     const auto descriptor = pivots_on(operation)->createDataPilotDescriptor();
     descriptor->setSourceRange(address_of(source));
     set_property(descriptor, "ShowFilterButton", Any(false));
+    set_property(descriptor, "IgnoreEmptyRows", Any(true));
     for (const auto& [key, orientation] : {std::pair("rows", DataPilotFieldOrientation_ROW),
                                            {"columns", DataPilotFieldOrientation_COLUMN},
                                            {"filters", DataPilotFieldOrientation_PAGE}}) {
@@ -68,46 +70,56 @@ Descriptor describe_pivot(const Operation& operation, const Block& source) {
     return descriptor;
 }
 
-// Only Calc knows how large the table gets, and it writes over whatever is there.
-void sparing_other_cells(const Operation& operation, const std::optional<Block>& own,
-                         const std::function<void()>& work) {
+bool feeds_a_pivot_table(const Document& document, const Block& block) {
+    for (std::int32_t sheet = 0; sheet < document.sheet_count(); ++sheet) {
+        const auto tables = as<css::sheet::XDataPilotTablesSupplier>(document.sheet(sheet))->getDataPilotTables();
+        const auto names = tables->getElementNames();
+        for (const auto& name : items(names)) {
+            if (block_of(as<css::sheet::XDataPilotDescriptor>(tables->getByName(name))->getSourceRange()) == block) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+// Tables on the same range share one copy of its cells, which may be old, and Calc can't undo renewing it. With an
+// empty row more, the range is another.
+Block unshared_source(const Document& document, Block source) {
+    while (feeds_a_pivot_table(document, source)) {
+        const auto wider = Block{.first = source.first, .rows = source.rows + 1, .columns = source.columns};
+        if (passes_edge(document, wider) || first_filled(document, wider.beyond(source))) {
+            throw std::runtime_error("Another pivot table reads " + document.name_of(source) +
+                                     ", so the row below it must be empty");
+        }
+        source = wider;
+    }
+    return source;
+}
+
+Json add_pivot(const Operation& operation) {
     const auto& document = operation.document();
-    const auto filled = filled_areas(document.sheet(operation.sheet()));
-    work();
+    const auto corner = operation.block().first;
+    operation.check_unprotected(corner.sheet);
+    operation.step.catch_up();
+    const auto source = unshared_source(document, operation.block_from(operation.request.at("source")));
+    const auto descriptor = describe_pivot(operation, source);
+    // Only Calc knows how large the table gets, and it writes over whatever is there.
+    const auto filled = filled_areas(document.sheet(corner.sheet));
+    operation.step.begin_change_of({.first = corner});
+    if (error_of(
+            [&] { pivots_on(operation)->insertNewByName(operation.text("name"), address_of(corner), descriptor); })) {
+        throw std::runtime_error("Calc refused the pivot table " + to_utf8(operation.text("name")) +
+                                 ". Its name may be taken, or its cells be merged or part of an array");
+    }
     const auto output = block_of(named_pivot(operation)->getOutputRange());
     for (const auto& area : filled) {
-        if (const auto hit = area.overlap(output); hit && !(own && own->covers(*hit))) {
+        if (const auto hit = area.overlap(output)) {
             throw std::runtime_error("The pivot table needs " + document.name_of(output) + ", and would overwrite " +
                                      document.name_of(*hit));
         }
     }
     operation.step.journal().note("pivot table", document.name_of(output));
-}
-
-Json add_pivot(const Operation& operation) {
-    const auto corner = operation.block().first;
-    operation.check_unprotected(corner.sheet);
-    operation.step.catch_up();
-    const auto descriptor = describe_pivot(operation, operation.block_from(operation.request.at("source")));
-    operation.step.begin_change_of({.first = corner});
-    sparing_other_cells(operation, std::nullopt, [&] {
-        if (error_of([&] {
-                pivots_on(operation)->insertNewByName(operation.text("name"), address_of(corner), descriptor);
-            })) {
-            throw std::runtime_error("Calc refused the pivot table " + to_utf8(operation.text("name")) +
-                                     ". Its name may be taken, or its cells be merged or part of an array");
-        }
-    });
-    return {};
-}
-
-Json refresh_pivot(const Operation& operation) {
-    const auto table = named_pivot(operation);
-    const auto output = block_of(table->getOutputRange());
-    operation.check_unprotected(output.first.sheet);
-    operation.step.catch_up();
-    operation.step.begin_change_of(output);
-    sparing_other_cells(operation, output, [&] { table->refresh(); });
     return {};
 }
 
@@ -138,10 +150,7 @@ Json read_pivots(const Operation& operation) {
 } // namespace
 
 Operations pivot_operations() {
-    return {{"add_pivot", add_pivot},
-            {"refresh_pivot", refresh_pivot},
-            {"delete_pivot", delete_pivot},
-            {"pivots", read_pivots}};
+    return {{"add_pivot", add_pivot}, {"delete_pivot", delete_pivot}, {"pivots", read_pivots}};
 }
 
 } // namespace pyforcalc::script

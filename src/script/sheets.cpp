@@ -148,6 +148,7 @@ Json delete_sheet(const Operation& operation) {
     check_another_is_shown(document, sheet);
     check_feeds_no_pivot_table(document, sheet);
     begin_sheet_change(operation, "sheet deleted", operation.text("sheet"), sheet);
+    operation.step.expect_broken_references();
     operation.step.journal().note_overwriting(document, document.used_block(sheet));
     operation.step.journal().note_move();
     operation.step.journal().note_own_sheet(sheet_name(document, sheet), false);

@@ -31,6 +31,22 @@ constexpr const char* trust_is_lost =
     "runs: all its Python now runs in the sandbox. The user can review it, and then choose Python > "
     "Trust This Workbook, or save it and run `pyforcalc trust add`.";
 
+struct Errors {
+    std::uint64_t count = 0;
+    std::string first{};
+};
+
+Errors errors_in(const Document& document) {
+    Errors errors;
+    for (std::int32_t sheet = 0; sheet < document.sheet_count(); ++sheet) {
+        for (const auto& area : error_areas(document.sheet(sheet))) {
+            errors.first = errors.count == 0 ? document.name_of({.first = area.first}) : errors.first;
+            errors.count += static_cast<std::uint64_t>(area.rows) * area.columns;
+        }
+    }
+    return errors;
+}
+
 bool is_undo_on(const Reference<XComponentContext>& context, const Document& document) {
     const auto settings =
         as<css::container::XHierarchicalNameAccess>(open_settings(context, "/org.openoffice.Office.Common"));
@@ -189,6 +205,20 @@ void Step::add_note(const std::string& text) {
     }
 }
 
+void Step::expect_broken_references() {
+    if (!errors_before_deleting_) {
+        errors_before_deleting_ = errors_in(document()).count;
+    }
+}
+
+void Step::note_broken_references() {
+    if (const auto now = errors_before_deleting_ ? errors_in(document()) : Errors();
+        now.count > errors_before_deleting_.value_or(0)) {
+        add_note("More formulas show errors than before the script's deletions: " + std::to_string(now.count) +
+                 ", from " + now.first + " on, and " + std::to_string(*errors_before_deleting_) + " before.");
+    }
+}
+
 void Step::note_failed_formulas() {
     constexpr std::size_t most_named = 8;
     std::set<Block> failed;
@@ -227,6 +257,7 @@ void Step::commit() {
     begin_operation();
     catch_up();
     note_failed_formulas();
+    note_broken_references();
     close();
     as<css::util::XModifiable>(document().model())->setModified(1);
     if (!document().calculates_automatically()) {

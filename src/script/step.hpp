@@ -43,6 +43,8 @@ public:
     void note_entered(const Block& block, bool has_formulas);
     // Before reading results, or moving cells: computes and settles what has changed.
     void catch_up();
+    // Before cells, a sheet or a name are deleted, and once it has caught up.
+    void expect_broken_references();
     void add_note(const std::string& text);
     [[nodiscard]] const std::vector<std::string>& notes() const { return notes_; }
 
@@ -55,6 +57,7 @@ private:
     void close();
     void keep_code_in_sandbox();
     void note_failed_formulas();
+    void note_broken_references();
 
     ui::View view_;
     std::shared_ptr<Workbook> workbook_;
@@ -68,6 +71,7 @@ private:
     std::vector<ReplacedFormats> replaced_;
     std::vector<std::function<void()>> clean_ups_;
     std::vector<std::string> notes_;
+    std::optional<std::uint64_t> errors_before_deleting_;
     std::optional<bool> values_may_be_code_;
     std::shared_ptr<std::shared_ptr<void>> replay_ = std::make_shared<std::shared_ptr<void>>(); // during Undo or Redo
     Position cursor_;

@@ -11,7 +11,10 @@
 #include <com/sun/star/sheet/CellFlags.hpp>
 #include <com/sun/star/sheet/XArrayFormulaTokens.hpp>
 #include <com/sun/star/sheet/XCellRangeMovement.hpp>
+#include <com/sun/star/sheet/XCellRangesQuery.hpp>
+#include <com/sun/star/sheet/XSheetCellRanges.hpp>
 #include <com/sun/star/sheet/XSheetOperation.hpp>
+#include <com/sun/star/table/XColumnRowRange.hpp>
 
 #include <algorithm>
 
@@ -119,7 +122,7 @@ public:
             kind = EntryKind::formula;
         } else {
             row_[column] <<= from_utf16(cell.text);
-            has_text_like_formula_ |= cell.text.starts_with(u'=');
+            has_text_like_formula_ |= takes_formulas_ ? cell.text.ends_with(u')') : cell.text.starts_with(u'=');
             if (cell.type == codec::CellType::error) {
                 entry_.errors.emplace_back(position, cell.error);
             }
@@ -143,7 +146,9 @@ public:
 
     void enter_all() const {
         if (has_text_like_formula_) {
-            operation_.step.add_note("Strings that start with = were written as text. For a formula, set .formula.");
+            operation_.step.add_note(
+                takes_formulas_ ? "Strings that don't start with = were written as text."
+                                : "Strings that start with = were written as text. For a formula, set .formula.");
         }
         enter(operation_, takes_formulas_ ? "formulas" : "values", entry_);
     }
@@ -239,6 +244,21 @@ Json clear_range(const Operation& operation) {
     return {};
 }
 
+bool has_filtered_rows(const Document& document, const Block& block) {
+    const auto visible = as<css::sheet::XCellRangesQuery>(document.range(block))->queryVisibleCells();
+    if (visible->getCount() == 1 && block_of(visible->getRangeAddresses()[0]) == block) {
+        return false;
+    }
+    const auto rows = as<css::table::XColumnRowRange>(document.range(block))->getRows();
+    const auto used = document.used_block(block.first.sheet).rows - block.first.row;
+    for (std::int32_t row = 0; row < std::min(block.rows, used); ++row) {
+        if (property_of(as<XInterface>(rows->getByIndex(row)), "IsFiltered").get<bool>()) {
+            return true;
+        }
+    }
+    return false;
+}
+
 Json copy_cells(const Operation& operation) {
     operation.step.catch_up();
     const auto& document = operation.document();
@@ -252,6 +272,14 @@ Json copy_cells(const Operation& operation) {
             throw std::runtime_error("Calc can't copy only a part of the array or spill in " +
                                      document.name_of(formula.block) + ". Copy its .value");
         }
+    }
+    if (has_filtered_rows(document, source)) {
+        throw std::runtime_error("Calc would leave out the rows of " + document.name_of(source) +
+                                 " that a filter hides. Call sheet.show_all_data() first, or copy its .value");
+    }
+    if (const auto given = operation.block(); given != target && given != Block{.first = given.first}) {
+        throw std::invalid_argument("The destination must be one cell, or have the source's size. To fill a range, "
+                                    "assign to its .value or .formula");
     }
     check_writable(document, target);
     operation.step.begin_change_of(source);

@@ -94,6 +94,24 @@ def test_a_formula_over_a_date_gives_a_number(book, chat):
     assert run(chat, code)["value"] == 22
 
 
+def test_each_new_pivot_table_has_the_numbers_of_now(book, chat):
+    add = "book.sheets.add().pivot_tables.add(t, rows='region', values='units')"
+    run(chat, add)
+    code = f"""
+s['C2'].value = 110; second = {add}; print(second.range.value[1:])
+second.delete(); s['C2'].value = 210; print({add}.range.value[-1][1])"""
+    assert run(chat, code)["output"] == "[['East', 9], ['North', 127], ['South', 12], ['Total Result', 148]]\n248\n"
+
+
+def test_what_would_go_wrong_in_silence_is_said(book, chat):
+    code = "s['G1'].value = '=1+1'; s['G2'].formula = s['G1'].formula; s['G3'].formula = 'SUM(1)'; s['C:C'].delete()"
+    note = run(chat, code)["note"]
+    assert book.values("F1:F3") == [["=1+1"], ["=1+1"], ["SUM(1)"]]
+    assert "don't start with =" in note and "deletions: 1, from Other.A1 on" in note
+    assert "would become a formula" in chat.failure("run_script", code=START + "s['H1'].formula = s['F1:F2'].formula")
+    assert "a filter hides" in chat.failure("run_script", code=START + "t.filter({'item': 'ink'}); t.copy('A20')")
+
+
 def test_a_report_reads_the_same_in_another_program(serve, user):
     chat = serve(user.book(SALES))
     reply = run(
@@ -203,8 +221,9 @@ frame = frame.drop_duplicates(['a', 'c'])
 assert (read(), count) == (frame.values.tolist(), 200 - len(frame))
 assert (n['G150'].value, n['A205'].value) == ('beside', 'below')
 table = n['A1'].expand()
-table.filter({'a': [0, 2], 'c': ('between', 1, 2)})
-assert [not row.rows.hidden for row in table.rows][1:] == list(frame.a.isin([0, 2]) & frame.c.between(1, 2))
+table.filter({'a': [0, 2, 3], 'c': ('between', 1, 2), 'n': list(range(1, 200, 2))})
+shown = [not row.rows.hidden for row in table.rows][1:]
+assert any(shown) and shown == list(frame.a.isin([0, 2, 3]) & frame.c.between(1, 2) & (frame.n % 2 == 1))
 n.show_all_data()
 [any(row.rows.hidden for row in table.rows), len(n.filtered_ranges)]""",
     )
@@ -239,6 +258,7 @@ def test_mistakes_are_named_and_can_be_caught(book, chat):
         "s['A1048576'].value = [[1], [2]]": "edge of the sheet",
         "s['A:Z'].value = 1": "the limit on results",
         "s.charts.add(chart_type='bubbles')": "It has column_clustered",
+        "s['A1'].copy('F1:F4')": "have the source's size",
         "xl('Nowhere')": "has no cells, name or table like Nowhere",
         "book._link.ask('explode')": "Expected an operation",
         "book._link.ask('write', sheet='Sheet1', block=[0, 0, 2**40, 1])": "Expected a whole number",

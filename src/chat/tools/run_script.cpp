@@ -49,7 +49,7 @@ ToolReply run_script(const ToolCall& call) {
                                 .is_cancelled = call.is_cancelled});
     ToolReply reply{.value = Json::object()};
     if (const auto* failure = outcome.failure()) {
-        reply.error = shortened(failure->message, reply_characters / 8) + "\nThe run was taken back as a whole.";
+        reply.error = shortened(failure->message, reply_characters / 8) + "\n" + outcome.verdict();
         if (!failure->traceback.empty()) {
             reply.value["traceback"] = shortened(failure->traceback, reply_characters / 6);
         }

@@ -12,6 +12,7 @@ Item = TypeVar("Item")
 _INSTEAD = {
     "save": "the caller saves, once the script has ended",
     "close": "the caller closes, once the script has ended",
+    "refresh": "delete it and add it again: a refresh could not be taken back",
     "fill": "color",
     "interior": "color",
     "bold": "font",

@@ -37,9 +37,6 @@ class PivotTable(Strict):
     filters = property(lambda self: self._read("filters"))
     values = property(lambda self: self._read("values"))
 
-    def refresh(self) -> None:
-        self._sheet._ask("refresh_pivot", name=self._name)
-
     def delete(self) -> None:
         self._sheet._ask("delete_pivot", name=self._name)
 

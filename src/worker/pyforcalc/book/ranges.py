@@ -26,6 +26,12 @@ def _span(key: Any, size: int) -> tuple[int, int]:
     return chosen.start, len(chosen)
 
 
+class _Text(str):
+    """What `formula` gives for text that only looks like one, so that it doesn't become one."""
+
+    __slots__ = ()
+
+
 class Note(Strict):
     def __init__(self, cell: Area) -> None:
         self._cell = cell
@@ -134,7 +140,10 @@ class Contents(Area):
     @property
     def formula(self) -> Any:
         """A cell without one gives its value. The other cells of an array or a spill give None."""
-        rows = plain_rows(self._grid(), self._link.null_date)
+        rows = [
+            [_Text(cell) if isinstance(cell, str) and cell.startswith("=") else cell for cell in row]
+            for row in plain_rows(self._grid(), self._link.null_date)
+        ]
         for entry in self._ask("formulas"):
             top, left, height, width = entry["block"]
             top, left = top - self._block.row, left - self._block.column
@@ -145,7 +154,11 @@ class Contents(Area):
 
     @formula.setter
     def formula(self, formula: Any) -> None:
-        self._write(formula, are_formulas=True)
+        rows = formula if isinstance(formula, (list, tuple)) else []
+        for cell in (cell for row in rows for cell in (row if isinstance(row, (list, tuple)) else [row])):
+            if isinstance(cell, _Text):
+                raise ValueError(f"{cell!r} was read from a cell as text, and would become a formula. Use copy()")
+        self._write(formula, are_formulas=not isinstance(formula, _Text))
 
     formula2 = formula
 
