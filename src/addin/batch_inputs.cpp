@@ -82,7 +82,8 @@ void BatchInputs::enter(const InputJson& request) {
                                                    : entry_for_cell(input.at("cell"), input.at("value"));
         if (const auto formulas = formula_areas(document.range(entry.block));
             !formulas.empty() && entry.block.contains(formulas.front().first)) {
-            warn_("The input replaces formulas, the first in " + document.name_of({.first = formulas.front().first}) + ".");
+            warn_("The input replaces formulas, the first in " + document.name_of({.first = formulas.front().first}) +
+                  ".");
         }
         guard_trust(entry, request.value("trust", false));
         enter_as_one_step(context_, workbook_, entry, "Input", [] { return false; });
@@ -137,7 +138,8 @@ void BatchInputs::guard_trust(const BlockEntry& entry, bool is_trust_given) {
     }
     const auto trust = Trust::get(context_).of(document.model());
     if (trust->access().is_trusted) {
-        warn_(cause + "so with text from --set or --input it runs in the sandbox. Pass --trust if you trust that text.");
+        warn_(cause +
+              "so with text from --set or --input it runs in the sandbox. Pass --trust if you trust that text.");
     }
     trust->withdraw();
 }

@@ -100,7 +100,7 @@ std::filesystem::path write_as_workbook(const CsvTable& table, const std::filesy
         }
         xml += "</table:table-row>\n";
     }
-    const auto file = stem.native() + ".fods";
+    auto file = stem.native() + ".fods";
     platform::write_text(file, xml + "</table:table></office:spreadsheet></office:body></office:document>\n");
     return file;
 }

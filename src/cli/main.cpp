@@ -204,9 +204,10 @@ Status dispatch(const std::vector<std::string>& arguments, const StopSignals& si
     }
     std::string names;
     for (const auto& [name, command] :
-         {std::pair("run", &dispatch_run), std::pair("script", &dispatch_script), std::pair("mcp", &dispatch_mcp), std::pair("record", &dispatch_record),
-          std::pair("replay", &dispatch_replay), std::pair("check", &dispatch_check), std::pair("card", &dispatch_card),
-          std::pair("code", &dispatch_code), std::pair("trust", &dispatch_trust), std::pair("packages", &packages),
+         {std::pair("run", &dispatch_run), std::pair("script", &dispatch_script), std::pair("mcp", &dispatch_mcp),
+          std::pair("record", &dispatch_record), std::pair("replay", &dispatch_replay),
+          std::pair("check", &dispatch_check), std::pair("card", &dispatch_card), std::pair("code", &dispatch_code),
+          std::pair("trust", &dispatch_trust), std::pair("packages", &packages),
           std::pair("doctor", &dispatch_doctor)}) {
         if (words.front() == name) {
             line.require_own_options();

@@ -49,7 +49,8 @@ fs::path behind_links(const fs::path& name) {
 
 std::string filter_for(const fs::path& name) {
     const std::map<std::string, std::string> filters{
-        {".ods", "calc8"}, {".xlsx", "Calc MS Excel 2007 XML"}, {".pdf", "calc_pdf_Export"}, {".csv", ""}, {".json", ""}, {".fods", "OpenDocument Spreadsheet Flat XML"}};
+        {".ods", "calc8"}, {".xlsx", "Calc MS Excel 2007 XML"},           {".pdf", "calc_pdf_Export"}, {".csv", ""},
+        {".json", ""},     {".fods", "OpenDocument Spreadsheet Flat XML"}};
     const auto found = filters.find(boost::to_lower_copy(name.extension().string()));
     if (found == filters.end()) {
         refuse_file("write", name, "the name must end in .ods, .xlsx, .fods, .csv, .json or .pdf");
@@ -76,7 +77,7 @@ fs::path checked_workbook(const fs::path& book) {
 }
 
 Output::Output(const fs::path& name, const fs::path& workbook, Holds holds)
-: draft_name_("draft" + name.extension().string()) {
+    : draft_name_("draft" + name.extension().string()) {
     if (holds == Holds::workbook && name == "-") {
         draft_folder_.emplace(fs::absolute(platform::environment_variable("TMPDIR").value_or("/tmp")) / "pyforcalc-");
         return;

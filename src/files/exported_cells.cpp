@@ -38,7 +38,8 @@ std::vector<CsvNumberKind> csv_kinds(const Document& document, const Block& bloc
     for (const auto& [part, key] : document.number_formats(block)) {
         const auto kind = csv_kind_of_format(document, key);
         for (auto row = part.first.row; row < part.first.row + part.rows; ++row) {
-            const auto start = static_cast<std::size_t>(row - block.first.row) * block.columns + part.first.column - block.first.column;
+            const auto start = static_cast<std::size_t>(row - block.first.row) * block.columns + part.first.column -
+                               block.first.column;
             std::ranges::fill(std::span(kinds).subspan(start, part.columns), kind);
         }
     }

@@ -103,7 +103,7 @@ private:
         if (step_.has_news() && error) {
             throw std::runtime_error(error->empty() ? "Calc refused a change, and gave no reason" : *error);
         }
-        say(error ? Json{{"error", *error}} : Json{{"value", std::move(answer)}}, std::move(cells));
+        say(error ? Json{{"error", *error}} : Json{{"value", answer}}, std::move(cells));
         return true;
     }
 

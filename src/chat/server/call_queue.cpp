@@ -73,7 +73,8 @@ nlohmann::ordered_json CallQueue::outcome_of(const QueuedCall& call) {
     }
     try {
         auto reply = ask_office(call);
-        if (const auto note = reply.value("error", "").empty() ? office_.note_for(call.tool->name()) : ""; !note.empty()) {
+        if (const auto note = reply.value("error", "").empty() ? office_.note_for(call.tool->name()) : "";
+            !note.empty()) {
             auto& value = reply.at("value");
             value["note"] = value.contains("note") ? note + " " + value.value("note", "") : note;
         }
@@ -94,8 +95,8 @@ nlohmann::ordered_json CallQueue::ask_office(const QueuedCall& call) {
         throw std::runtime_error("cancelled");
     }
     nlohmann::json request{{"version", PYFORCALC_VERSION},        {"tool", call.tool->name()},
-                                 {"arguments", call.arguments},         {"trust", permissions_.trust},
-                                 {"read_only", permissions_.read_only}, {"last_workbook", last_workbook_}};
+                           {"arguments", call.arguments},         {"trust", permissions_.trust},
+                           {"read_only", permissions_.read_only}, {"last_workbook", last_workbook_}};
     office_.amend_arguments(call.tool->name(), request["arguments"]);
     channel.send(request.dump());
     for (bool has_sent_cancel = false; !is_stopping();) {
