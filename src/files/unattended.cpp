@@ -1,6 +1,7 @@
 #include "files/unattended.hpp"
 
 #include "office/audience.hpp"
+#include "office/chart_refresh.hpp"
 #include "office/scoped.hpp"
 #include "office/strings.hpp"
 
@@ -194,6 +195,9 @@ void store_unattended(const Reference<XComponentContext>& context, const Referen
                       const StoreRequest& request, const WarningHandler& warn) {
     const rtl::Reference<AbsentUser> user(new AbsentUser(context));
     user->is_for_rewriting = request.is_for_rewriting;
+    if (request.filter == "calc_pdf_Export" && is_unattended(document)) {
+        refresh_charts(Document(as<css::beans::XPropertySet>(document)), Redraw::all);
+    }
     count_hidden_view(document);
     const Override<AbsentUser*> storing(AbsentUser::storing, user.get());
     const auto options =

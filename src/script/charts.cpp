@@ -5,11 +5,20 @@
 
 #include <com/sun/star/chart/ChartDataCaption.hpp>
 #include <com/sun/star/chart/ChartSymbolType.hpp>
+#include <com/sun/star/chart/DataLabelPlacement.hpp>
+#include <com/sun/star/chart/X3DDisplay.hpp>
 #include <com/sun/star/chart/XAxisXSupplier.hpp>
 #include <com/sun/star/chart/XAxisYSupplier.hpp>
 #include <com/sun/star/chart/XChartDocument.hpp>
+#include <com/sun/star/chart2/XChartDocument.hpp>
+#include <com/sun/star/chart2/XChartTypeContainer.hpp>
+#include <com/sun/star/chart2/XCoordinateSystemContainer.hpp>
+#include <com/sun/star/chart2/XDataSeriesContainer.hpp>
+#include <com/sun/star/chart2/XRegressionCurveContainer.hpp>
 #include <com/sun/star/container/XNamed.hpp>
 #include <com/sun/star/document/XEmbeddedObjectSupplier.hpp>
+#include <com/sun/star/drawing/FillStyle.hpp>
+#include <com/sun/star/drawing/LineStyle.hpp>
 #include <com/sun/star/frame/XModel.hpp>
 #include <com/sun/star/table/XTableChart.hpp>
 #include <com/sun/star/table/XTableChartsSupplier.hpp>
@@ -63,18 +72,55 @@ void set_diagram(const Operation& operation, const Reference<css::chart::XChartD
         namespace symbol = css::chart::ChartSymbolType;
         set_property(diagram, "SymbolType", Any(operation.flag("markers") ? symbol::AUTO : symbol::NONE));
     }
-    if (operation.flag("labels")) {
-        set_property(diagram, "DataCaption", Any(css::chart::ChartDataCaption::VALUE));
+    set_property(diagram, "DataCaption", Any(operation.number("labels", 0, css::chart::ChartDataCaption::PERCENT)));
+    if (kind == "Pie") {
+        set_property(diagram->getDataRowProperties(0), "LabelPlacement", Any(css::chart::DataLabelPlacement::OUTSIDE));
+    }
+    for (const auto& [key, property] : {std::pair("y_min", "Min"), {"y_max", "Max"}}) {
+        if (operation.has(key)) {
+            set_property(as<css::chart::XAxisYSupplier>(diagram)->getYAxis(), from_utf8(property),
+                         Any(operation.request[key].get<double>()));
+        }
+    }
+}
+
+void add_trend_lines(const Reference<XComponentContext>& context, const Reference<css::chart::XChartDocument>& chart) {
+    using namespace css::chart2;
+    const auto systems =
+        as<XCoordinateSystemContainer>(as<XChartDocument>(chart)->getFirstDiagram())->getCoordinateSystems();
+    const auto types = systems.hasElements() ? as<XChartTypeContainer>(systems[0])->getChartTypes()
+                                             : Sequence<Reference<XChartType>>();
+    for (const auto& type : items(types)) {
+        const auto all_series = as<XDataSeriesContainer>(type)->getDataSeries();
+        for (const auto& series : items(all_series)) {
+            as<XRegressionCurveContainer>(series)->addRegressionCurve(
+                create<XRegressionCurve>(context, "com.sun.star.chart2.LinearRegressionCurve"));
+        }
+    }
+}
+
+OUString title_of(const Reference<css::chart::XChartDocument>& chart) {
+    return property_of(chart, "HasMainTitle") == Any(true) ? property_of(chart->getTitle(), "String").get<OUString>()
+                                                           : OUString();
+}
+
+void set_title(const Reference<css::chart::XChartDocument>& chart, const OUString& title) {
+    set_property(chart, "HasMainTitle", Any(!title.isEmpty()));
+    if (!title.isEmpty()) {
+        set_property(chart->getTitle(), "String", Any(title));
     }
 }
 
 void set_titles(const Operation& operation, const Reference<css::chart::XChartDocument>& chart) {
     const auto diagram = chart->getDiagram();
     set_property(chart, "HasLegend", Any(operation.flag("legend")));
-    if (operation.has("title")) {
-        set_property(chart, "HasMainTitle", Any(true));
-        set_property(chart->getTitle(), "String", Any(operation.text("title")));
+    // A chart that comes from the API is grey, unlike one from Calc's own wizard.
+    set_property(as<css::chart::X3DDisplay>(diagram)->getWall(), "FillStyle", Any(css::drawing::FillStyle_NONE));
+    if (operation.flag("legend")) {
+        set_property(chart->getLegend(), "FillStyle", Any(css::drawing::FillStyle_NONE));
+        set_property(chart->getLegend(), "LineStyle", Any(css::drawing::LineStyle_NONE));
     }
+    set_title(chart, operation.text("title"));
     if (operation.has("x_title")) {
         set_property(diagram, "HasXAxisTitle", Any(true));
         set_property(as<css::chart::XAxisXSupplier>(diagram)->getXAxisTitle(), "String",
@@ -114,10 +160,28 @@ Json add_chart(const Operation& operation) {
     chart->lockControllers();
     set_diagram(operation, chart, kind);
     set_titles(operation, chart);
+    if (operation.flag("trendline")) {
+        add_trend_lines(operation.step.view().context, chart);
+    }
     chart->unlockControllers();
     document.without_undo(
         [&] { as<css::container::XNamed>(shape_of_chart(document, sheet, id))->setName(operation.text("name")); });
     return to_utf8(id);
+}
+
+Json retitle_chart(const Operation& operation) {
+    const auto sheet = operation.sheet();
+    const auto id = operation.text("id");
+    const auto before = title_of(chart_in(charts_on(operation.document(), sheet)->getByName(id)));
+    const auto titling = [=](const OUString& title) {
+        return [=](const Document& document) { set_title(chart_in(charts_on(document, sheet)->getByName(id)), title); };
+    };
+    operation.check_unprotected(sheet);
+    operation.step.begin_change();
+    operation.step.journal().note("chart's title on " + sheet_name(operation.document(), sheet),
+                                  to_utf8(operation.text("title")));
+    operation.step.change_undoably(titling(operation.text("title")), titling(before));
+    return {};
 }
 
 Json delete_chart(const Operation& operation) {
@@ -154,9 +218,7 @@ Json read_charts(const Operation& operation) {
         }
         entry["markers"] = property_of(diagram, "SymbolType") != Any(css::chart::ChartSymbolType::NONE);
         entry["legend"] = property_of(chart, "HasLegend") == Any(true);
-        if (property_of(chart, "HasMainTitle") == Any(true)) {
-            entry["title"] = to_utf8(property_of(chart->getTitle(), "String").get<OUString>());
-        }
+        entry["title"] = to_utf8(title_of(chart));
         entry["sources"] = Json::array();
         const auto sources = as<css::table::XTableChart>(charts->getByName(id))->getRanges();
         for (const auto& source : items(sources)) {
@@ -170,7 +232,10 @@ Json read_charts(const Operation& operation) {
 } // namespace
 
 Operations chart_operations() {
-    return {{"add_chart", add_chart}, {"delete_chart", delete_chart}, {"charts", read_charts}};
+    return {{"add_chart", add_chart},
+            {"retitle_chart", retitle_chart},
+            {"delete_chart", delete_chart},
+            {"charts", read_charts}};
 }
 
 } // namespace pyforcalc::script

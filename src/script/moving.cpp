@@ -66,6 +66,7 @@ Json shift_cells(const Operation& operation) {
     if (shift.deletes) {
         journal.note_overwriting(document, block);
         operation.step.expect_broken_references();
+        operation.step.left_behind().note_change(document, block);
     }
     journal.note_move();
 

@@ -83,9 +83,10 @@ void Operation::begin_change(const std::string& what, const Block& block) const 
 Json perform(const Operation& operation) {
     static const auto known = [] {
         Operations all;
-        for (const auto part : {sheet_operations, reading_operations, writing_operations, moving_operations,
-                                filter_operations, format_operations, condition_operations, validity_operations,
-                                label_operations, picture_operations, chart_operations, pivot_operations}) {
+        for (const auto part :
+             {sheet_operations, reading_operations, writing_operations, moving_operations, filter_operations,
+              table_operations, format_operations, condition_operations, validity_operations, label_operations,
+              picture_operations, chart_operations, pivot_operations}) {
             all.merge(part());
         }
         return all;

@@ -52,6 +52,7 @@ Operations reading_operations();
 Operations writing_operations();
 Operations moving_operations();
 Operations filter_operations();
+Operations table_operations();
 Operations format_operations();
 Operations condition_operations();
 Operations validity_operations();

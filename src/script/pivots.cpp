@@ -119,6 +119,7 @@ Json add_pivot(const Operation& operation) {
                                      document.name_of(*hit));
         }
     }
+    operation.step.left_behind().note_new_pivot_table(operation.text("name"));
     operation.step.journal().note("pivot table", document.name_of(output));
     return {};
 }

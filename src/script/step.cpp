@@ -258,6 +258,9 @@ void Step::commit() {
     catch_up();
     note_failed_formulas();
     note_broken_references();
+    for (const auto& note : left_behind_.notes(document())) {
+        add_note(note);
+    }
     close();
     as<css::util::XModifiable>(document().model())->setModified(1);
     if (!document().calculates_automatically()) {

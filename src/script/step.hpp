@@ -5,6 +5,7 @@
 #include "edit/script_functions.hpp"
 #include "office/strings.hpp"
 #include "script/journal.hpp"
+#include "script/left_behind.hpp"
 #include "ui/view.hpp"
 #include "workbook/workbook.hpp"
 
@@ -21,6 +22,7 @@ public:
     [[nodiscard]] Workbook& workbook() const { return *workbook_; }
     [[nodiscard]] const Document& document() const { return workbook_->document(); }
     Journal& journal() { return journal_; }
+    LeftBehind& left_behind() { return left_behind_; }
 
     // Under the rules for this script's formulas. Throws, with just the cause.
     ParsedFormula parse(std::u16string_view formula, const Position& position);
@@ -64,6 +66,7 @@ private:
     OUString title_;
     bool is_trusted_;
     Journal journal_;
+    LeftBehind left_behind_;
     std::optional<FormulaParser> parser_;
     ScriptFunctions functions_;
     std::vector<Block> entered_;                              // and not yet computed

@@ -42,6 +42,7 @@ void begin_overwriting(const Operation& operation, const std::string& what, cons
     const auto whole = with_its_array(operation.document(), block);
     check_writable(operation.document(), whole);
     operation.step.begin_change_of(whole);
+    operation.step.left_behind().note_change(operation.document(), whole);
     operation.step.journal().note(operation.document(), what, block);
     operation.step.journal().note_overwriting(operation.document(), whole);
 }
@@ -230,6 +231,7 @@ Json clear_range(const Operation& operation) {
             throw std::runtime_error(operation.document().name_of({.first = *locked}) + " is protected");
         }
         operation.step.begin_change_of(block);
+        operation.step.left_behind().note_change(operation.document(), block);
         operation.step.journal().note(operation.document(), "cleared", block);
         operation.step.journal().note_overwriting(operation.document(), block);
         cleared |= all_contents;

@@ -1,64 +1,17 @@
 #include "ui/charts.hpp"
 
+#include "office/chart_refresh.hpp"
 #include "office/listeners.hpp"
 #include "workbook/settle_news.hpp"
 #include "workbook/workbook.hpp"
 
-#include <com/sun/star/chart2/data/XDataReceiver.hpp>
-#include <com/sun/star/container/XIndexAccess.hpp>
-#include <com/sun/star/document/XEmbeddedObjectSupplier.hpp>
-#include <com/sun/star/table/XTableChartsSupplier.hpp>
-#include <com/sun/star/util/XModifiable.hpp>
-
 namespace pyforcalc::ui {
-namespace {
-
-// True if the cells differ from the chart's copy. A change of this property is the one way to drop that copy.
-bool read_again(const Reference<css::chart2::data::XDataSequence>& cells) {
-    const Reference<css::beans::XPropertySet> properties(cells, css::uno::UNO_QUERY);
-    const OUString property("IncludeHiddenCells");
-    if (!properties.is() || properties->getPropertySetInfo()->hasPropertyByName(property) == 0) {
-        return false;
-    }
-    const auto before = cells->getData();
-    const bool setting = properties->getPropertyValue(property).get<bool>();
-    properties->setPropertyValue(property, Any(!setting));
-    properties->setPropertyValue(property, Any(setting));
-    return cells->getData() != before;
-}
-
-void refresh_chart(const Reference<css::lang::XComponent>& chart) {
-    const auto series = as<css::chart2::data::XDataReceiver>(chart)->getUsedData()->getDataSequences();
-    bool has_changed = false;
-    for (const auto& one : calc::items(series)) {
-        has_changed |= read_again(one->getLabel());
-        has_changed |= read_again(one->getValues());
-    }
-    if (has_changed) {
-        as<css::util::XModifiable>(chart)->setModified(1); // which is how Calc has a chart drawn again
-    }
-}
-
-void refresh_charts(const calc::Document& document) {
-    for (std::int32_t sheet = 0, count = document.sheet_count(); sheet < count; ++sheet) {
-        const auto charts =
-            as<css::container::XIndexAccess>(as<css::table::XTableChartsSupplier>(document.sheet(sheet))->getCharts());
-        for (sal_Int32 index = 0; index < charts->getCount(); ++index) {
-            contain([&] {
-                refresh_chart(
-                    as<css::document::XEmbeddedObjectSupplier>(charts->getByIndex(index))->getEmbeddedObject());
-            });
-        }
-    }
-}
-
-} // namespace
 
 void keep_charts_current(const View& view) {
     auto following = calc::follow_settling(view.document().model(), [view, was_waiting = false]() mutable {
         const bool is_waiting = view.workbook()->is_calculating();
         if (std::exchange(was_waiting, is_waiting) && !is_waiting) {
-            refresh_charts(view.document());
+            calc::refresh_charts(view.document(), calc::Redraw::changed);
         }
     });
     view.frame->getController()->addEventListener(calc::on_disposing([following]() mutable { following.reset(); }));

@@ -119,3 +119,10 @@ def test_reads_show_pivot_tables(desk):
     (found,) = chat.call("read_range", range="A1", layout=True)["layout"]["pivot_tables"]
     assert (found["name"], found["source"]) == ("Totals", "Sheet1.A1:B3")
     assert (found["rows"], found["values"]) == (["Region"], ["sum of Amount"])
+
+
+def test_a_chart_from_a_file_is_drawn_with_the_cells_of_now(user, serve):
+    client = serve(write_report(user.work / "report.xlsx"))
+    assert share_of(BARS, rendered(client, "Report")[1]) > 0.05
+    client.call("write_range", range="Report.B2:B3", values=[[0], [0]], overwrite=True)
+    assert share_of(BARS, rendered(client, "Report")[1]) < 0.001

@@ -112,6 +112,32 @@ def test_what_would_go_wrong_in_silence_is_said(book, chat):
     assert "a filter hides" in chat.failure("run_script", code=START + "t.filter({'item': 'ink'}); t.copy('A20')")
 
 
+def test_tables_and_pivot_tables_that_are_left_behind_are_named(book, chat):
+    book.document.DatabaseRanges.addNewByName("Sales", book.range("A1:D6").RangeAddress)
+    run(chat, EDITS[12] + "; s['G1'].formula = '=SUM(Sales)'")
+    note = run(chat, "s['A7'].value = ['West', 'ink', 100, 0]")["note"]
+    assert "The pivot table Pivot1 doesn't follow" in note and "The table Sales ends above Sheet1.A7:D7" in note
+    assert run(chat, "s.tables['Sales'].resize(t); s['G1'].value")["value"] == 173
+    book.document.UndoManager.undo()
+    assert book.value("G1") == 73
+
+
+def test_a_chart_gets_its_options_and_a_later_title_is_undone(book, chat):
+    run(
+        chat,
+        "s.charts.add(source=s['C1:D6'], chart_type='scatter', title='Old', trendline='linear', y_min=1, labels=True)",
+    )
+    chart = book.sheet.Charts.getByIndex(0).EmbeddedObject
+    (series,) = chart.FirstDiagram.CoordinateSystems[0].ChartTypes[0].DataSeries
+    cells = {part.Values.Role: part.Values.SourceRangeRepresentation for part in series.DataSequences}
+    assert cells == {"values-x": "$Sheet1.$C$2:$C$6", "values-y": "$Sheet1.$D$2:$D$6"}
+    assert (len(series.RegressionCurves), series.Label.ShowNumber, chart.Diagram.YAxis.Min) == (1, True, 1)
+    run(chat, "s.charts[0].title = 'New'")
+    assert chart.Title.String == "New"
+    book.document.UndoManager.undo()
+    assert chart.Title.String == "Old"
+
+
 def test_a_report_reads_the_same_in_another_program(serve, user):
     chat = serve(user.book(SALES))
     reply = run(
@@ -259,6 +285,7 @@ def test_mistakes_are_named_and_can_be_caught(book, chat):
         "s['A:Z'].value = 1": "the limit on results",
         "s.charts.add(chart_type='bubbles')": "It has column_clustered",
         "s['A1'].copy('F1:F4')": "have the source's size",
+        "t.conditional_formats.add('data_bar')": "The nearest is a column",
         "xl('Nowhere')": "has no cells, name or table like Nowhere",
         "book._link.ask('explode')": "Expected an operation",
         "book._link.ask('write', sheet='Sheet1', block=[0, 0, 2**40, 1])": "Expected a whole number",

@@ -2,6 +2,7 @@
 
 import datetime
 import json
+import zipfile
 
 import openpyxl
 import pytest
@@ -92,3 +93,14 @@ def test_wrong_arguments_write_nothing(user, arguments, cause):
     done = user(*arguments.split())
     assert (done.returncode, done.stdout) == (2, "") and cause in done.stderr
     assert user.files() == ["book.fods", "in.csv"]
+
+
+def test_a_scripts_chart_and_its_later_title_reach_an_ods_file(user):
+    (user.work / "add.py").write_text("s = book.sheets[0]; s.charts.add(source='A1:B2', chart_type='pie', title='Old')")
+    (user.work / "title.py").write_text("book.sheets[0].charts[0].title = 'New'")
+    assert user("script", "add.py", user.book([["a", "b"], ["x", 1]]), "-o", "one.ods").returncode == 0
+    assert user("script", "title.py", "one.ods", "-o", "two.ods").returncode == 0
+    for name, title in (("one.ods", "Old"), ("two.ods", "New")):
+        with zipfile.ZipFile(user.work / name) as file:
+            (chart,) = (file.read(part).decode() for part in file.namelist() if part.endswith("/content.xml"))
+        assert "chart:circle" in chart and f">{title}<" in chart

@@ -189,3 +189,14 @@ def test_frozen_panes_and_the_active_sheet_stay(user):
     user.compute("book.xlsx", "between.ods")
     saved = openpyxl.load_workbook(user.compute("between.ods", "out.xlsx")).active
     assert (saved.title, saved.freeze_panes) == ("Second", "B3")
+
+
+def test_a_chart_in_a_pdf_follows_a_cell_that_is_set(user):
+    book = openpyxl.Workbook()
+    book.active.append([3])
+    chart = openpyxl.chart.BarChart()
+    chart.add_data(openpyxl.chart.Reference(book.active, 1, 1, 1, 1))
+    book.active.add_chart(chart, "A3")
+    book.save(user.work / "book.xlsx")
+    file = user.compute("book.xlsx", "out.pdf", "--set", "A1=8765")
+    assert "8000" in subprocess.run(["pdftotext", file, "-"], capture_output=True, text=True, check=True).stdout.split()

@@ -1,6 +1,8 @@
 #include "chat/tools/reply_text.hpp"
 #include "chat/tools/sheet_objects.hpp"
 #include "edit/address.hpp"
+#include "files/unattended.hpp"
+#include "office/chart_refresh.hpp"
 #include "office/typed_range.hpp"
 
 #include <com/sun/star/awt/XToolkit.hpp>
@@ -144,6 +146,7 @@ ToolReply render_range(const ToolCall& call) {
     call.workbook.settle();
     const auto& document = call.workbook.document();
     const auto unmodified = keep_unmodified(document);
+    calc::refresh_charts(document, calc::is_unattended(document.model()) ? calc::Redraw::all : calc::Redraw::changed);
     const auto whole =
         part_with_something_to_see(document, calc::block_at(document, call.arguments.at("range").get<std::string>()));
     const RangePainter painter(call);

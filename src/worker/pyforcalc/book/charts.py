@@ -31,6 +31,7 @@ _TYPES: dict[str, dict[str, object]] = {
     "radar": {"kind": "Net"},
 }
 _SHORT_NAMES = {"column": "column_clustered", "bar": "bar_clustered", "scatter": "xy_scatter"}
+_LABELS = {"value": 1, "percent": 2}
 _ROUND = ("Pie", "Donut")
 
 
@@ -48,6 +49,9 @@ class Chart(Strict):
     legend = _setting("legend")
     labels = _setting("labels")
     header = _setting("header")
+    trendline = _setting("trendline")
+    y_min = _setting("y_min")
+    y_max = _setting("y_max")
     chart_type = _setting("chart_type")
     anchor = _setting("anchor")
     left = _setting("left")
@@ -78,7 +82,16 @@ class Chart(Strict):
 
     def _change(self, **settings: Any) -> None:
         if not self._is_new:
-            raise BookError("A chart from before this script can be read and deleted. To change it, add another")
+            if settings.keys() != {"title"}:
+                raise BookError(
+                    "Of a chart from before this script, only the title can change. Delete it, and add another"
+                )
+            self._sheet._ask("retitle_chart", id=self._id, **settings)
+            self._settings.update(settings)
+            return
+        for name, choices in (("labels", _LABELS), ("trendline", {"linear": True})):
+            if isinstance(settings.get(name), str):
+                choose(name, settings[name], choices)
         if "chart_type" in settings:
             settings["chart_type"] = _SHORT_NAMES.get(settings["chart_type"], settings["chart_type"])
             choose("chart_type", settings["chart_type"], _TYPES)
@@ -115,8 +128,9 @@ class Chart(Strict):
             categories=columns > 1 and kind["kind"] != "XY",
             rectangle=[round(points * UNITS_PER_POINT) for points in (*corner, self.width, self.height)],
             legend=columns > 2 or kind["kind"] in _ROUND if self.legend is None else bool(self.legend),
-            labels=bool(self.labels),
-            **{key: self._settings.get(key) for key in ("name", "title", "x_title", "y_title")},
+            labels=_LABELS[self.labels.lower()] if isinstance(self.labels, str) else int(bool(self.labels)),
+            trendline=bool(self.trendline),
+            **{key: self._settings.get(key) for key in ("name", "title", "x_title", "y_title", "y_min", "y_max")},
         )
 
     def _has_header(self, first_row: list[Any]) -> bool:
@@ -141,7 +155,7 @@ class Chart(Strict):
                 "name": found["name"] or found["id"],
                 "chart_type": types[-1] if types else found["kind"],
             }
-            self._settings |= {"title": found.get("title"), "legend": found["legend"]}
+            self._settings |= {"title": found["title"] or None, "legend": found["legend"]}
 
 
 class Charts(Collection[Chart]):

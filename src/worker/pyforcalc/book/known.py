@@ -20,7 +20,6 @@ _INSTEAD = {
     "comment": "note",
     "autofilter": "filter",
     "remove_filter": "show_all_data",
-    "tables": "range",
     "drop_duplicates": "remove_duplicates",
     "format_conditions": "conditional_formats",
     "create_sheet": "sheets",

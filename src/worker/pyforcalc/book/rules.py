@@ -30,6 +30,12 @@ class ConditionalFormats(Strict):
         """The first rule that holds for a cell gives it its format."""
         if condition.startswith("=") and condition not in _CONDITIONS:
             condition, values = "formula", (condition, *values)
+        if "bar" in condition:
+            raise ValueError(
+                'Calc lets no program add data bars. The nearest is a column of =REPT("█", 20*B2/MAX(B:B))'
+            )
+        if "scale" in condition or "icon" in condition:
+            raise ValueError("Calc lets no program add scales or icons. The nearest is one rule for each colour")
         operator = choose("A conditional format", condition, _CONDITIONS)
         if not formats:
             raise TypeError("A conditional format needs a format, such as color='#FFC7CE' or bold=True")

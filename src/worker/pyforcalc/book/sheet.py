@@ -8,6 +8,7 @@ from pyforcalc.book.area import Area, Block
 from pyforcalc.book.charts import Chart, Charts
 from pyforcalc.book.known import Strict, choose
 from pyforcalc.book.link import BookError, Link
+from pyforcalc.book.named_tables import Tables
 from pyforcalc.book.pictures import Pictures
 from pyforcalc.book.pivots import PivotTables
 from pyforcalc.book.ranges import Range
@@ -115,6 +116,7 @@ class Sheet(Strict):
     def used_range(self) -> Range:
         return self._range(Block(*self._ask("used")["block"]))
 
+    tables = property(Tables)
     charts = property(Charts)
     pictures = property(Pictures)
     pivot_tables = property(PivotTables)
