@@ -54,6 +54,7 @@ def test_dropped_parts_need_consent_in_the_users_office(desk, tmp_path):
     result = chat.result("save_workbook")
     if result["isError"]:
         assert "drop table styles" in result["content"][0]["text"] and path.read_bytes() == before
+        assert "lacks the original's table styles" in chat.call("save_workbook", path="copy.xlsx")["note"]
         chat.call("save_workbook", accept_losses=True)
         chat.call("save_workbook")
     # Later versions of Calc keep the style.

@@ -138,6 +138,18 @@ def test_a_chart_gets_its_options_and_a_later_title_is_undone(book, chat):
     assert chart.Title.String == "Old"
 
 
+def test_new_rows_can_be_filled_and_what_misses_them_is_named(book, chat):
+    book.document.DatabaseRanges.addNewByName("Sales", book.range("A1:E6").RangeAddress)
+    code = """
+s['E2:E6'].formula = '=C2*D2'; s['C7'].formula = '=SUM(C2:C6)'
+s['7:11'].insert(); s['C7:D11'].value = 2; s.tables['Sales'].resize('A1:E11'); s['E6'].copy('E7:E11')"""
+    note = run(chat, code)["note"]
+    assert "above 'Sheet1'!C12, its =SUM(C2:C6) did not" in note and "lack the formula in $E$6" in note
+    assert book.values("E6:E12") == [[25], *[[4]] * 5, [""]]
+    run(chat, "s['H1:I2'].value = s['A1:B2'].value; s['H1:I2'].copy('H1:M6')")
+    assert book.values("H1:M6") == [row[:2] * 3 for row in SALES[:2]] * 3
+
+
 def test_a_report_reads_the_same_in_another_program(serve, user):
     chat = serve(user.book(SALES))
     reply = run(
@@ -284,7 +296,7 @@ def test_mistakes_are_named_and_can_be_caught(book, chat):
         "s['A1048576'].value = [[1], [2]]": "edge of the sheet",
         "s['A:Z'].value = 1": "the limit on results",
         "s.charts.add(chart_type='bubbles')": "It has column_clustered",
-        "s['A1'].copy('F1:F4')": "have the source's size",
+        "s['A1:A3'].copy('F1:F4')": "have the source's size",
         "t.conditional_formats.add('data_bar')": "The nearest is a column",
         "xl('Nowhere')": "has no cells, name or table like Nowhere",
         "book._link.ask('explode')": "Expected an operation",

@@ -61,7 +61,7 @@ ToolReply run_script(const ToolCall& call) {
         reply.value["output"] = shortened(outcome.output, reply_characters / 3);
     }
     for (const auto& note : outcome.notes) {
-        add_note(reply.value, shortened(note, 1'000));
+        add_note(reply.value, shortened(note, 1'000) + (note.ends_with('.') ? "" : "."));
     }
     if (!outcome.journal.changes().empty() && calc::is_unattended(document.model())) {
         add_note(reply.value, "Not saved yet: the edit is lost unless you call save_workbook.");

@@ -6,15 +6,19 @@
 #include "files/csv.hpp"
 #include "files/unattended.hpp"
 #include "office/strings.hpp"
+#include "office/trust/source.hpp"
 #include "office/trust/trust.hpp"
 #include "platform/files.hpp"
 #include "platform/scratch_folder.hpp"
 
+#include <com/sun/star/frame/XModel.hpp>
 #include <com/sun/star/util/XModifiable.hpp>
 #include <osl/file.hxx>
 
 #include <algorithm>
 #include <fstream>
+
+#include <boost/algorithm/string/join.hpp>
 
 namespace pyforcalc::chat {
 namespace {
@@ -106,6 +110,16 @@ private:
         }
     }
 
+    void note_parts_left_out(const std::filesystem::path& draft) {
+        // The workbook may come from no file, or from one in another format.
+        calc::error_of([&] {
+            const auto original = calc::local_path(calc::as<css::frame::XModel>(document_.model())->getURL()).value();
+            if (const auto parts = dropped_parts(original, draft); !parts.empty()) {
+                add_note(reply_, "The copy lacks the original's " + boost::join(parts, ", ") + ".");
+            }
+        });
+    }
+
     void save_through_draft() {
         const platform::ScratchFolder folder(target_.file.parent_path() / ".pyforcalc-");
         const auto draft = folder.path() / ("draft" + target_.extension);
@@ -117,6 +131,8 @@ private:
         }
         if (minds_losses()) {
             refuse_losses(draft);
+        } else if (!target_.is_own && is_excels_format()) {
+            note_parts_left_out(draft);
         }
         if (call_.is_cancelled()) {
             throw std::runtime_error("it was cancelled");

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from pyforcalc.book.known import Collection, Strict
+from pyforcalc.notes import note
 
 
 class NamedTable(Strict):
@@ -16,7 +17,12 @@ class NamedTable(Strict):
     range = property(lambda self: self._sheet.book._range_at(self._sheet._ask("tables")[self._name]))
 
     def resize(self, cells: Any) -> None:
-        self._sheet.range(cells)._ask("resize_table", name=self._name)
+        before, after = self.range, self._sheet.range(cells)
+        after._ask("resize_table", name=self._name)
+        if after.shape[0] > before.shape[0]:
+            for cell in before.rows[-1]:
+                if cell._ask("formulas") and not cell.offset(1)._ask("formulas"):
+                    note(f"The new rows of {self._name} lack the formula in {cell.address}. Its copy() fills a range.")
 
     def __repr__(self) -> str:
         return f"<Table {self._name!r}>"

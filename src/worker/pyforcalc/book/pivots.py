@@ -67,6 +67,7 @@ class PivotTables(Collection[PivotTable]):
         functions = values if isinstance(values, dict) else dict.fromkeys(listed(values), "sum")
         taken = {pivot.name for sheet in self._sheet.book.sheets for pivot in sheet.pivot_tables}
         name = name or next(free for number in range(1, len(taken) + 2) if (free := f"Pivot{number}") not in taken)
+        was_empty = len(used := corner.sheet.used_range) == 1 and used.value is None
         corner._ask(
             "add_pivot",
             name=name,
@@ -79,4 +80,7 @@ class PivotTables(Collection[PivotTable]):
                 for column, function in zip(column_positions(table, functions), functions.values())
             ],
         )
-        return PivotTable(corner.sheet, name)
+        pivot = PivotTable(corner.sheet, name)
+        if was_empty:  # otherwise the widths are somebody's choice
+            pivot.range.columns.autofit()
+        return pivot

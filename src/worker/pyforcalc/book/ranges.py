@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -13,6 +14,7 @@ from pyforcalc.book.rules import ConditionalFormats, Validation
 from pyforcalc.book.tables import Tabular
 from pyforcalc.convert.from_lists import is_sequence
 from pyforcalc.convert.to_lists import plain_rows
+from pyforcalc.notes import note
 from pyforcalc.wire.grid import Grid
 
 
@@ -302,22 +304,47 @@ class Range(Contents, Formatted, Tabular):
                 break
         return self._part(steps * sign, 0, 1, 1) if is_vertical else self._part(0, steps * sign, 1, 1)
 
-    def _shift(self, shift: str | None, directions: tuple[str, str], deletes: bool) -> None:
-        """Without a direction, as Excel: a tall range shifts sideways."""
+    def _shift(self, shift: str | None, directions: tuple[str, str], deletes: bool) -> bool:
+        """True if it was up or down. Without a direction, a tall range shifts sideways, as in Excel."""
         rows, columns = self.shape
         ways = dict(zip(directions, (True, False)))
         is_vertical = choose("shift", shift, ways) if shift else columns == self._sheet._edges[1] or rows <= columns
         self._link.catch_up()
         self._ask("shift", vertical=is_vertical, deletes=deletes)
+        return bool(is_vertical)
 
     def insert(self, shift: str | None = None) -> None:
-        self._shift(shift, ("down", "right"), deletes=False)
+        if self._shift(shift, ("down", "right"), deletes=False):
+            self._note_short_totals()
+
+    def _note_short_totals(self) -> None:
+        """A range takes in rows that are inserted inside it, and not those between it and its total."""
+        ends_just_above = re.compile(rf"[(;,]\$?[A-Z]+\$?\d+:\$?[A-Z]+\$?{self.row - 1}\b")
+        for entry in self._part(self._block.rows, 0, 1, self._block.columns)._ask("formulas"):
+            if ends_just_above.search(entry["formula"]):
+                cell = self._sheet._range(Block(*entry["block"])).get_address(False, False, True)
+                note(f"When rows were inserted above {cell}, its {entry['formula']} did not take them in.")
+                return
 
     def delete(self, shift: str | None = None) -> None:
         self._shift(shift, ("up", "left"), deletes=True)
 
     def copy(self, destination: Any) -> None:
-        self._sheet.range(destination)._ask("copy", source=self._place())
+        """A destination that is several times as large is filled with copies."""
+        target, (rows, columns) = self._sheet.range(destination), self.shape
+        all_rows, all_columns = target.shape
+        if len(target) == 1 or all_rows % rows or all_columns % columns:
+            target._ask("copy", source=self._place())
+            return
+        if len(target) > self._link.settings.cells_out:
+            raise ValueError(f"{target.address} has more cells than one write may have")
+        target[0, 0]._ask("copy", source=self._place())
+        while columns < all_columns:
+            target[:rows, : min(columns, all_columns - columns)].copy(target[0, columns])
+            columns *= 2
+        while rows < all_rows:
+            target[: min(rows, all_rows - rows), :].copy(target[rows, 0])
+            rows *= 2
 
     def select(self) -> None:
         self._ask("select")

@@ -100,11 +100,11 @@ class Tabular(Area):
             raise TypeError(f"Write a filter's test like ('>', 5) or ('empty',), and not {wanted!r}")
         return [(operator, [plain_operand(self._link, value) for value in wanted[1:]] or [""])]
 
-    def remove_duplicates(self, columns: Any = None, header: bool = True) -> int:
+    def remove_duplicates(self, subset: Any = None, header: bool = True) -> int:
         """Keeps the first of equal rows, moves the rest of the table up, and returns how many went."""
         table = self._table()
         start, (_, _, rows, width) = int(bool(header)), table._block
-        keys = column_positions(table, columns, header) or range(width)
+        keys = column_positions(table, subset, header) or range(width)
         first_of: dict[object, int] = {}
         is_repeat = [
             first_of.setdefault(tuple((type(row[key]) is bool, row[key]) for key in keys), number) != number
