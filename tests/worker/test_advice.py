@@ -99,7 +99,7 @@ def test_modules_and_our_own_interface(advise):
     assert advise.offers("from collections im") == ["import"]
     assert advise("math.sqr")["completions"] == [["sqrt", "function"]]
     assert advise.offers("dt.date.tod") == ["today"]
-    assert advise.offers("@pyforcalc.", kind="script") == ["function", "i_dont_know", "test"]
+    assert advise.offers("@pyforcalc.", kind="script") == ["function", "i_dont_know", "script", "test"]
     assert advise.offers("data.to_p", kind="formula") == ["to_pandas"]
     assert advise.offers("name = 'a'\nname.upp") == ["upper"]
 
