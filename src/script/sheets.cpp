@@ -15,7 +15,11 @@
 #include <com/sun/star/sheet/XViewFreezable.hpp>
 #include <com/sun/star/sheet/XViewPane.hpp>
 #include <com/sun/star/sheet/XViewSplitable.hpp>
+#include <com/sun/star/table/XTableChart.hpp>
+#include <com/sun/star/table/XTableChartsSupplier.hpp>
 #include <com/sun/star/util/XProtectable.hpp>
+
+#include <algorithm>
 
 namespace pyforcalc::script {
 namespace {
@@ -142,21 +146,46 @@ void check_feeds_no_pivot_table(const Document& document, std::int32_t sheet) {
     }
 }
 
+Reference<css::table::XTableCharts> charts_of_sheet(const Document& document, std::int32_t sheet) {
+    return as<css::table::XTableChartsSupplier>(document.sheet(sheet))->getCharts();
+}
+
+// Undo would bring the sheet back, and leave the chart reading another.
+void check_feeds_no_chart(const Document& document, std::int32_t sheet) {
+    for (std::int32_t other = 0; other < document.sheet_count(); ++other) {
+        const auto charts = charts_of_sheet(document, other);
+        const auto names = other != sheet ? charts->getElementNames() : Sequence<OUString>();
+        for (const auto& name : items(names)) {
+            const auto sources = as<css::table::XTableChart>(charts->getByName(name))->getRanges();
+            if (std::ranges::any_of(items(sources), [&](const auto& source) { return source.Sheet == sheet; })) {
+                throw std::runtime_error("A chart on " + sheet_name(document, other) +
+                                         " reads this sheet. Delete it first");
+            }
+        }
+    }
+}
+
 Json delete_sheet(const Operation& operation) {
     const auto& document = operation.document();
     const auto sheet = operation.sheet();
     check_another_is_shown(document, sheet);
     check_feeds_no_pivot_table(document, sheet);
+    check_feeds_no_chart(document, sheet);
     begin_sheet_change(operation, "sheet deleted", operation.text("sheet"), sheet);
     operation.step.expect_broken_references();
     operation.step.journal().note_overwriting(document, document.used_block(sheet));
     operation.step.journal().note_move();
     operation.step.journal().note_own_sheet(sheet_name(document, sheet), false);
-    // Undo brings a sheet back without its pivot tables.
+    // Undo brings a sheet back without its pivot tables, and with charts that read another.
     const auto tables = pivot_tables_on(document, sheet);
     const auto names = tables->getElementNames();
     for (const auto& name : items(names)) {
         tables->removeByName(name);
+    }
+    const auto charts = charts_of_sheet(document, sheet);
+    const auto chart_names = charts->getElementNames();
+    for (const auto& name : items(chart_names)) {
+        charts->removeByName(name);
     }
     all_sheets(document)->removeByName(operation.text("sheet"));
     return {};
@@ -182,24 +211,25 @@ void in_view_of(const Document& document, std::int32_t sheet, const std::functio
     work(Any(view));
 }
 
+// The first cell that scrolls. Calc's own calls work it out from pixels, and in a window can be one too far. The view's
+// saved state has, for each sheet, the cursor, two splits' modes, and their places (see View::active_cell).
+Position frozen_at(const Operation& operation) {
+    const auto sheet = operation.sheet();
+    const auto state = operation.step.view()
+                           .frame->getController()
+                           ->getViewData()
+                           .get<OUString>()
+                           .getToken(3 + sheet, ';')
+                           .replace('+', '/');
+    const auto frozen = [&](sal_Int32 mode) {
+        return state.getToken(mode, '/') == "2" ? state.getToken(mode + 2, '/').toInt32() : 0;
+    };
+    return {.sheet = sheet, .row = frozen(3), .column = frozen(2)};
+}
+
 // The interface for splits is deprecated, but has no successor.
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations"
-// The first cell that scrolls.
-Position frozen_at(const Operation& operation) {
-    Position corner{.sheet = operation.sheet()};
-    if (!is_shown(operation.document(), corner.sheet)) {
-        throw std::runtime_error("Calc has no frozen panes to offer on a hidden sheet. Show it first");
-    }
-    in_view_of(operation.document(), corner.sheet, [&](const Any& view) {
-        if (as<css::sheet::XViewFreezable>(view)->hasFrozenPanes() != 0) {
-            corner.row = as<css::sheet::XViewSplitable>(view)->getSplitRow();
-            corner.column = as<css::sheet::XViewSplitable>(view)->getSplitColumn();
-        }
-    });
-    return corner;
-}
-
 std::function<void(const Document&)> freezing_at(const Position& corner) {
     return [corner](const Document& document) {
         in_view_of(document, corner.sheet, [&](const Any& view) {
@@ -221,6 +251,9 @@ Json read_frozen(const Operation& operation) {
 
 Json freeze(const Operation& operation) {
     const auto corner = operation.block().first;
+    if (!is_shown(operation.document(), corner.sheet)) {
+        throw std::runtime_error("Calc can't freeze panes on a hidden sheet. Show it first");
+    }
     const auto before = frozen_at(operation);
     operation.step.begin_change();
     operation.step.journal().note("frozen panes", operation.document().name_of({.first = corner}));

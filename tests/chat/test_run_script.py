@@ -150,6 +150,15 @@ s['7:11'].insert(); s['C7:D11'].value = 2; s.tables['Sales'].resize('A1:E11'); s
     assert book.values("H1:M6") == [row[:2] * 3 for row in SALES[:2]] * 3
 
 
+def test_a_deleted_sheet_comes_back_with_its_chart_reading_it(book, chat):
+    run(chat, "r = book.sheets.add('R'); r['A1'].value = [['a', 'b'], ['x', 7]]; r.charts.add(source='A1:B2')")
+    assert "ZeroDivision" in chat.failure("run_script", code="book.sheets['R'].delete(); book.sheets.add(); 1 / 0")
+    chart = book.document.Sheets.getByName("R").Charts.getByIndex(0)
+    assert ({cells.Sheet for cells in chart.Ranges}, chart.EmbeddedObject.Data.Data) == ({2}, ((7,),))
+    code = "s.charts.add(source='R!A1:B2'); book.sheets['R'].delete()"
+    assert "A chart on Sheet1 reads this sheet" in chat.failure("run_script", code=START + code)
+
+
 def test_a_report_reads_the_same_in_another_program(serve, user):
     chat = serve(user.book(SALES))
     reply = run(

@@ -4,6 +4,7 @@ import shutil
 import zipfile
 from pathlib import Path
 
+import openpyxl
 import pytest
 from editor import Editor, open_menu
 from harness import wait_until
@@ -229,3 +230,19 @@ def test_the_editor_finds_no_fault_with_a_script(window, screen):
     assert editor.control("code_status").getText() == ""
     screen.press("Escape")
     editor.await_closing()
+
+
+def test_panes_freeze_where_the_script_says(window, screen, book, tmp_path):
+    Notebook(book).set_script("""
+@pyforcalc.script
+def freeze(book):
+    book.sheets.add("New").freeze_panes.freeze_at("1:1")
+    book.sheets[0].freeze_panes.freeze_at("B3")
+    book.sheets[0]["A1"].value = "frozen"
+""")
+    choose(window, "u", "Run Script")
+    screen.press("Return")
+    window.await_values("A1", [["frozen"]])
+    window.await_keyboard(window.title)
+    book.save_as(tmp_path / "frozen.xlsx")
+    assert [sheet.freeze_panes for sheet in openpyxl.load_workbook(tmp_path / "frozen.xlsx")] == ["C4", "A2"]
