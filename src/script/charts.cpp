@@ -2,6 +2,7 @@
 
 #include "edit/address.hpp"
 #include "script/shapes.hpp"
+#include "script/summaries.hpp"
 
 #include <com/sun/star/chart/ChartDataCaption.hpp>
 #include <com/sun/star/chart/ChartSymbolType.hpp>
@@ -21,7 +22,6 @@
 #include <com/sun/star/drawing/LineStyle.hpp>
 #include <com/sun/star/frame/XModel.hpp>
 #include <com/sun/star/table/XTableChart.hpp>
-#include <com/sun/star/table/XTableChartsSupplier.hpp>
 
 #include <algorithm>
 #include <array>
@@ -32,10 +32,6 @@ namespace {
 constexpr std::array diagram_kinds{"Bar", "Line", "Area", "Pie", "Donut", "XY", "Net"};
 // What tells one type of chart from another of the same kind.
 constexpr std::array diagram_switches{"Vertical", "Stacked", "Percent", "Lines"};
-
-Reference<css::table::XTableCharts> charts_on(const Document& document, std::int32_t sheet) {
-    return as<css::table::XTableChartsSupplier>(document.sheet(sheet))->getCharts();
-}
 
 Reference<css::chart::XChartDocument> chart_in(const Any& table_chart) {
     return as<css::chart::XChartDocument>(as<css::document::XEmbeddedObjectSupplier>(table_chart)->getEmbeddedObject());

@@ -2,28 +2,15 @@
 
 #include "office/sheets/obstacles.hpp"
 #include "script/operations.hpp"
+#include "script/summaries.hpp"
 
 #include <com/sun/star/container/XNameAccess.hpp>
-#include <com/sun/star/sheet/XDataPilotDescriptor.hpp>
-#include <com/sun/star/sheet/XDataPilotTablesSupplier.hpp>
 #include <com/sun/star/sheet/XDatabaseRange.hpp>
 
 namespace pyforcalc::script {
 namespace {
 
 using BlocksByName = std::map<OUString, Block>;
-
-BlocksByName pivot_sources(const Document& document) {
-    BlocksByName sources;
-    for (std::int32_t sheet = 0, count = document.sheet_count(); sheet < count; ++sheet) {
-        const auto tables = as<css::sheet::XDataPilotTablesSupplier>(document.sheet(sheet))->getDataPilotTables();
-        const auto names = tables->getElementNames();
-        for (const auto& name : items(names)) {
-            sources[name] = block_of(as<css::sheet::XDataPilotDescriptor>(tables->getByName(name))->getSourceRange());
-        }
-    }
-    return sources;
-}
 
 BlocksByName rows_under_tables(const Document& document) {
     BlocksByName rows;
@@ -40,7 +27,7 @@ BlocksByName rows_under_tables(const Document& document) {
 } // namespace
 
 void LeftBehind::note_change(const Document& document, const Block& block) {
-    for (auto [name, source] : pivot_sources(document)) {
+    for (auto [name, sheet, source] : pivot_sources(document)) {
         ++source.rows; // a row that is added is left out too
         if (source.meets(block)) {
             pivot_tables_.insert(name);
@@ -55,7 +42,7 @@ void LeftBehind::note_change(const Document& document, const Block& block) {
 
 std::vector<std::string> LeftBehind::notes(const Document& document) const {
     std::vector<std::string> found;
-    for (const auto& [name, source] : pivot_sources(document)) {
+    for (const auto& [name, sheet, source] : pivot_sources(document)) {
         if (pivot_tables_.contains(name)) {
             found.push_back("The pivot table " + to_utf8(name) + " doesn't follow the change to " +
                             document.name_of(source) + ". Delete it and add it again, or refresh it in Calc.");

@@ -2,6 +2,7 @@
 
 #include "office/cell_ranges.hpp"
 #include "office/sheets/obstacles.hpp"
+#include "script/summaries.hpp"
 
 #include <com/sun/star/container/XNamed.hpp>
 #include <com/sun/star/sheet/DataPilotFieldOrientation.hpp>
@@ -9,7 +10,6 @@
 #include <com/sun/star/sheet/XDataPilotDataLayoutFieldSupplier.hpp>
 #include <com/sun/star/sheet/XDataPilotDescriptor.hpp>
 #include <com/sun/star/sheet/XDataPilotTable.hpp>
-#include <com/sun/star/sheet/XDataPilotTablesSupplier.hpp>
 
 #include <algorithm>
 
@@ -18,16 +18,15 @@ namespace {
 
 using Descriptor = Reference<css::sheet::XDataPilotDescriptor>;
 
-Reference<css::sheet::XDataPilotTables> pivots_on(const Operation& operation) {
-    return as<css::sheet::XDataPilotTablesSupplier>(operation.document().sheet(operation.sheet()))
-        ->getDataPilotTables();
+Reference<css::sheet::XDataPilotTables> pivots_of(const Operation& operation) {
+    return pivots_on(operation.document(), operation.sheet());
 }
 
 Reference<css::sheet::XDataPilotTable> named_pivot(const Operation& operation) {
-    if (pivots_on(operation)->hasByName(operation.text("name")) == 0) {
+    if (pivots_of(operation)->hasByName(operation.text("name")) == 0) {
         throw std::invalid_argument("The sheet has no pivot table " + to_utf8(operation.text("name")));
     }
-    return as<css::sheet::XDataPilotTable>(pivots_on(operation)->getByName(operation.text("name")));
+    return as<css::sheet::XDataPilotTable>(pivots_of(operation)->getByName(operation.text("name")));
 }
 
 Json field_names(const Reference<css::container::XIndexAccess>& fields) {
@@ -45,7 +44,7 @@ Reference<XInterface> field_at(const Descriptor& descriptor, const Json& column,
 
 Descriptor describe_pivot(const Operation& operation, const Block& source) {
     using namespace css::sheet;
-    const auto descriptor = pivots_on(operation)->createDataPilotDescriptor();
+    const auto descriptor = pivots_of(operation)->createDataPilotDescriptor();
     descriptor->setSourceRange(address_of(source));
     set_property(descriptor, "ShowFilterButton", Any(false));
     set_property(descriptor, "IgnoreEmptyRows", Any(true));
@@ -70,23 +69,11 @@ Descriptor describe_pivot(const Operation& operation, const Block& source) {
     return descriptor;
 }
 
-bool feeds_a_pivot_table(const Document& document, const Block& block) {
-    for (std::int32_t sheet = 0; sheet < document.sheet_count(); ++sheet) {
-        const auto tables = as<css::sheet::XDataPilotTablesSupplier>(document.sheet(sheet))->getDataPilotTables();
-        const auto names = tables->getElementNames();
-        for (const auto& name : items(names)) {
-            if (block_of(as<css::sheet::XDataPilotDescriptor>(tables->getByName(name))->getSourceRange()) == block) {
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
 // Tables on the same range share one copy of its cells, which may be old, and Calc can't undo renewing it. With an
 // empty row more, the range is another.
 Block unshared_source(const Document& document, Block source) {
-    while (feeds_a_pivot_table(document, source)) {
+    const auto others = pivot_sources(document);
+    while (std::ranges::find(others, source, &PivotSource::source) != others.end()) {
         const auto wider = Block{.first = source.first, .rows = source.rows + 1, .columns = source.columns};
         if (passes_edge(document, wider) || first_filled(document, wider.beyond(source))) {
             throw std::runtime_error("Another pivot table reads " + document.name_of(source) +
@@ -108,7 +95,7 @@ Json add_pivot(const Operation& operation) {
     const auto filled = filled_areas(document.sheet(corner.sheet));
     operation.step.begin_change_of({.first = corner});
     if (error_of(
-            [&] { pivots_on(operation)->insertNewByName(operation.text("name"), address_of(corner), descriptor); })) {
+            [&] { pivots_of(operation)->insertNewByName(operation.text("name"), address_of(corner), descriptor); })) {
         throw std::runtime_error("Calc refused the pivot table " + to_utf8(operation.text("name")) +
                                  ". Its name may be taken, or its cells be merged or part of an array");
     }
@@ -126,13 +113,13 @@ Json add_pivot(const Operation& operation) {
 
 Json delete_pivot(const Operation& operation) {
     operation.begin_change("pivot table deleted", block_of(named_pivot(operation)->getOutputRange()));
-    pivots_on(operation)->removeByName(operation.text("name"));
+    pivots_of(operation)->removeByName(operation.text("name"));
     return {};
 }
 
 Json read_pivots(const Operation& operation) {
     auto found = Json::array();
-    const auto tables = pivots_on(operation);
+    const auto tables = pivots_of(operation);
     const auto names = tables->getElementNames();
     for (const auto& name : items(names)) {
         const auto table = as<css::sheet::XDataPilotDescriptor>(tables->getByName(name));

@@ -3,20 +3,18 @@
 #include "edit/address.hpp"
 #include "office/cell_ranges.hpp"
 #include "office/scoped.hpp"
+#include "script/summaries.hpp"
 #include "ui/selection.hpp"
 
 #include <com/sun/star/container/XNamed.hpp>
 #include <com/sun/star/frame/XModel.hpp>
 #include <com/sun/star/frame/XTitle.hpp>
-#include <com/sun/star/sheet/XDataPilotDescriptor.hpp>
-#include <com/sun/star/sheet/XDataPilotTablesSupplier.hpp>
 #include <com/sun/star/sheet/XSpreadsheetDocument.hpp>
 #include <com/sun/star/sheet/XSpreadsheetView.hpp>
 #include <com/sun/star/sheet/XViewFreezable.hpp>
 #include <com/sun/star/sheet/XViewPane.hpp>
 #include <com/sun/star/sheet/XViewSplitable.hpp>
 #include <com/sun/star/table/XTableChart.hpp>
-#include <com/sun/star/table/XTableChartsSupplier.hpp>
 #include <com/sun/star/util/XProtectable.hpp>
 
 #include <algorithm>
@@ -127,33 +125,20 @@ Json rename_sheet(const Operation& operation) {
     return {};
 }
 
-Reference<css::sheet::XDataPilotTables> pivot_tables_on(const Document& document, std::int32_t sheet) {
-    return as<css::sheet::XDataPilotTablesSupplier>(document.sheet(sheet))->getDataPilotTables();
-}
-
 // Calc can't save a workbook with a pivot table whose source has gone.
 void check_feeds_no_pivot_table(const Document& document, std::int32_t sheet) {
-    for (std::int32_t other = 0; other < document.sheet_count(); ++other) {
-        const auto tables = pivot_tables_on(document, other);
-        const auto names = tables->getElementNames();
-        for (const auto& name : items(names)) {
-            if (other != sheet &&
-                as<css::sheet::XDataPilotDescriptor>(tables->getByName(name))->getSourceRange().Sheet == sheet) {
-                throw std::runtime_error("The pivot table " + to_utf8(name) + " on " + sheet_name(document, other) +
-                                         " reads this sheet. Delete it first");
-            }
+    for (const auto& pivot : pivot_sources(document)) {
+        if (pivot.sheet != sheet && pivot.source.first.sheet == sheet) {
+            throw std::runtime_error("The pivot table " + to_utf8(pivot.name) + " on " +
+                                     sheet_name(document, pivot.sheet) + " reads this sheet. Delete it first");
         }
     }
-}
-
-Reference<css::table::XTableCharts> charts_of_sheet(const Document& document, std::int32_t sheet) {
-    return as<css::table::XTableChartsSupplier>(document.sheet(sheet))->getCharts();
 }
 
 // Undo would bring the sheet back, and leave the chart reading another.
 void check_feeds_no_chart(const Document& document, std::int32_t sheet) {
     for (std::int32_t other = 0; other < document.sheet_count(); ++other) {
-        const auto charts = charts_of_sheet(document, other);
+        const auto charts = charts_on(document, other);
         const auto names = other != sheet ? charts->getElementNames() : Sequence<OUString>();
         for (const auto& name : items(names)) {
             const auto sources = as<css::table::XTableChart>(charts->getByName(name))->getRanges();
@@ -177,12 +162,12 @@ Json delete_sheet(const Operation& operation) {
     operation.step.journal().note_move();
     operation.step.journal().note_own_sheet(sheet_name(document, sheet), false);
     // Undo brings a sheet back without its pivot tables, and with charts that read another.
-    const auto tables = pivot_tables_on(document, sheet);
+    const auto tables = pivots_on(document, sheet);
     const auto names = tables->getElementNames();
     for (const auto& name : items(names)) {
         tables->removeByName(name);
     }
-    const auto charts = charts_of_sheet(document, sheet);
+    const auto charts = charts_on(document, sheet);
     const auto chart_names = charts->getElementNames();
     for (const auto& name : items(chart_names)) {
         charts->removeByName(name);
