@@ -23,9 +23,9 @@ $(BENCH)/codec-bench: tests/bench/codec_bench.cpp $(BUILD)/release/core.a
 	$(Q)$(CXX) $(LANGUAGE_FLAGS) $(FLAGS_release) -pthread $^ -o $@ -lbenchmark $(LIBRARIES)
 
 .PHONY: bench bench-advice bench-scripts bench-codec
-bench: $(RELEASE_OXT) $(BENCH)/floor.oxt ## Measure the release package in Calc; PEER_OXT=file adds LibrePy
+bench: $(RELEASE_OXT) $(COMMAND) $(BENCH)/floor.oxt ## Measure the release package in Calc; PEER_OXT=file adds LibrePy
 	$(Q)scripts/install-system-packages build test
-	PYTHONPATH=tests/office $(PYTHON) tests/bench/bench.py $(if $(PEER_OXT),--peer "$(PEER_OXT)") $(BENCH_FLAGS)
+	PYTHONPATH=tests/office:tests/ui $(PYTHON) tests/bench/bench.py $(if $(PEER_OXT),--peer "$(PEER_OXT)") $(BENCH_FLAGS)
 
 bench-advice: ## Measure the editor's completions, signatures and syntax check
 	$(Q)scripts/install-system-packages build test

@@ -8,11 +8,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+import by_hand
 import chart
+import forms
+import starts
 import workloads as w
 from harness import BUILD, OXT, Office, create_profile
 from memory import peak_bytes
-from sides import Side
+from sides import Side, check_last_result
 
 PEER_FUNCTION = "ORG.EXTENSION.WRITERAGENT.PYTHONFUNCTION.PY"
 
@@ -27,12 +30,30 @@ class Row:
     base_side: str = "floor"
     peer_size: int = 0  # 0 if LibrePy can't do it
     scales: bool = True
+    is_slow: bool = False  # then it runs once, with no warm-up
 
 
 ROWS = [
     Row("cells of data * 2 + 1", 10_000, 3, w.many_cells, peer_size=200),
+    Row("function with a float argument, cells", 10_000, 3, forms.float_function, w.many_cells),
+    Row("function with no annotation, cells", 10_000, 8, forms.plain_function, w.many_cells),
+    Row("Python cells with xl of one cell", 10_000, 8, forms.python_cells, w.many_cells),
     Row("np.sum, rows × 5", 100_000, 1.2, w.sum_numbers, peer_size=20_000),
     Row("to_pandas and groupby, rows × 5", 100_000, 1.7, w.group_frame, peer_size=20_000),
+    Row("xl and groupby, rows × 5", 100_000, 1.5, forms.group_in_a_cell, w.group_frame),
+    Row("20 readers of one range with text, rows × 5", 100_000, 3, forms.readers_of_one_range, w.group_frame),
+    Row("20 readers of one range of numbers, rows × 5", 100_000, 3, forms.readers_of_numbers, w.sum_numbers),
+    Row("one of 20 chains, against all, cells", 200, 0.1, forms.one_chain, forms.all_chains, "ours"),
+    Row(
+        "result with text, against a tenth, rows × 3",
+        100_000,
+        10,
+        w.result_with_text,
+        w.at_a_tenth(w.result_with_text),
+        "ours",
+        scales=False,
+        is_slow=True,
+    ),
     Row("result recalculated, rows × 5", 20_000, 1.25, w.large_result, peer_size=200),
     Row("first spill, rows × 5", 20_000, 1.5, w.first_spill, w.first_array, "ours"),
     Row("spills with equal first cells, recalculated", 200, 1.5, w.equal_spills, w.distinct_spills, "ours"),
@@ -41,10 +62,55 @@ ROWS = [
     Row("PY.RANGE(A:E), used rows", 1_000, 1.5, w.whole_columns, w.sum_numbers, "ours"),
     Row("50 formulas on a handle, rows × 5", 100_000, 0.1, w.shared_handle),
     Row("pure Python loop, turns", 2_000_000, 1.1, w.loop_in_a_cell, w.loop_in_python, peer_size=50_000),
-    Row("first formula", 1, 3, w.first_formula, w.bare_interpreter, scales=False),
-    Row("an office's first formula", 1, 3, w.first_formula_of_an_office, w.bare_interpreter, "ours", scales=False),
+    Row("a workbook's first formula", 1, 3, starts.first_formula, starts.bare_interpreter, scales=False),
+    Row("an office's first formula", 1, 3, starts.first_formula_of_an_office, starts.bare_interpreter, scales=False),
+    Row(
+        "first formula after installing",
+        1,
+        3,
+        starts.first_formula_after_installing,
+        starts.bare_interpreter,
+        scales=False,
+    ),
+    Row(
+        "first formula from the editor",
+        1,
+        0.2,
+        by_hand.first_formula_from_the_editor,
+        starts.importing_pandas,
+        scales=False,
+    ),
+    Row(
+        "opening a pandas workbook, rows",
+        60_000,
+        1.2,
+        starts.open_with_pandas,
+        starts.longer_of_loading_and_importing,
+        "bare",
+    ),
+    Row(
+        "parallel in a window, calls",
+        200,
+        0.6,
+        by_hand.parallel_in_a_window,
+        by_hand.serial_in_a_window,
+        "ours",
+        is_slow=True,
+    ),
+    Row("parallel in run, calls", 200, 0.6, by_hand.parallel_in_run, by_hand.serial_in_run, "ours", is_slow=True),
     Row("one edit, formulas", 10_000, None, w.one_edit_among_many),
     Row("one edit, formulas that give logicals", 10_000, None, w.one_edit_among_logicals),
+    Row("one edit, formulas that give dates", 10_000, None, w.one_edit_among_dates),
+    Row(
+        "summary by 1,000 keys, against SUMIFS, rows",
+        100_000,
+        None,
+        forms.summary_by_pandas,
+        forms.summary_by_sumifs,
+        "ours",
+        is_slow=True,
+    ),
+    Row("a function, against Basic, cells", 10_000, None, forms.float_function, forms.basic_function, "ours"),
     Row("load without Python, formulas", 10_000, None, w.load_without_python, base_side="bare"),
     Row("edit without Python, formulas", 10_000, None, w.edit_without_python, base_side="bare"),
 ]
@@ -54,15 +120,15 @@ def compare(row, size, side, base_side, runs):
     """Median seconds of each, taken in turns so that both meet the same noise. The first run of each warms up."""
     series = [row.ours(side, size), (row.base or row.ours)(base_side, size)]
     try:
-        times = [[next(each) for each in series] for _ in range(runs + 1)]
+        times = [[next(each) for each in series] for _ in range(1 if row.is_slow else runs + 1)]
         for each in series:
-            next(each)  # checks the last result that counts
+            check_last_result(each)
     finally:
         for each in series:
             each.close()
         side.office.reset()
         base_side.office.reset()
-    return [statistics.median(column) for column in zip(*times[1:])]
+    return [statistics.median(column) for column in zip(*times[-runs:])]
 
 
 def verdict(ratio, target):
@@ -108,7 +174,7 @@ def require_sandbox(office):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", default="", help="rows whose name holds this text")
+    parser.add_argument("--only", default="", help="rows whose name holds one of these texts, parted by |")
     parser.add_argument("--scales", default="1,10", help="multiples of each row's size")
     parser.add_argument("--runs", type=int, default=11, help="timed runs at scale 1; a third as many above it")
     parser.add_argument("--peer", type=Path, help="LibrePy's .oxt")
@@ -135,7 +201,7 @@ def main():
         print("| Work | Size | Ours, ms | Baseline, ms | Ratio | Target | LibrePy |\n|---|--:|--:|--:|--:|---|---|")
         for scale in scales:
             for row in ROWS:
-                if options.only in row.name and (row.scales or scale == 1):
+                if any(text in row.name for text in options.only.split("|")) and (row.scales or scale == 1):
                     runs = options.runs if scale == 1 else max(1, options.runs // 3)
                     ours, base = compare(row, row.size * scale, sides["ours"], sides[row.base_side], runs)
                     report(row, row.size * scale, ours, base, measure_peer(row, sides, runs) if scale == 1 else "")

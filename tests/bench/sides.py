@@ -1,5 +1,6 @@
 """Who computes a formula: our add-in, the one that does nothing, or LibrePy."""
 
+import contextlib
 import time
 from dataclasses import dataclass, field
 
@@ -39,7 +40,27 @@ class Side:
             raise AssertionError(f"{self.function} gave {found!r}, not {expected!r}")
 
 
+class _Enough(Exception):
+    pass
+
+
+_is_enough = False
+
+
+def check_last_result(workload):
+    """A workload checks each result as it goes on, so this lets it go on until it would start the clock again."""
+    global _is_enough
+    _is_enough = True
+    try:
+        with contextlib.suppress(_Enough):
+            next(workload)
+    finally:
+        _is_enough = False
+
+
 def seconds(work):
+    if _is_enough:
+        raise _Enough
     start = time.perf_counter()
     work()
     return time.perf_counter() - start

@@ -8,13 +8,12 @@ import itertools
 import statistics
 import subprocess
 import tempfile
-import time
 from pathlib import Path
 
 import uno
-from harness import Office, interpreter
+from harness import interpreter
 from harness.spills import fill_down
-from sides import Side, seconds
+from sides import seconds
 
 ROWS_AT_ONCE = 20_000
 SUM = uno.Enum("com.sun.star.sheet.GeneralFunction", "SUM")
@@ -33,17 +32,22 @@ def timed_edit(side, book, address, value, watched):
     return seconds(lambda: (cell.setValue(value), result.getValue(), side.finish(book)))
 
 
-def many_cells_book(side, count, code="CELL * 2 + 1"):
+def many_cells_book(side, count, code="CELL * 2 + 1", formula=None, prepare=lambda book: None):
     book = side.office.open()
+    prepare(book)
     fill(book, count, lambda row: [row])
-    fill_down(book, f"B1:B{count}", side.formula(code, "A1"))
+    book.enter("B1", formula or side.formula(code, "A1"))
+    side.finish(book)
+    if book.range("B1").getArrayFormula():
+        book.clear("B:C")
+    fill_down(book, f"B1:B{count}", book.range("B1").Formula if formula else side.formula(code, "A1"))
     book.recalculate()
     side.finish(book)
     return book
 
 
-def many_cells(side, count):
-    book = many_cells_book(side, count)
+def many_cells(side, count, **options):
+    book = many_cells_book(side, count, **options)
     book.document.enableAutomaticCalculation(False)
     for run in itertools.count(1):
         fill(book, count, lambda row, run=run: [row + run * count])
@@ -66,6 +70,13 @@ def one_edit_among_logicals(side, count):
         side.check(book.value("B7"), run % 2)
 
 
+def one_edit_among_dates(side, count):
+    book = many_cells_book(side, count, "dt.date(1899, 12, 30) + dt.timedelta(int(CELL) + 100)")
+    for run in itertools.count(count):
+        yield timed_edit(side, book, "A7", run, "B7")
+        side.check(book.value("B7"), run + 100)
+
+
 def one_formula(side, book, formula, expected):
     """`expected` holds while E2 is 0, and E2 adds to it."""
     book.enter("H1", formula)
@@ -86,9 +97,14 @@ def sum_numbers(side, rows):
     return one_formula(side, book, side.formula("float(np.sum(data))", f"A1:E{rows}"), total)
 
 
-def group_frame(side, rows):
+def orders_book(side, rows):
     book = side.office.open()
     fill(book, rows, lambda row: [f"region {row % 5}", f"order {row}", row, 0.5, 0] if row else list("abcde"))
+    return book
+
+
+def group_frame(side, rows):
+    book = orders_book(side, rows)
     code = "g = data.to_pandas().groupby('a')[['c', 'e']].sum(); float(g.to_numpy().sum())"
     return one_formula(side, book, side.formula(code, f"A1:E{rows}"), rows * (rows - 1) / 2)
 
@@ -139,6 +155,20 @@ def large_result(side, rows):
         # The sum makes Calc compute every cell of the array, as our settle step does.
         yield seconds(lambda run=run: (cell.setValue(run), result.computeFunction(SUM), side.finish(book)))
         check_large(side, book, rows, run)
+
+
+def result_with_text(side, rows):
+    book = side.office.open()
+    book.enter("H1", "1")
+    book.enter("A1", side.formula(f"[[f'order {{n}}', n, int(CELL)] for n in range({rows})]", "H1"))
+    side.finish(book)
+    for run in itertools.count(2):
+        yield timed_edit(side, book, "H1", run, "A1")
+        side.check(book.values(f"A{rows}:C{rows}"), [[f"order {rows - 1}", rows - 1, run]])
+
+
+def at_a_tenth(workload):
+    return lambda side, size: workload(side, size // 10)
 
 
 def first_fill(side, rows, enter):
@@ -224,37 +254,6 @@ def loop_in_python(_side, count):
     code = f"import time\ndata = 1\nstart = time.perf_counter()\n{loop_code(count)}\nprint(time.perf_counter() - start)"
     while True:
         yield float(subprocess.check_output([interpreter("debian"), "-c", code], env={}))
-
-
-def first_formula(side, _size):
-    while True:
-        book = side.office.open()
-        cell = book.range("A1")
-        time.sleep(0.1)  # a new document has idle work of its own
-        yield seconds(
-            lambda cell=cell, book=book: (cell.setFormula(side.formula("1 + 1")), cell.getValue(), side.finish(book))
-        )
-        side.check(book.value("A1"), 2)
-        book.close()
-
-
-def first_formula_of_an_office(side, size):
-    while True:
-        office = Office(side.office.profile)
-        try:
-            office.open().enter("A1", "=1+1")  # Calc's own first formula loads its function list
-            runs = first_formula(Side(office, side.function), size)
-            time.sleep(0.5)
-            took = next(runs)
-            next(runs)  # checks it
-        finally:
-            office.stop()
-        yield took
-
-
-def bare_interpreter(_side, _size):
-    while True:
-        yield seconds(lambda: subprocess.run([interpreter("debian"), "-c", "pass"], env={}, check=True))
 
 
 def plain_book(side, rows):

@@ -19,7 +19,6 @@ from sidebar import Sidebar  # noqa: E402
 from window import Window  # noqa: E402
 
 HANG_SECONDS = 150
-MISC = "/org.openoffice.Office.Common/Misc/"
 
 
 @pytest.fixture(scope="session")
@@ -39,9 +38,7 @@ def start_office(screen, tmp_path_factory):
     def start(**env):
         desktop = {"DISPLAY": screen.display, "SAL_USE_VCLPLUGIN": "gtk3", "NO_AT_BRIDGE": "1"}
         started.append(office := OfficeWithWindows(profile, {**desktop, **env}))
-        office.keep_setting(MISC + "ShowTipOfTheDay", False)
-        office.keep_setting("/org.openoffice.Setup/Product/ooSetupLastVersion", "99.9")  # or an infobar greets us
-        office.warm_book()  # closing the last document would end the office
+        office.prepare_for_windows()
         return office
 
     yield start

@@ -72,6 +72,11 @@ class OfficeWithWindows(Office):
             return OnMainThread(self, context)
         return None
 
+    def prepare_for_windows(self):
+        self.keep_setting("/org.openoffice.Office.Common/Misc/ShowTipOfTheDay", False)
+        self.keep_setting("/org.openoffice.Setup/Product/ooSetupLastVersion", "99.9")  # or an infobar greets us
+        self.warm_book()  # closing the last document would end the office
+
     def on_main_thread(self, work):
         """Returns `work()`. All the calls that it makes take one turn of the main loop, so nothing changes between."""
         if getattr(self._in_callback, "is_set", False):
