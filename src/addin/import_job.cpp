@@ -4,6 +4,7 @@
 #include "files/excel_import/source_file.hpp"
 #include "files/librepy.hpp"
 #include "files/survey.hpp"
+#include "kernel/standby.hpp"
 #include "office/component.hpp"
 #include "office/configuration.hpp"
 #include "office/job_model.hpp"
@@ -69,11 +70,13 @@ private:
         // Calls of the script's functions don't look like Python until they are completed.
         bool has_functions = false;
         error_of([&] { has_functions = may_define_functions(read_scripts(document.model()).initialization); });
+        const auto office = Office::get(context_);
         if (!survey.has_python && !has_functions) {
+            office->exchange_standby(nullptr);
             return;
         }
-        const auto office = Office::get(context_);
         const auto workbook = office->workbook(document.model());
+        workbook->session().take_standby();
         if (!survey.formulas.empty() || !survey.names.empty()) {
             contain([&] { repair_workbook(*office, *workbook, survey); });
         }

@@ -38,9 +38,11 @@ void end_frame(Writer& frame) {
 ByteView whole_call_in(const Writer& frame) {
     ByteView last;
     frame.for_each_piece([&](ByteView piece) { last = piece; });
-    const bool is_call =
-        last.size() == frame.size() && unpack_frame_header(last.first(frame_header_size)).type == FrameType::call;
-    return is_call ? last : ByteView{};
+    if (last.size() != frame.size()) {
+        return {};
+    }
+    const auto type = unpack_frame_header(last.first(frame_header_size)).type;
+    return type == FrameType::call || type == FrameType::form ? last : ByteView{};
 }
 
 std::uint64_t payload_size_of(ByteView header, FrameType type) try {

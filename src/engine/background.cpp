@@ -13,6 +13,7 @@ using std::chrono::milliseconds;
 constexpr milliseconds first_allowance(500);
 constexpr milliseconds allowance_while_waiting(50);
 constexpr milliseconds longest_poll(15);
+constexpr milliseconds time_to_start_a_pool(150);
 constexpr milliseconds shortest_recall_interval(200);
 constexpr std::size_t most_calls_in_a_formula = 32;
 
@@ -42,8 +43,9 @@ Background::Background(Sheets& sheets, Runner& runner, Host& host, Calculation& 
       allowance_(first_allowance) {}
 
 OutcomePtr Background::answer(codec::Call& call, bool may_defer, const kernel::Meanwhile& meanwhile) {
+    const bool may_share = sharing_ && may_defer && !(wait_ && wait_->is_restless);
     if (!wait_) {
-        return run_now(call, may_defer, meanwhile);
+        return may_share ? run_or_share(call, meanwhile) : run_now(call, may_defer, meanwhile);
     }
     const auto key = kernel::key_of(call);
     if (recall_ != nullptr) {
@@ -60,6 +62,9 @@ OutcomePtr Background::answer(codec::Call& call, bool may_defer, const kernel::M
         }
         recall_->has_repeat |= wait_->fetched.contains(key);
     }
+    if (may_share) {
+        return run_or_share(call, meanwhile);
+    }
     if (queue_.unfinished() != 0 && may_defer && can_defer()) {
         if (!queue_.is_full()) {
             queue_.add(std::move(call), key, false);
@@ -68,6 +73,60 @@ OutcomePtr Background::answer(codec::Call& call, bool may_defer, const kernel::M
     }
     wait_->calls_ended += queue_.finish_begun();
     return run_now(call, may_defer, meanwhile);
+}
+
+// Starting a pool takes a while, and putting a call off takes as long as a quick one.
+bool Background::Sharing::pays() const {
+    constexpr std::chrono::microseconds quickest_call(500);
+    return time >= time_to_start_a_pool && time >= quickest_call * calls;
+}
+
+OutcomePtr Background::run_or_share(codec::Call& call, const kernel::Meanwhile& meanwhile) {
+    const auto put_off = [&](bool has_begun) {
+        if (has_begun || !queue_.is_full()) {
+            const auto key = kernel::key_of(call);
+            queue_.add(std::move(call), key, has_begun);
+        }
+        return nullptr;
+    };
+    if (runner_.is_parallel(call) && (queue_.unfinished() != 0 || sharing_.value().pays())) {
+        return put_off(false);
+    }
+    queue_.finish_begun();
+    auto outcome = runner_.run_until(host_.now() + time_to_start_a_pool, call, meanwhile);
+    while (!outcome && !runner_.is_parallel(call)) {
+        outcome = runner_.resume_until(host_.now() + time_to_start_a_pool, call);
+    }
+    if (!outcome) {
+        return put_off(true);
+    }
+    if (runner_.is_parallel(call)) {
+        sharing_.value().time += outcome->duration;
+        ++sharing_.value().calls;
+    }
+    return std::make_shared<const kernel::Outcome>(std::move(*outcome));
+}
+
+bool Background::using_every_core(const std::function<void()>& calculate) {
+    const Override<std::optional<Sharing>> sharing(sharing_, Sharing{});
+    calculate();
+    const bool has_shared = wait_ != nullptr;
+    // Where calls depend on each other, each recall finds only a few that can run, and the recalls take most of the
+    // time.
+    Clock::duration gain{};
+    while (wait_ && recall_ == nullptr) {
+        const auto start = host_.now();
+        while (queue_.unfinished() != 0) {
+            queue_.run_until(host_.now() + shortest_recall_interval);
+        }
+        const auto middle = host_.now();
+        if (gain < Clock::duration::zero()) {
+            sharing_.reset();
+        }
+        recall();
+        gain += (middle - start) - (host_.now() - middle);
+    }
+    return has_shared;
 }
 
 OutcomePtr Background::run_now(codec::Call& call, bool may_defer, const kernel::Meanwhile& meanwhile) {

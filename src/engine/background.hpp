@@ -31,6 +31,9 @@ public:
     [[nodiscard]] std::chrono::milliseconds time_to_next_poll() const;
     // Waits until no cell does. The host must not allow the background meanwhile.
     void finish(bool shows_progress);
+    // For a calculation that nobody else looks into, where the host allows no background. Calls of parallel functions
+    // are put off all the same, so that they can run side by side. No cell waits afterwards. True if any did.
+    bool using_every_core(const std::function<void()>& calculate);
     // After the worker was ended: the waiting cells will call anew.
     void forget_calls();
 
@@ -53,6 +56,15 @@ private:
         bool is_restless = false; // cells never ask for the same call twice, so they must get their answers at once
     };
 
+    // The parallel calls that have run one by one during using_every_core.
+    struct Sharing {
+        kernel::Seconds time{};
+        std::size_t calls = 0;
+
+        [[nodiscard]] bool pays() const;
+    };
+
+    OutcomePtr run_or_share(codec::Call& call, const kernel::Meanwhile& meanwhile);
     OutcomePtr run_now(codec::Call& call, bool may_defer, const kernel::Meanwhile& meanwhile);
     bool can_defer();
     [[nodiscard]] bool is_recall_due() const;
@@ -70,6 +82,7 @@ private:
     CallQueue queue_;
     std::unique_ptr<Wait> wait_;
     Recall* recall_ = nullptr;
+    std::optional<Sharing> sharing_;
     platform::Clock::duration allowance_; // how much longer calls may hold up the window
     std::optional<bool> caller_accepts_;  // asked once in each turn of the main loop
     // A formula may make other calls before the one that waits, and a recall repeats them. They are among these.

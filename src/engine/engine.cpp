@@ -168,6 +168,14 @@ void Engine::finish_waiting(bool shows_progress) {
     }
 }
 
+bool Engine::using_every_core(const std::function<void()>& calculate) {
+    const bool has_shared = steps_->background.using_every_core(calculate);
+    if (has_shared) {
+        steps_->settler.read_everything_next();
+    }
+    return has_shared;
+}
+
 void Engine::forget_waiting() {
     steps_->background.forget_calls();
     steps_->settler.note_new_worker();

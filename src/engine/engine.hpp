@@ -75,6 +75,8 @@ public:
     [[nodiscard]] std::chrono::milliseconds time_to_next_poll() const;
     // Returns once no cell waits. The host must not allow the background meanwhile.
     void finish_waiting(bool shows_progress = true);
+    // As Background::using_every_core.
+    bool using_every_core(const std::function<void()>& calculate);
     // After the worker was ended.
     void forget_waiting();
 

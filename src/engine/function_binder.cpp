@@ -55,6 +55,11 @@ bool FunctionBinder::bind(std::vector<Block> suspects) {
             changes.try_emplace(position, cell.formula, cell.formula.text);
         }
     }
+    // On a machine that can't run the script, formulas must stay as they were saved.
+    const auto needs_place = [&](std::u16string_view name, std::size_t index) {
+        const auto* function = parts_.runner.function_named(name);
+        return function != nullptr && !function->takes_number(index);
+    };
     bool has_entered = false;
     std::map<std::int32_t, KnownNames> known;
     for (const auto& [position, change] : changes) {
@@ -62,7 +67,7 @@ bool FunctionBinder::bind(std::vector<Block> suspects) {
             known[position.sheet] = known_names(parts_.sheets, position.sheet);
         }
         const auto& formula = change.first;
-        const auto text = with_places_passed(change.second, known[position.sheet]);
+        const auto text = with_places_passed(change.second, known[position.sheet], needs_place);
         if (text != formula.text && !parts_.sheets.is_frozen(formula)) {
             has_entered = true;
             parts_.host.contain([&] { entries_.rewrite(parts_.index.add(PyFormula::of(formula)), text); });

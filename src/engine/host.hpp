@@ -22,6 +22,13 @@ public:
     virtual std::optional<kernel::Outcome> resume_until(platform::Deadline pause, const codec::Call& call) = 0;
     // As Kernel::ask. No call may be paused.
     virtual kernel::Outcome ask(const codec::ServiceRequest& request) = 0;
+    // Null unless the initialization script has run, and has such a function.
+    [[nodiscard]] virtual const kernel::ScriptFunction* function_named(std::u16string_view name) const = 0;
+    // Whether the call may run beside others. If so, the next two work as in kernel::Kernel.
+    [[nodiscard]] virtual bool is_parallel(const codec::Call& call) const = 0;
+    virtual std::shared_ptr<kernel::PooledCall> start_in_pool(std::shared_ptr<const codec::Call> call) = 0;
+    // False if the pool's calls are to be cancelled.
+    virtual bool await_pool(platform::Deadline pause) = 0;
     // During `work`, running code is interrupted and no other is started.
     virtual void cancelling(const std::function<void()>& work) = 0;
     virtual void end_round() = 0;

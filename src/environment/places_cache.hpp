@@ -6,19 +6,26 @@
 
 namespace pyforcalc::environment {
 
-// Asking where Python lives costs as much as starting it, so the workbooks of an office share the last answer. It
-// holds until the program, one of its module folders or a .pth file there changes.
+// Asking where Python lives costs as much as starting it, so the last answer is kept. It holds until the program, its
+// variables, one of its module folders or a .pth file there changes. Each thread needs a copy of its own.
 class PlacesCache {
 public:
+    PlacesCache() = default;
+    // The answer then outlasts the office, for as long as the extension stays in the folder `package`.
+    PlacesCache(const std::filesystem::path& user_profile, std::filesystem::path package);
+
     const PythonPlaces& find_or_ask(const std::filesystem::path& program, const std::function<PythonPlaces()>& ask);
+    void forget();
 
 private:
-    using Stamps = std::vector<std::filesystem::file_time_type>;
-    [[nodiscard]] Stamps stamps_now() const;
+    [[nodiscard]] std::string signature_for(const std::filesystem::path& program) const;
+    void load();
+    void save() const;
 
-    std::filesystem::path program_;
+    std::filesystem::path file_;
+    std::filesystem::path package_;
     PythonPlaces places_;
-    Stamps stamps_;
+    std::string signature_; // empty unless the answer may be used again
 };
 
 } // namespace pyforcalc::environment

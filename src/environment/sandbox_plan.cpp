@@ -53,12 +53,28 @@ bool holds(const std::filesystem::path& folder, const std::filesystem::path& inn
 } // namespace
 
 std::optional<PythonPlaces> PythonPlaces::parse(std::u16string_view answer) {
+    std::string text;
+    std::ranges::transform(answer, std::back_inserter(text), [](char16_t unit) { return static_cast<char>(unit); });
+    return parse(text);
+}
+
+std::string PythonPlaces::text() const {
+    auto text = program.string();
+    for (const auto& paths : {std::vector{user_base, user_site}, prefixes, module_folders}) {
+        for (const auto& path : paths) {
+            text += '\0' + path.string();
+        }
+    }
+    return text;
+}
+
+std::optional<PythonPlaces> PythonPlaces::parse(std::string_view text) {
     std::vector<std::string> found(1);
-    for (const char16_t unit : answer) {
-        if (unit == 0) {
+    for (const char byte : text) {
+        if (byte == 0) {
             found.emplace_back();
         } else {
-            found.back() += static_cast<char>(unit);
+            found.back() += byte;
         }
     }
     constexpr std::ptrdiff_t fixed_answers = 5;

@@ -19,6 +19,9 @@ struct PythonPlaces {
 
     // From the answer of the worker's `places` service. Nothing if that names no program.
     static std::optional<PythonPlaces> parse(std::u16string_view answer);
+    // The same in bytes, and the reverse of that.
+    static std::optional<PythonPlaces> parse(std::string_view text);
+    [[nodiscard]] std::string text() const;
 };
 
 std::vector<std::filesystem::path> readable_paths(const PythonPlaces& python, const std::filesystem::path& home,

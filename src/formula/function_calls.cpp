@@ -5,19 +5,27 @@
 
 #include <algorithm>
 #include <map>
-#include <span>
 
 namespace pyforcalc::formula {
 namespace {
 
-using ChangeArgument = std::function<std::optional<std::u16string>(std::u16string_view)>;
+// It gets the argument, the text that names the function, and the argument's place from 0.
+using ChangeArgument =
+    std::function<std::optional<std::u16string>(std::u16string_view, std::u16string_view, std::size_t)>;
+
+std::optional<std::u16string> without_place(std::u16string_view argument) {
+    const auto address = address_in(argument);
+    return is_place(argument) && !calls_python(address) ? std::optional(std::u16string(address)) : std::nullopt;
+}
 
 // No argument that is changed may hold a call.
 std::u16string with_arguments_changed(std::u16string_view formula, const ChangeArgument& change) {
     std::map<std::size_t, std::pair<std::size_t, std::u16string>, std::greater<>> changes; // last first
     for (const auto& call : FormulaText::parse(formula).calls) {
-        for (const auto arguments = arguments_of(formula, call); const auto old : std::span(arguments).subspan(1)) {
-            if (auto text = call.function == &own::call ? change(old) : std::nullopt) {
+        const auto arguments = arguments_of(formula, call);
+        for (std::size_t index = 1; call.function == &own::call && index < arguments.size(); ++index) {
+            const auto old = arguments[index];
+            if (auto text = change(old, arguments[0], index - 1)) {
                 changes[static_cast<std::size_t>(old.data() - formula.data())] = {old.size(), std::move(*text)};
             }
         }
@@ -47,16 +55,24 @@ std::u16string with_functions_called(std::u16string_view formula, const std::vec
     return text;
 }
 
-std::u16string with_places_passed(std::u16string_view formula, const KnownNames& known) {
-    return with_arguments_changed(without_places_passed(formula),
-                                  [&](std::u16string_view argument) { return as_place(argument, known); });
+std::u16string with_places_passed(std::u16string_view formula, const KnownNames& known, const NeedsPlace& needs_place) {
+    return with_arguments_changed(
+        formula, [&](std::u16string_view argument, std::u16string_view function, std::size_t index) {
+            if (const auto bare = without_place(argument)) {
+                return std::optional(as_place(*bare, known).value_or(*bare));
+            }
+            const auto name = literal_of(function);
+            const auto tokens = tokens_of(argument);
+            const bool is_one_cell = !tokens.empty() && tokens.back().kind == TokenKind::cell &&
+                                     (tokens.size() == 1 || (tokens.size() == 2 && tokens[0].kind == TokenKind::sheet));
+            return is_one_cell && name && needs_place && !needs_place(*name, index) ? std::nullopt
+                                                                                    : as_place(argument, known);
+        });
 }
 
 std::u16string without_places_passed(std::u16string_view formula) {
-    return with_arguments_changed(formula, [](std::u16string_view argument) {
-        const auto address = address_in(argument);
-        return is_place(argument) && !calls_python(address) ? std::optional(std::u16string(address)) : std::nullopt;
-    });
+    return with_arguments_changed(formula,
+                                  [](std::u16string_view argument, auto, auto) { return without_place(argument); });
 }
 
 } // namespace pyforcalc::formula

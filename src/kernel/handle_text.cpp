@@ -33,9 +33,13 @@ bool can_be_saved(std::u16string_view text, std::size_t index) {
 } // namespace
 
 codec::HandleId random_handle_id() {
-    std::random_device source;
-    std::uniform_int_distribution<std::uint64_t> any_bits;
-    return {.high = any_bits(source), .low = any_bits(source)};
+    // Asking the system each time would take longer than a small call.
+    thread_local auto source = [] {
+        std::random_device system;
+        std::seed_seq seed{system(), system(), system(), system(), system(), system()};
+        return std::mt19937_64(seed);
+    }();
+    return {.high = source(), .low = source()};
 }
 
 std::u16string handle_text(std::u16string_view label, codec::HandleId id) {

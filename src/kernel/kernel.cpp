@@ -3,7 +3,9 @@
 #include "codec/egress.hpp"
 #include "kernel/handle_text.hpp"
 #include "kernel/launch.hpp"
+#include "kernel/pool.hpp"
 #include "kernel/result_limits.hpp"
+#include "kernel/standby.hpp"
 
 #include <algorithm>
 
@@ -172,7 +174,93 @@ void Kernel::use_access(Access access) {
 
 void Kernel::start_afresh() {
     worker_.reset();
+    pool_.reset();
+    functions_.clear();
     forget_faults();
+}
+
+void Kernel::end_round() {
+    breaker_.forgive();
+    if (pool_) {
+        pool_->end_round();
+    }
+}
+
+void Kernel::warm_up(const Settings& settings, std::vector<std::u16string> libraries) {
+    const Standby::Order order{
+        .interpreter = settings.interpreter, .limits = effective_limits(settings.limits), .access = access_};
+    if (!worker_ && !(standby_ && standby_->order() == order)) {
+        standby_ = std::make_unique<Standby>(package_, *places_, order,
+                                             [own = std::move(libraries)](const IsCancelled&) { return own; });
+    }
+}
+
+void Kernel::use_standby(std::unique_ptr<Standby> standby) {
+    if (!worker_ && standby) {
+        standby_ = std::move(standby);
+    }
+}
+
+// Null if there is none that suits.
+std::unique_ptr<Worker> Kernel::worker_from_standby() {
+    // Such a script may want a say in how libraries load.
+    const auto has_word = [&](std::u16string_view word) {
+        return scripts_.initialization.find(word) != std::u16string::npos;
+    };
+    const Standby::Order wanted{.interpreter = settings_.value().interpreter, .limits = limits_, .access = access_};
+    if (!standby_ || standby_->order() != wanted || has_word(u"environ") || has_word(u"sys.path")) {
+        standby_.reset();
+        return nullptr;
+    }
+    constexpr std::chrono::milliseconds between_looks(100);
+    while (!standby_->finish_by(std::min(pause_, platform::Clock::now() + between_looks))) {
+        if (is_cancelled_()) {
+            throw Refusal(cancelled_message);
+        }
+        if (platform::Clock::now() >= pause_) {
+            throw StillRunning();
+        }
+    }
+    auto worker = std::exchange(standby_, {})->take();
+    return worker && worker->is_waiting() ? std::move(worker) : nullptr;
+}
+
+std::shared_ptr<PooledCall> Kernel::start_in_pool(std::shared_ptr<const codec::Call> call) {
+    // In a shared namespace a function can see what formulas have left there.
+    if (!worker_ || worker_->is_remote() || scripts_.shared_namespace) {
+        return nullptr;
+    }
+    if (!pool_ || pool_->is_idle_by({})) {
+        fit_pool_to_free_memory();
+    }
+    return pool_->setup().workers > 1 ? pool_->start(std::move(call)) : nullptr;
+}
+
+// The pool shares out what our own worker leaves of the limit.
+void Kernel::fit_pool_to_free_memory() {
+    constexpr std::uint64_t least_share = 256 * megabyte;
+    const auto free = limits_.memory_bytes - std::min(limits_.memory_bytes, worker_->memory_in_use());
+    const auto most_workers = std::min<std::uint64_t>(std::thread::hardware_concurrency(), free / least_share);
+    const auto workers = most_workers > 1 ? most_workers : 0;
+    if (pool_ && pool_->setup().workers == workers && workers * pool_->setup().settings.limits.memory_bytes <= free) {
+        return;
+    }
+    auto settings = settings_.value();
+    // A little is left over, so that the pool need not start again whenever our worker grows.
+    settings.limits.memory_bytes = workers == 0 ? 0 : free / workers / 10 * 9;
+    pool_.reset();
+    pool_ = std::make_unique<Pool>(Pool::Setup{.package = package_,
+                                               .places = *places_,
+                                               .settings = settings,
+                                               .scripts = scripts_,
+                                               .access = access_,
+                                               .workers = workers});
+}
+
+void Kernel::await_pool(platform::Deadline pause) {
+    if (pool_) {
+        pool_->is_idle_by(pause);
+    }
 }
 
 void Kernel::forget_faults() {
@@ -195,6 +283,7 @@ void Kernel::release_unwanted() {
 
 void Kernel::stop() {
     start_afresh();
+    standby_.reset();
     handles_ = Handles();
 }
 
@@ -225,6 +314,7 @@ std::optional<codec::Failure> Kernel::run_scripts(std::string& output) {
                             [&](Worker& worker, Seconds timeout) { return worker.run_scripts(scripts_, timeout); });
     output = std::move(reply.output);
     auto* failure = std::get_if<codec::Failure>(&reply.result);
+    functions_ = ScriptFunction::parse_all(reply.remarks);
     if (failure == nullptr) {
         return std::nullopt;
     }
@@ -294,8 +384,11 @@ codec::Reply Kernel::run_prepared(const codec::Call& call, const Meanwhile& mean
         std::get<codec::Failure>(reply.result).message +=
             ". The limit was shortened because earlier cells timed out or crashed in this recalculation";
     }
-    if (!std::holds_alternative<codec::Failure>(reply.result) && (call.may_leave_object() || !reply.remarks.empty())) {
+    const bool has_failed = std::holds_alternative<codec::Failure>(reply.result);
+    if (!has_failed && (call.keeps_result || !reply.remarks.empty())) {
         note_what_is_held(call, reply);
+    } else if (!has_failed) {
+        worker_->note_not_held(id);
     } else if (!reply.remarks.empty()) {
         const auto said = Remarks::parse(reply.remarks);
         remarks_ = std::make_shared<const Remarks>(Remarks{.reads = said.reads, .peeks = said.peeks});
@@ -333,6 +426,7 @@ void Kernel::apply(const Settings& settings) {
         limits_.scratch_bytes != limits.scratch_bytes) {
         worker_.reset();
     }
+    pool_.reset();
     forget_faults();
     settings_ = settings;
     limits_ = limits;
@@ -349,7 +443,9 @@ Worker& Kernel::ready_worker() {
     const Seconds timeout(limits_.timeout_seconds);
     const auto& settings = settings_.value();
     if (!worker_) {
-        worker_ = start_worker(package_, settings.interpreter, limits_, access_, *places_);
+        worker_ = worker_from_standby();
+        worker_ =
+            worker_ ? std::move(worker_) : start_worker(package_, settings.interpreter, limits_, access_, *places_);
         worker_->cancel_when([this] { return is_cancelled_(); });
     }
     worker_->configure({.cells_out = limits_.cells_out,

@@ -25,6 +25,10 @@ struct Outcome {
     static Outcome of_failure(std::string message) { return {.result = codec::Failure{.message = std::move(message)}}; }
 };
 
+class Pool;
+class Standby;
+struct PooledCall;
+
 // One workbook's Python. The worker starts with the first call, and again after it is lost. One caller at a time.
 class Kernel {
 public:
@@ -52,6 +56,19 @@ public:
     // So does other access. Until this is called, code is sandboxed.
     void use_access(Access access);
 
+    // Unless it has a worker, one starts in the background and imports these. Throws Refusal.
+    void warm_up(const Settings& settings, std::vector<std::u16string> libraries);
+    // The next worker is this one, if it suits.
+    void use_standby(std::unique_ptr<Standby> standby);
+
+    // Those of the initialization script, once that has run.
+    [[nodiscard]] const std::vector<ScriptFunction>& functions() const { return functions_; }
+    // For a call of a parallel function, without handles. Null if there is no room for a pool.
+    std::shared_ptr<PooledCall> start_in_pool(std::shared_ptr<const codec::Call> call);
+    // Returns once the pool has no open call, or at `pause`.
+    void await_pool(platform::Deadline pause);
+    [[nodiscard]] bool is_cancelled() const { return is_cancelled_(); }
+
     // While this holds, running code is interrupted and no other is started.
     void cancel_when(IsCancelled is_cancelled) { is_cancelled_ = std::move(is_cancelled); }
 
@@ -64,7 +81,7 @@ public:
     void release_unwanted();
 
     // A calculation is over, so code that was held back by its faults gets a new try.
-    void end_round() { breaker_.forgive(); }
+    void end_round();
 
     // Ends the worker, and forgets every handle and fault.
     void stop();
@@ -89,6 +106,8 @@ private:
     template <typename Request>
     codec::Reply ask_worker(Seconds timeout, Request request);
     Worker& ready_worker();
+    std::unique_ptr<Worker> worker_from_standby();
+    void fit_pool_to_free_memory();
     std::optional<codec::Failure> prepare(const Job& job, std::string& output);
     std::optional<codec::Failure> run_scripts(std::string& output);
     std::optional<codec::Failure> restore(const HeldPtr& held);
@@ -100,6 +119,9 @@ private:
     std::optional<Settings> settings_;
     Limits limits_;
     std::unique_ptr<Worker> worker_;
+    std::unique_ptr<Standby> standby_;
+    std::unique_ptr<Pool> pool_;
+    std::vector<ScriptFunction> functions_;
     Handles handles_;
     codec::Scripts scripts_;
     Access access_;

@@ -54,6 +54,19 @@ Remarks Remarks::parse(std::string_view lines) {
     return remarks;
 }
 
+std::vector<ScriptFunction> ScriptFunction::parse_all(std::string_view lines) {
+    std::vector<ScriptFunction> functions;
+    for (const auto& fields : lines_of(lines)) {
+        if (fields[0] == "function") {
+            functions.push_back({.name = codec::utf16_of(fields[1]), .is_parallel = fields[2] == "1"});
+            for (const char flag : fields[3]) {
+                functions.back().number_parameters.push_back(flag == '1');
+            }
+        }
+    }
+    return functions;
+}
+
 std::optional<CodeNames> CodeNames::parse(const codec::Result& reply) {
     const auto* column = std::get_if<codec::Grid>(&reply);
     if (column == nullptr || column->shape().cells() % 3 != 2) {

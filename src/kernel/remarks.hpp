@@ -65,6 +65,19 @@ struct CodeNames {
     static std::optional<CodeNames> parse(const codec::Result& reply);
 };
 
+// A function of the initialization script, as the reply to that script describes it.
+struct ScriptFunction {
+    std::u16string name;
+    bool is_parallel = false;
+    // For each named parameter: whether it takes a number alone, and so needs neither a cell's type nor its blank.
+    std::vector<bool> number_parameters{};
+
+    static std::vector<ScriptFunction> parse_all(std::string_view lines);
+    [[nodiscard]] bool takes_number(std::size_t index) const {
+        return index < number_parameters.size() && number_parameters[index];
+    }
+};
+
 Names names_in(std::string_view spaced);
 
 } // namespace pyforcalc::kernel

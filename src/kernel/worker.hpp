@@ -30,6 +30,9 @@ private:
 // The time to pause came before the reply. The request stays open; making it again goes on waiting.
 class StillRunning : public std::exception {};
 
+// For an IsCancelled to throw when nobody will read the reply, so that the worker needn't be asked to stop.
+class Abandoned : public std::exception {};
+
 // Work to do while Python computes. It is called at most once, and not at all if the call is never sent.
 using Meanwhile = std::function<void()>;
 
@@ -68,6 +71,7 @@ public:
     // After a call that might have left something under this id, but says that it has not.
     void note_not_held(codec::HandleId id) { held_.erase(id); }
     [[nodiscard]] bool has_run_scripts() const { return has_run_scripts_; }
+    [[nodiscard]] std::uint64_t memory_in_use() const { return process_.memory_in_use(); }
     [[nodiscard]] bool is_remote() const { return is_remote_; }
     // Of the last request.
     [[nodiscard]] bool timed_out() const { return timed_out_; }

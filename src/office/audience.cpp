@@ -93,12 +93,11 @@ bool has_multiple_operations(const Document& document) {
     return last.answer;
 }
 
-// Then Calc computes a cell several times over, and needs each value to go on. The stack doesn't show when it does.
+} // namespace
+
 bool tries_out_values(const Document& document) {
     return document.model()->getPropertyValue("IsIterationEnabled").get<bool>() || has_multiple_operations(document);
 }
-
-} // namespace
 
 bool office_has_windows() {
     static const bool has_windows = !was_started_without_windows();

@@ -15,4 +15,7 @@ void count_hidden_view(const Reference<XInterface>& document);
 // Call it on the main thread, from inside a function or one of our commands. The answer holds only for that caller.
 bool calculates_for_a_person(const Document& document);
 
+// Then Calc computes a cell several times over, and needs each value to go on. The stack doesn't show when it does.
+bool tries_out_values(const Document& document);
+
 } // namespace pyforcalc::calc

@@ -19,6 +19,9 @@ OUString absolute_name_of(const Reference<XInterface>& cells) {
 }
 
 bool spans_sheets(const Reference<XInterface>& cells) {
+    if (Reference<css::table::XCell>(cells, css::uno::UNO_QUERY).is()) {
+        return false;
+    }
     const auto name = absolute_name_of(cells);
     const auto tokens = tokens_of(view_of(name));
     return !tokens.empty() && tokens.back().text.find(u'.') != std::u16string_view::npos;

@@ -33,22 +33,25 @@ Configuration::Configuration(const Reference<XComponentContext>& context)
 const kernel::Settings& Configuration::settings() {
     if (stale_->exchange(false)) {
         try {
-            settings_ = {
-                .interpreter = to_utf8(root_->getByHierarchicalName("Python/Interpreter").get<OUString>()),
-                .limits = {.timeout_seconds = root_->getByHierarchicalName("Limits/TimeoutSeconds").get<double>(),
-                           .cells_in = read_count("Limits/CellsIn", 1),
-                           .cells_out = read_count("Limits/CellsOut", 1),
-                           .memory_bytes = read_count("Limits/MemoryMegabytes", kernel::megabyte),
-                           .picture_bytes = read_count("Limits/PictureMegabytes", kernel::megabyte),
-                           .output_bytes = read_count("Limits/OutputKilobytes", kernel::kilobyte),
-                           .scratch_bytes = read_count("Limits/ScratchMegabytes", kernel::megabyte)},
-                .wire = {.mode = read_binary_mode(), .threshold = read_count("Wire/BinaryThreshold", 1)}};
+            settings_ = read();
         } catch (...) {
             *stale_ = true;
             throw;
         }
     }
     return settings_;
+}
+
+kernel::Settings Configuration::read() const {
+    return {.interpreter = to_utf8(root_->getByHierarchicalName("Python/Interpreter").get<OUString>()),
+            .limits = {.timeout_seconds = root_->getByHierarchicalName("Limits/TimeoutSeconds").get<double>(),
+                       .cells_in = read_count("Limits/CellsIn", 1),
+                       .cells_out = read_count("Limits/CellsOut", 1),
+                       .memory_bytes = read_count("Limits/MemoryMegabytes", kernel::megabyte),
+                       .picture_bytes = read_count("Limits/PictureMegabytes", kernel::megabyte),
+                       .output_bytes = read_count("Limits/OutputKilobytes", kernel::kilobyte),
+                       .scratch_bytes = read_count("Limits/ScratchMegabytes", kernel::megabyte)},
+            .wire = {.mode = read_binary_mode(), .threshold = read_count("Wire/BinaryThreshold", 1)}};
 }
 
 std::uint64_t Configuration::read_count(const char* path, std::uint64_t unit) const {

@@ -26,6 +26,8 @@ public:
 
     // Throws kernel::Refusal, naming a setting whose value makes no sense.
     const kernel::Settings& settings();
+    // The same, for a thread without the office's lock.
+    [[nodiscard]] kernel::Settings read() const;
 
 private:
     [[nodiscard]] std::uint64_t read_count(const char* path, std::uint64_t unit) const;

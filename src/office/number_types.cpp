@@ -62,7 +62,7 @@ sal_Int16 kinds_of_first_section(const Reference<XComponentContext>& context,
 
 NumberTypes::NumberTypes(const Reference<XComponentContext>& context,
                          const Reference<css::beans::XPropertySet>& document)
-    : context_(context), formats_(as<css::util::XNumberFormatsSupplier>(document)->getNumberFormats()) {}
+    : context_(context), document_(document) {}
 
 std::vector<codec::CellType> NumberTypes::of_cells(const Reference<css::table::XCellRange>& range) {
     const auto whole = as<css::sheet::XCellRangeAddressable>(range)->getRangeAddress();
@@ -89,7 +89,7 @@ codec::CellType NumberTypes::of_format(std::int32_t key) {
     namespace flags = css::util::NumberFormat;
     const auto [known, is_new] = known_.try_emplace(key, codec::CellType::number);
     if (is_new) {
-        const auto format = formats_->getByKey(key);
+        const auto format = as<css::util::XNumberFormatsSupplier>(document_)->getNumberFormats()->getByKey(key);
         auto kinds = format->getPropertyValue("Type").get<sal_Int16>();
         if (kinds == flags::DEFINED) {
             kinds = kinds_of_first_section(context_, format);

@@ -24,7 +24,7 @@ public:
 
 private:
     Reference<XComponentContext> context_;
-    Reference<css::util::XNumberFormats> formats_;
+    Reference<css::beans::XPropertySet> document_;
     std::map<std::int32_t, codec::CellType> known_{{0, codec::CellType::number}};
 };
 

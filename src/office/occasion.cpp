@@ -73,6 +73,34 @@ bool only_shows_values(const StackFrame& frame) {
 
 } // namespace
 
+bool is_between_edits(Stack stack) {
+    const auto is_in_calc = [](const StackFrame& frame) { return frame.library.starts_with("libsclo"); };
+    auto askers = stack;
+    for (std::size_t index = 0; index < stack.size(); ++index) {
+        if (stack[index].function.starts_with("ScFormulaCell::Interpret")) {
+            askers = stack.subspan(index + 1);
+        }
+    }
+    for (; askers.size() > 1 && askers.size() < stack.size(); askers = askers.subspan(1)) {
+        const auto& name = askers.front().function;
+        if (starts_with_any(name, {"ScDocument::SetOptimalHeight", "ScDocument::Solver"})) {
+            break;
+        }
+        if (starts_with_any(name, {"ScDocShell::DoRecalc", "ScDocShell::DoHardRecalc"})) {
+            return true;
+        }
+        if (name == "ScDocShell::PostDataChanged" && askers[1].function == "ScDocShell::SetDocumentModified") {
+            return true;
+        }
+        // A listener may read cells from within an edit, and then Calc is further up the stack too.
+        if (starts_with_any(name, {"ScCellObj::get", "ScCellRangeObj::getDataArray", "ScCellRangesBase::query"}) &&
+            std::ranges::none_of(askers.subspan(1), is_in_calc)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 Occasion occasion_of(Stack stack, std::string_view own_library) {
     const auto is_own = [&](const StackFrame& frame) { return frame.library == own_library; };
     const auto start = std::ranges::find_if(stack, begins_event);

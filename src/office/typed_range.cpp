@@ -123,6 +123,22 @@ Block used_part(const Document& document, const Block& block) {
     return block_of(area_to_read(document.sheet(block.first.sheet), range_area_of(document.range(block))));
 }
 
+codec::Grid read_typed_cell(const Reference<XComponentContext>& context, const Document& document,
+                            const Reference<css::table::XCell>& cell) {
+    const auto range = as<css::table::XCellRange>(cell);
+    const auto value = cell->getType() == css::table::CellContentType_VALUE
+                           ? Any(cell->getValue())
+                           : as<css::sheet::XCellRangeData>(cell)->getDataArray()[0][0];
+    if (double number = 0; value >>= number) {
+        const auto type = NumberTypes(context, document.model()).of_format(number_format_of(cell));
+        return codec::Grid::of_one(typed_number(number, type));
+    }
+    if (OUString text; value >>= text) {
+        return codec::Grid::of_one(text.isEmpty() ? codec::Cell{} : codec::Cell::of_text(view_of(text)));
+    }
+    return codec::Grid::of_one(error_cell_at(range, 0, 0, Circularity::refused));
+}
+
 codec::CalcRange read_typed_range(const Reference<XComponentContext>& context,
                                   const Reference<css::beans::XPropertySet>& document,
                                   const Reference<css::table::XCellRange>& range, const kernel::Limits& limits,

@@ -23,5 +23,8 @@ codec::CalcRange read_typed_range(const Reference<XComponentContext>& context,
                                   const Reference<css::beans::XPropertySet>& document,
                                   const Reference<css::table::XCellRange>& range, const kernel::Limits& limits,
                                   Circularity circularity = Circularity::refused);
+// The same for one cell, at a fraction of the cost.
+codec::Grid read_typed_cell(const Reference<XComponentContext>& context, const Document& document,
+                            const Reference<css::table::XCell>& cell);
 
 } // namespace pyforcalc::calc

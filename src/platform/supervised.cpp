@@ -1,5 +1,6 @@
 #include "platform/supervised.hpp"
 
+#include "platform/process_tree.hpp"
 #include "platform/scratch.hpp"
 #include "platform/system.hpp"
 
@@ -146,6 +147,10 @@ bool Supervised::has_stirred() {
         return false;
     }
     return !unread_.empty() || wait_for_any({{.descriptor = &stream_}}, Deadline{}) != 0;
+}
+
+std::uint64_t Supervised::memory_in_use() const {
+    return supervisor_ ? memory_of(descendants_of(supervisor_->id()), 0) : 0;
 }
 
 void Supervised::interrupt() {

@@ -64,6 +64,8 @@ public:
     // True if, between requests, it has ended or has written something.
     [[nodiscard]] bool has_stirred();
     void interrupt();
+    // With its descendants.
+    [[nodiscard]] std::uint64_t memory_in_use() const;
     // Waits until the deadline for it to end by itself, then kills it.
     Exit stop(Deadline deadline);
     // Known once it has stopped.

@@ -5,7 +5,6 @@
 #include "engine/lack.hpp"
 #include "formula/python_cell.hpp"
 #include "office/strings.hpp"
-#include "office/typed_range.hpp"
 #include "workbook/office.hpp"
 #include "workbook/session.hpp"
 
@@ -200,7 +199,7 @@ void FormCall::add_table(const Block& block, std::u16string_view detail) {
 
 codec::Grid FormCall::read(const Block& block) {
     const auto limits = office_.settings().limits;
-    auto grid = read_typed_range(office_.context(), document_.model(), document_.range(block), limits).grid;
+    auto grid = session_.reader().read(block, limits);
     kernel::check_cells_in(cells_ += grid.shape().cells(), limits);
     if (engine_ != nullptr) {
         // By this the background knows errors that were there before any cell waited.

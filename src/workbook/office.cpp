@@ -1,7 +1,9 @@
 #include "workbook/office.hpp"
 
+#include "kernel/standby.hpp"
 #include "office/listeners.hpp"
 #include "platform/system.hpp"
+#include "workbook/client_setup.hpp"
 #include "workbook/workbook.hpp"
 
 #include <com/sun/star/frame/theGlobalEventBroadcaster.hpp>
@@ -24,7 +26,22 @@ std::shared_ptr<Office> Office::get(const Reference<XComponentContext>& context)
 }
 
 Office::Office(const Reference<XComponentContext>& context)
-    : context_(context), package_(platform::own_binary().parent_path()), configuration_(context) {}
+    : context_(context), package_(platform::own_binary().parent_path()), configuration_(context),
+      python_places_(std::make_shared<environment::PlacesCache>(saved_python_places())) {}
+
+Office::~Office() = default;
+
+std::unique_ptr<kernel::Standby> Office::exchange_standby(std::unique_ptr<kernel::Standby> standby) {
+    const std::lock_guard hold(standby_lock_);
+    return std::exchange(standby_, std::move(standby));
+}
+
+environment::PlacesCache Office::saved_python_places() const {
+    environment::PlacesCache places;
+    // A profile that is no local folder keeps none.
+    error_of([&] { places = {user_profile_of(context_), package_}; });
+    return places;
+}
 
 std::shared_ptr<Workbook> Office::workbook(const Reference<XInterface>& document) {
     if (!is_spreadsheet(document)) {

@@ -11,6 +11,11 @@
 #include <filesystem>
 #include <map>
 #include <memory>
+#include <mutex>
+
+namespace pyforcalc::kernel {
+class Standby;
+}
 
 namespace pyforcalc::calc {
 
@@ -21,6 +26,11 @@ class Office {
 public:
     static std::shared_ptr<Office> get(const Reference<XComponentContext>& context);
     explicit Office(const Reference<XComponentContext>& context);
+    Office(const Office&) = delete;
+    Office& operator=(const Office&) = delete;
+    Office(Office&&) = delete;
+    Office& operator=(Office&&) = delete;
+    ~Office();
 
     // Made on first use, and ended when the document closes. A call with no document, as from the FunctionAccess
     // service, gets a workbook of its own.
@@ -45,9 +55,14 @@ public:
     // While it is set, formulas' running code is interrupted and no other is started. Any thread may set it.
     std::atomic<bool>& cancels_python() { return cancels_python_; }
 
+    // The worker that stands by for the workbook which is being loaded. Any thread may call this and the next.
+    std::unique_ptr<kernel::Standby> exchange_standby(std::unique_ptr<kernel::Standby> standby);
+    [[nodiscard]] environment::PlacesCache saved_python_places() const;
+
     [[nodiscard]] const Reference<XComponentContext>& context() const { return context_; }
     [[nodiscard]] const std::filesystem::path& package() const { return package_; }
     [[nodiscard]] const std::shared_ptr<environment::PlacesCache>& python_places() const { return python_places_; }
+    [[nodiscard]] const Configuration& configuration() const { return configuration_; }
     const kernel::Settings& settings() { return configuration_.settings(); }
 
 private:
@@ -56,7 +71,9 @@ private:
     Reference<XComponentContext> context_;
     std::filesystem::path package_;
     Configuration configuration_;
-    std::shared_ptr<environment::PlacesCache> python_places_ = std::make_shared<environment::PlacesCache>();
+    std::shared_ptr<environment::PlacesCache> python_places_;
+    std::mutex standby_lock_;
+    std::unique_ptr<kernel::Standby> standby_;
     // By the pointer that Calc passes, which spares each call a query.
     std::map<const css::beans::XPropertySet*, std::shared_ptr<Workbook>> workbooks_;
     std::atomic<bool> cancels_python_ = false;

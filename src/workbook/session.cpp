@@ -1,7 +1,9 @@
 #include "workbook/session.hpp"
 
 #include "formula/formula_text.hpp"
+#include "formula/lexer.hpp"
 #include "kernel/handle_text.hpp"
+#include "kernel/standby.hpp"
 #include "office/document.hpp"
 #include "office/from_calc.hpp"
 #include "office/listeners.hpp"
@@ -40,7 +42,8 @@ std::size_t count_handle_makers(const Document& document) {
 
 Session::Session(Office& office, const Reference<css::beans::XPropertySet>& document)
     : office_(office), document_(document), policy_(Trust::get(office.context()).policy()),
-      trust_(Trust::get(office.context()).of(document)), kernel_(office.package(), office.python_places()) {
+      trust_(Trust::get(office.context()).of(document)), kernel_(office.package(), office.python_places()),
+      reader_(office.context(), Document(document)) {
     kernel_.cancel_when([this] { return is_cancelled_ || office_.cancels_python().load(); });
 }
 
@@ -77,13 +80,21 @@ std::optional<codec::HandleId> Session::handle_shown_as(std::u16string_view text
     return held != nullptr ? std::optional(held->id) : std::nullopt;
 }
 
+// Gives the reason why no code may run, if there is one.
+std::optional<std::string> Session::follow_workbook() {
+    return error_of([&] {
+        follow_trust();
+        follow_scripts();
+    });
+}
+
 template <typename Run>
 std::optional<kernel::Outcome> Session::with_kernel(Run run) {
-    if (auto error = error_of([&] {
-            follow_trust();
-            follow_scripts();
-        })) {
+    if (auto error = follow_workbook()) {
         return kernel::Outcome::of_failure(std::move(*error));
+    }
+    if (!kernel_.has_worker()) {
+        take_standby();
     }
     auto outcome = run();
     if (!outcome) {
@@ -111,6 +122,41 @@ std::optional<kernel::Outcome> Session::resume_until(platform::Deadline pause, c
 
 kernel::Outcome Session::ask(const codec::ServiceRequest& request) {
     return with_kernel([&] { return std::optional(kernel_.ask(request, office_.settings())); }).value();
+}
+
+const kernel::ScriptFunction* Session::function_named(std::u16string_view name) const {
+    const auto& functions = kernel_.functions();
+    const auto found = std::ranges::find_if(functions, [&](const auto& one) { return is_same_name(one.name, name); });
+    return found != functions.end() ? &*found : nullptr;
+}
+
+// The objects of handles are in the workbook's own worker.
+bool Session::is_parallel(const codec::Call& call) const {
+    const auto* function = call.form.starts_with(u"function") ? function_named(call.code) : nullptr;
+    const auto is_handle = [](const auto& argument) { return std::holds_alternative<codec::HandleId>(argument); };
+    return function != nullptr && function->is_parallel && std::ranges::none_of(call.arguments, is_handle);
+}
+
+std::shared_ptr<kernel::PooledCall> Session::start_in_pool(std::shared_ptr<const codec::Call> call) {
+    return follow_workbook() || kernel_.is_cancelled() ? nullptr : kernel_.start_in_pool(std::move(call));
+}
+
+bool Session::await_pool(platform::Deadline pause) {
+    const bool may_go_on = !follow_workbook() && !kernel_.is_cancelled();
+    constexpr std::chrono::milliseconds while_cancelling(5);
+    kernel_.await_pool(may_go_on ? pause : std::min(pause, platform::Clock::now() + while_cancelling));
+    return may_go_on;
+}
+
+void Session::warm_up() {
+    if (!follow_workbook()) {
+        // The first call will tell of a setting that makes no sense.
+        error_of([&] { kernel_.warm_up(office_.settings(), {u"numpy", u"pandas"}); });
+    }
+}
+
+void Session::take_standby() {
+    kernel_.use_standby(office_.exchange_standby(nullptr));
 }
 
 void Session::cancelling(const std::function<void()>& work) {
@@ -153,6 +199,7 @@ bool Session::is_trusted() {
 
 void Session::stop() {
     kernel_.stop();
+    reader_.forget();
     if (scripts_may_differ_) {
         *scripts_may_differ_ = true;
     }

@@ -4,6 +4,7 @@
 #include "kernel/kernel.hpp"
 #include "office/sheets/uno_sheets.hpp"
 #include "office/uno.hpp"
+#include "workbook/cell_reader.hpp"
 
 #include <com/sun/star/beans/XPropertySet.hpp>
 #include <com/sun/star/table/XCellRange.hpp>
@@ -30,6 +31,10 @@ public:
                                              const kernel::Meanwhile& meanwhile) override;
     std::optional<kernel::Outcome> resume_until(platform::Deadline pause, const codec::Call& call) override;
     kernel::Outcome ask(const codec::ServiceRequest& request) override;
+    [[nodiscard]] const kernel::ScriptFunction* function_named(std::u16string_view name) const override;
+    [[nodiscard]] bool is_parallel(const codec::Call& call) const override;
+    std::shared_ptr<kernel::PooledCall> start_in_pool(std::shared_ptr<const codec::Call> call) override;
+    bool await_pool(platform::Deadline pause) override;
     void cancelling(const std::function<void()>& work) override;
     void end_round() override { kernel_.end_round(); }
     [[nodiscard]] std::u16string initialization_script() const override;
@@ -44,6 +49,12 @@ public:
     // For an argument's text. It takes note of a stale handle, whose formula then runs again.
     std::optional<codec::HandleId> handle_shown_as(std::u16string_view text);
 
+    CellReader& reader() { return reader_; }
+    // The user is about to write code. Unless Python runs already, it starts in the background and imports pandas.
+    void warm_up();
+    // Takes the worker that was started while the workbook's file was loading, if there is one.
+    void take_standby();
+
     // Whether the next call would run outside the sandbox.
     bool is_trusted();
 
@@ -53,6 +64,7 @@ public:
 private:
     template <typename Run>
     std::optional<kernel::Outcome> with_kernel(Run run);
+    std::optional<std::string> follow_workbook();
     void follow_trust();
     void follow_scripts();
     void limit_recent_handles();
@@ -63,6 +75,7 @@ private:
     std::shared_ptr<DocumentTrust> trust_;
     kernel::Access access_; // the kernel's, kept here to spare each call a copy
     kernel::Kernel kernel_;
+    CellReader reader_;
     // Set by a listener on the document's properties. Null until the first call.
     std::shared_ptr<std::atomic<bool>> scripts_may_differ_;
     bool saw_stale_handle_ = false;

@@ -4,6 +4,7 @@
 #include "formula/python_cell.hpp"
 #include "office/audience.hpp"
 #include "office/cell_ranges.hpp"
+#include "office/chart_refresh.hpp"
 #include "office/listeners.hpp"
 #include "office/scoped.hpp"
 #include "office/strings.hpp"
@@ -40,6 +41,7 @@ Workbook::Workbook(Office& office, const Reference<css::beans::XPropertySet>& do
 void Workbook::listen() {
     as<css::util::XModifyBroadcaster>(document_.model())->addModifyListener(on_modified([self = weak_from_this()] {
         if (const auto workbook = self.lock()) {
+            workbook->session_.reader().forget();
             workbook->engine_.note_edit();
             workbook->settle_soon();
         }
@@ -89,10 +91,16 @@ Any Workbook::incomplete_python_cell() {
 }
 
 Any Workbook::function(const Any& name, const Arguments& data) {
-    if (!std::ranges::all_of(data, [](const Any& argument) { return Place::in(argument).has_value(); })) {
-        engine_.note_incomplete_formula();
+    auto value = answer_unless_waiting(FormCall(office_, session_, document_, &engine_).of_function(name, data));
+    const auto* known = session_.function_named(lone_text_in(name));
+    for (std::size_t index = 0; index < data.size(); ++index) {
+        const Any& argument = data[index];
+        const bool is_range = argument.getValueTypeClass() == css::uno::TypeClass_SEQUENCE;
+        if ((known == nullptr || !known->takes_number(index) || is_range) && !Place::in(argument)) {
+            engine_.note_incomplete_formula();
+        }
     }
-    return answer_unless_waiting(FormCall(office_, session_, document_, &engine_).of_function(name, data));
+    return value;
 }
 
 Any Workbook::spill(const Reference<css::table::XCellRange>& cell) {
@@ -153,6 +161,7 @@ void Workbook::settle_unless_slow() {
     if (!office_.is_python_paused() && !is_closed_) {
         engine_.settle();
     }
+    session_.reader().forget();
 }
 
 void Workbook::note_recalculation() {
@@ -176,6 +185,7 @@ void Workbook::adopt_saved_results(std::map<Position, codec::Result> known) {
 
 void Workbook::reset() {
     session_.stop();
+    office_.python_places()->forget();
     placeholder_.clear();
     engine_.forget_waiting();
     recalculate([](std::size_t) {});
@@ -194,8 +204,17 @@ void Workbook::stop() {
 void Workbook::recalculate(const std::function<void(std::size_t calls_done)>& progress) {
     std::size_t calls_done = 0;
     const Override<std::function<void()>> counting(report_call_, [&] { progress(++calls_done); });
-    document_.calculate_all();
-    engine_.note_recalculation();
+    const auto calculate = [&] {
+        session_.reader().recalculating([&] { document_.calculate_all(); });
+        engine_.note_recalculation();
+    };
+    const bool may_share = !allows_background() && !is_calculating() &&
+                           may_define_functions(session_.initialization_script()) && !tries_out_values(document_);
+    if (!may_share) {
+        calculate();
+    } else if (engine_.using_every_core(calculate)) {
+        refresh_charts(document_, Redraw::changed);
+    }
     settle_unless_slow();
 }
 

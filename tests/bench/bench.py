@@ -82,7 +82,7 @@ ROWS = [
     ),
     Row(
         "opening a pandas workbook, rows",
-        60_000,
+        100_000,
         1.2,
         starts.open_with_pandas,
         starts.longer_of_loading_and_importing,

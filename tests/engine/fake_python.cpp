@@ -2,6 +2,7 @@
 
 #include "codec/grid_builder.hpp"
 #include "engine/override.hpp"
+#include "kernel/pool.hpp"
 
 namespace pyforcalc::engine::fake {
 namespace {
@@ -78,6 +79,35 @@ std::optional<kernel::Outcome> Python::resume_until(platform::Deadline pause, co
     now += spent;
     time_left_ -= spent;
     return time_left_.count() > 0 ? std::nullopt : std::optional(kernel::Outcome{.result = result_of(call, runs)});
+}
+
+std::shared_ptr<kernel::PooledCall> Python::start_in_pool(std::shared_ptr<const codec::Call> call) {
+    auto pooled = std::make_shared<kernel::PooledCall>();
+    pooled->call = std::move(call);
+    pool_.emplace(now + std::chrono::seconds(2), pooled);
+    return pooled;
+}
+
+bool Python::await_pool(platform::Deadline pause) {
+    using State = kernel::PooledCall::State;
+    if (!is_cancelled_ && !pool_.empty()) {
+        now = std::max(now, std::min(pause, pool_.rbegin()->first));
+    }
+    std::erase_if(pool_, [&](const auto& item) {
+        auto& pooled = *item.second;
+        if (pooled.is_cancelled) {
+            ++interrupted;
+            pooled.outcome = kernel::Outcome::of_failure("Stopped");
+            pooled.state = State::ended;
+        } else if (item.first <= now && pool_lacks_memory) {
+            pooled.state = State::given_back;
+        } else if (item.first <= now) {
+            pooled.outcome = {.result = result_of(*pooled.call, ++runs)};
+            pooled.state = State::ended;
+        }
+        return pooled.state != State::open;
+    });
+    return !is_cancelled_;
 }
 
 void Python::cancelling(const std::function<void()>& work) {

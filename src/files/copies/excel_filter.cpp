@@ -6,31 +6,24 @@
 #include "files/unattended.hpp"
 #include "office/listeners.hpp"
 #include "office/options.hpp"
-#include "office/scoped.hpp"
+#include "office/stand_in.hpp"
 #include "office/strings.hpp"
 #include "platform/files.hpp"
 #include "platform/scratch_folder.hpp"
 #include "workbook/office.hpp"
 
 #include <com/sun/star/beans/NamedValue.hpp>
-#include <com/sun/star/container/XContentEnumerationAccess.hpp>
-#include <com/sun/star/container/XSet.hpp>
 #include <com/sun/star/document/XDocumentEventBroadcaster.hpp>
 #include <com/sun/star/document/XExporter.hpp>
 #include <com/sun/star/document/XFilter.hpp>
 #include <com/sun/star/document/XImporter.hpp>
 #include <com/sun/star/io/XStream.hpp>
 #include <com/sun/star/lang/XInitialization.hpp>
-#include <com/sun/star/lang/XServiceInfo.hpp>
-#include <com/sun/star/lang/XSingleComponentFactory.hpp>
 #include <com/sun/star/ucb/XSimpleFileAccess.hpp>
-#include <cppuhelper/implbase2.hxx>
 #include <cppuhelper/implbase4.hxx>
 
 namespace pyforcalc::calc {
 namespace {
-
-constexpr const char* calcs_filter_name = "com.sun.star.comp.oox.xls.ExcelFilter";
 
 using Descriptor = Sequence<css::beans::PropertyValue>;
 
@@ -148,50 +141,16 @@ private:
     Reference<css::beans::XPropertySet> source_; // null for an import
 };
 
-// The office asks for Calc's filter by the name of its implementation, but looks among the names of services first.
-class ExcelFilterFactory : public cppu::WeakImplHelper2<css::lang::XSingleComponentFactory, css::lang::XServiceInfo> {
-public:
-    explicit ExcelFilterFactory(const Reference<XComponentContext>& context) {
-        const auto factories = as<css::container::XContentEnumerationAccess>(context->getServiceManager())
-                                   ->createContentEnumeration("com.sun.star.document.ExportFilter");
-        while (!calcs_.is()) {
-            if (const auto factory = as<css::lang::XServiceInfo>(factories->nextElement());
-                factory->getImplementationName() == name_) {
-                calcs_ = as<css::lang::XSingleComponentFactory>(factory);
-            }
-        }
-    }
-
-    Reference<XInterface> SAL_CALL createInstanceWithContext(const Reference<XComponentContext>& context) override {
-        const auto calcs = as<css::document::XFilter>(calcs_->createInstanceWithContext(context));
-        return static_cast<cppu::OWeakObject*>(new ExcelFilter(context, calcs));
-    }
-    Reference<XInterface>
-        SAL_CALL createInstanceWithArgumentsAndContext(const Sequence<Any>& arguments,
-                                                       const Reference<XComponentContext>& context) override {
-        auto filter = createInstanceWithContext(context);
-        as<css::lang::XInitialization>(filter)->initialize(arguments);
-        return filter;
-    }
-
-    OUString SAL_CALL getImplementationName() override { return "org.pyforcalc.ExcelFilter"; }
-    sal_Bool SAL_CALL supportsService(const OUString& name) override { return static_cast<sal_Bool>(name == name_); }
-    Sequence<OUString> SAL_CALL getSupportedServiceNames() override { return {&name_, 1}; }
-
-private:
-    OUString name_ = from_utf8(calcs_filter_name);
-    Reference<css::lang::XSingleComponentFactory> calcs_;
-};
-
 // Our filter stands in while any of the results lives. One save can begin during another.
-std::shared_ptr<AtExit> stand_in_for_calcs_filter(const Reference<XComponentContext>& context) {
-    static std::weak_ptr<AtExit> current;
+std::shared_ptr<StandIn> stand_in_for_calcs_filter(const Reference<XComponentContext>& context) {
+    static std::weak_ptr<StandIn> current;
     auto standing = current.lock();
     if (!standing) {
-        const auto services = as<css::container::XSet>(context->getServiceManager());
-        const Any factory(Reference<css::lang::XServiceInfo>(new ExcelFilterFactory(context)));
-        services->insert(factory);
-        current = standing = std::make_shared<AtExit>([services, factory] { services->remove(factory); });
+        const auto wrap = [context](const Reference<XInterface>& calcs) -> Reference<XInterface> {
+            return static_cast<cppu::OWeakObject*>(new ExcelFilter(context, as<css::document::XFilter>(calcs)));
+        };
+        current = standing = std::make_shared<StandIn>(context, "com.sun.star.document.ExportFilter",
+                                                       "com.sun.star.comp.oox.xls.ExcelFilter", wrap);
     }
     return standing;
 }

@@ -1,43 +1,14 @@
 #include "office/sheets/changed_blocks.hpp"
 
-#include "office/listeners.hpp"
-
-#include <com/sun/star/util/XModifyBroadcaster.hpp>
+#include "office/watched_block.hpp"
 
 #include <algorithm>
-#include <bit>
 
 namespace pyforcalc::calc {
 
-class ChangedBlocks::Band {
-public:
-    Band(const Document& document, const Block& block)
-        : block_(block), cells_(as<css::util::XModifyBroadcaster>(document.range(block))),
-          listener_(on_modified([changed = changed_] { *changed = true; })) {
-        cells_->addModifyListener(listener_);
-    }
-    Band(const Band&) = delete;
-    Band& operator=(const Band&) = delete;
-    Band(Band&&) = delete;
-    Band& operator=(Band&&) = delete;
-    ~Band() {
-        contain([&] { cells_->removeModifyListener(listener_); });
-    }
-
-    [[nodiscard]] const Block& block() const { return block_; }
-    [[nodiscard]] bool has_moved() const { return block_of_cells(cells_) != block_; }
-    bool take_change(bool stays_changed) { return std::exchange(*changed_, *changed_ && stays_changed); }
-
-private:
-    Block block_;
-    std::shared_ptr<bool> changed_ = std::make_shared<bool>(true);
-    Reference<css::util::XModifyBroadcaster> cells_;
-    Reference<css::util::XModifyListener> listener_;
-};
-
 struct ChangedBlocks::Sheet {
     Block covered{.first = {}, .rows = 0, .columns = 0};
-    std::vector<std::unique_ptr<Band>> bands;
+    std::vector<std::unique_ptr<WatchedBlock>> bands;
 };
 
 ChangedBlocks::ChangedBlocks(const Document& document) : document_(document) {}
@@ -60,12 +31,20 @@ std::vector<Block> ChangedBlocks::take() {
             continue;
         }
         if (used.rows > sheet.covered.rows || used.columns > sheet.covered.columns ||
-            std::ranges::any_of(sheet.bands, &Band::has_moved)) {
+            std::ranges::any_of(sheet.bands, &WatchedBlock::has_moved)) {
             divide(sheet, used);
         }
+        bool follows_a_change = false;
         for (const auto& band : sheet.bands) {
-            if (band->take_change(is_manual)) {
+            const bool has_changed = band->has_changed();
+            if (has_changed && follows_a_change) {
+                changed.back().rows += band->block().rows;
+            } else if (has_changed) {
                 changed.push_back(band->block());
+            }
+            follows_a_change = has_changed;
+            if (!is_manual) {
+                band->forget_change();
             }
         }
     }
@@ -74,13 +53,12 @@ std::vector<Block> ChangedBlocks::take() {
 
 // The last band is whole, so that rows added at the end seldom call for new bands.
 void ChangedBlocks::divide(Sheet& sheet, const Block& used) {
-    constexpr std::int32_t most_bands = 64;
-    const auto height = static_cast<std::int32_t>(std::bit_ceil(static_cast<unsigned>(used.rows / most_bands) | 256U));
+    constexpr std::int32_t height = 256;
     sheet = {.covered = {.first = used.first, .rows = 0, .columns = used.columns}, .bands = {}};
     for (; sheet.covered.rows < used.rows; sheet.covered.rows += height) {
         const Position first{.sheet = used.first.sheet, .row = sheet.covered.rows};
         sheet.bands.push_back(
-            std::make_unique<Band>(document_, Block{.first = first, .rows = height, .columns = used.columns}));
+            std::make_unique<WatchedBlock>(document_, Block{.first = first, .rows = height, .columns = used.columns}));
     }
 }
 

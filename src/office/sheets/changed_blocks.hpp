@@ -20,7 +20,6 @@ public:
     std::vector<Block> take();
 
 private:
-    class Band;
     struct Sheet;
 
     void divide(Sheet& sheet, const Block& used);

@@ -1,5 +1,6 @@
 #include "platform/supervisor/watchdog.hpp"
 
+#include "platform/process_tree.hpp"
 #include "platform/scratch.hpp"
 #include "platform/supervisor/descendants.hpp"
 
@@ -13,11 +14,6 @@
 
 namespace pyforcalc::platform {
 namespace {
-
-std::uint64_t number_after(const std::string& text, std::string_view label) {
-    const auto found = text.find(label);
-    return found == std::string::npos ? 0 : std::strtoull(&text[found + label.size()], nullptr, 10);
-}
 
 std::string proc_folder(int id) {
     return "/proc/" + std::to_string(id);
@@ -73,7 +69,7 @@ Excess Watchdog::look() {
         newest_process_ = std::move(newest);
         family_ = list_descendants();
     }
-    auto excess = memory_in_use() > options_.memory_bytes ? Excess::memory : Excess::none;
+    auto excess = memory_of(family_, options_.memory_bytes) > options_.memory_bytes ? Excess::memory : Excess::none;
     if (const auto& sandbox = options_.sandbox) {
         if (family_.size() > most_sandboxed_processes) {
             excess = Excess::processes;
@@ -86,21 +82,6 @@ Excess Watchdog::look() {
     const auto now = Clock::now();
     next_look_ = now + std::clamp<Clock::duration>((now - start) * 50, shortest_pause, longest_pause);
     return excess;
-}
-
-std::uint64_t Watchdog::memory_in_use() const {
-    const auto total = [&](const char* file, std::string_view own, std::string_view shared) {
-        std::uint64_t kilobytes = 0;
-        for (const int id : family_) {
-            const auto text = read_proc_file(proc_folder(id) + file);
-            kilobytes += number_after(text, own) + number_after(text, shared);
-        }
-        return kilobytes * 1024;
-    };
-    // The quick sum counts twice the pages that a fork shares.
-    const auto at_most = total("/status", "RssAnon:", "RssShmem:");
-    return at_most <= options_.memory_bytes || family_.size() == 1 ? at_most
-                                                                   : total("/smaps_rollup", "Pss_Anon:", "Pss_Shmem:");
 }
 
 std::uint64_t Watchdog::deleted_but_open_bytes() const {

@@ -15,7 +15,6 @@ public:
 
 private:
     bool has_rested();
-    [[nodiscard]] std::uint64_t memory_in_use() const;
     [[nodiscard]] std::uint64_t deleted_but_open_bytes() const;
 
     const SupervisorOptions& options_;

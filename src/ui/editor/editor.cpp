@@ -242,6 +242,7 @@ private:
         preview_->show_instead({.text = script() != nullptr ? script()->fault().value_or(hint) : hint});
         if (cell() != nullptr) {
             preview_->warm_up();
+            view_.workbook()->session().warm_up();
         }
     }
 

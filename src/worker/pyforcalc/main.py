@@ -7,6 +7,7 @@ import os
 import sys
 
 from pyforcalc.run.runner import Runner
+from pyforcalc.wire import repeated_ranges
 from pyforcalc.wire.fields import WireError
 from pyforcalc.wire.messages import (
     CONFIGURE,
@@ -23,6 +24,9 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from pyforcalc.wire.mailbox import Mailbox
+
+# Long enough for the host to read a second range.
+_SECONDS_BETWEEN_READERS = 0.5
 
 
 def main() -> None:
@@ -83,7 +87,16 @@ def _serve(source: int, sink: int) -> None:
             raise WireError(f"expected a frame that a host sends, found type {frame_type}")
         del payload  # An idle worker must not hold the last call's ranges.
         if mailbox:
-            mailbox.serve(runner.answer_call, lambda frame: _send(sink, frame), has_replied=respond is not None)
+            mailbox.serve(runner.answer_post, lambda frame: _send(sink, frame), has_replied=respond is not None)
+        # The host sends nothing before a reply, so just after one the stream's buffer is empty.
+        if repeated_ranges.recent and not (respond and _has_input_soon(source)):
+            repeated_ranges.recent.clear()
+
+
+def _has_input_soon(source: int) -> bool:
+    import select
+
+    return bool(select.select([source], [], [], _SECONDS_BETWEEN_READERS)[0])
 
 
 def _find_service(name: str) -> Callable[[str], object]:

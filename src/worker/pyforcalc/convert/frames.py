@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+import functools
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
+from pyforcalc import notes
 from pyforcalc.convert.to_numpy import Cells, cells_of_grid, note_errors, used_rows
 from pyforcalc.convert.to_pandas import distinct_labels, text_or_objects, to_series
 from pyforcalc.notes import note
 from pyforcalc.wire.cells import DURATION, FLOAT, INT, TIME
 from pyforcalc.wire.grid import Grid
+from pyforcalc.wire.repeated_ranges import products_of
 
 if TYPE_CHECKING:
     from pyforcalc.convert.structured_reference import TablePart
@@ -20,6 +24,34 @@ if TYPE_CHECKING:
 _SAMPLE_SIZE = 300
 
 
+def _made_once(make: Callable[..., Any]) -> Callable[..., Any]:
+    """Each reader of a range that comes again and again gets a copy of one frame, with the notes about it."""
+
+    @functools.wraps(make)
+    def frame_of(grid: Grid, *arguments: object, **options: object) -> Any:
+        products: dict[object, Any] | None = products_of(grid)
+        if products is None:
+            return make(grid, *arguments, **options)
+        # The type of text depends on an option of pandas, which a cell may set.
+        key = repr((make.__name__, arguments, options, pd.Series([""]).dtype))
+        if key not in products:
+            products.clear()
+            earlier, notes.pending[:] = notes.pending[:], []
+            try:
+                products[key] = make(grid, *arguments, **options), notes.pending[:]
+            finally:
+                notes.pending[:] = earlier
+        original, texts = products[key]
+        for text in texts:
+            note(text)
+        frame = original.copy()
+        frame.columns = original.columns.copy(deep=True)
+        return frame
+
+    return frame_of
+
+
+@_made_once
 def frame_of_range(
     grid: Grid, null_date: int, name: str, headers: bool, tidy: bool | None, is_open: bool = False
 ) -> Any:
@@ -35,6 +67,7 @@ def frame_of_range(
     return _untidied_frame(cells, null_date, name, headers, may_tidy=tidy is not None)
 
 
+@_made_once
 def frame_of_table(grid: Grid, null_date: int, name: str, part: TablePart, headers: bool, tidy: bool | None) -> Any:
     rows = np.arange(part.rows.start, part.rows.stop)
     if headers and part.has_header and 0 not in part.rows:

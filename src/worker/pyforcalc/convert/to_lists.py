@@ -44,11 +44,15 @@ def plain_cell(grid: Grid, index: int, null_date: int) -> object:
     return value_of(INT if kind in (NONE, FLOAT) else kind, grid.numbers[index], null_date)
 
 
+def plain_number(number: float) -> float:
+    return int(number) if number.is_integer() and -MAX_EXACT_INT <= number <= MAX_EXACT_INT else number
+
+
 def value_of(kind: int, number: float, null_date: int) -> object:
     if number != number:
         return None if is_blank(number) else ERROR_BY_CODE.get(error_code(number), number)
     if kind == INT:
-        return int(number) if number.is_integer() and -MAX_EXACT_INT <= number <= MAX_EXACT_INT else number
+        return plain_number(number)
     if kind in (FLOAT, NONE):
         return number
     if kind == BOOL:

@@ -18,9 +18,10 @@ if TYPE_CHECKING:
 _LAST_COLUMN = "XFD"
 _LAST_ROW = 1_048_576
 
-# All three go by the name in no particular case.
+# All four go by the name in no particular case.
 _functions: dict[str, Callable[..., object]] = {}
 _parameters: dict[str, Parameters] = {}
+_is_parallel: dict[str, bool] = {}
 _taken: set[str] = set()
 _first_runs: dict[CodeType, FrameType] = {}
 marked_scripts: dict[str, Callable[..., object]] = {}
@@ -40,20 +41,26 @@ def prepare(options: dict[str, list[str]]) -> None:
         allow_imports_from(folder)
 
 
-def function(target: Any = None) -> Any:
-    """@pyforcalc.function: lets formulas call a function of the initialization script by its name."""
+def function(target: Any = None, *, parallel: bool = False) -> Any:
+    """@pyforcalc.function: lets formulas call a function of the initialization script by its name.
+
+    `parallel=True` promises that its calls don't depend on each other, so that they can use every core.
+    """
     frame = _script_frame()
     if frame is None:
         raise RuntimeError("@pyforcalc.function works only in the initialization script. Move the function there")
+    if not isinstance(parallel, bool):
+        raise TypeError(f"@pyforcalc.function's parallel is True or False, not {parallel!r}")
     if target is None:
-        return function
+        return lambda given: function(given, parallel=parallel)
     name = getattr(target, "__name__", None)
     if not callable(target) or not isinstance(name, str):
-        raise TypeError("@pyforcalc.function takes no arguments. Write it alone, on the line above a def")
+        raise TypeError("@pyforcalc.function takes no arguments but parallel=True. Write it on the line above a def")
     _check_name(name)
     # The script may run again, to give a Python cell values of its own. Formulas keep the functions of the first run.
     if _first_runs.setdefault(frame.f_code, frame) is frame:
         _functions[name.casefold()] = target
+        _is_parallel[name.casefold()] = parallel
     return target
 
 
@@ -73,8 +80,20 @@ def function_names() -> list[str]:
     return [target.__name__ for target in _functions.values()]
 
 
-def call_function(name: str, roles: list[list[str]], arguments: list[object], null_date: int) -> object:
-    """An argument is an `Argument`, or a handle's object."""
+def function_remarks() -> list[str]:
+    """For the reply to the script."""
+    lines = []
+    for key, target in _functions.items():
+        try:
+            numbers = parameters_of(key).number_parameters()
+        except Exception:  # Its calls will fail, and say why.
+            numbers = []
+        flags = "".join("01"[each] for each in numbers)
+        lines.append(f"function\t{target.__name__}\t{_is_parallel[key]:d}\t{flags}")
+    return lines
+
+
+def parameters_of(name: str) -> Parameters:
     key = name.strip().casefold()
     if key not in _parameters:
         if key not in _functions:
@@ -82,7 +101,7 @@ def call_function(name: str, roles: list[list[str]], arguments: list[object], nu
         from pyforcalc.run.parameters import Parameters
 
         _parameters[key] = Parameters(_functions[key])
-    return _parameters[key].call(roles, arguments, null_date)
+    return _parameters[key]
 
 
 def _script_frame() -> FrameType | None:

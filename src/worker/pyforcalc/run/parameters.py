@@ -5,11 +5,13 @@ from __future__ import annotations
 import inspect
 from collections.abc import Callable
 
-from pyforcalc.convert.annotations import wanted_by
+from pyforcalc.convert.annotations import ANYTHING, Choice, wanted_by
 from pyforcalc.convert.arguments import ErrorInArgument, Unsuitable, argument_value
+from pyforcalc.convert.to_lists import plain_number
 from pyforcalc.errors import Refusal
 
 _Parameter = inspect.Parameter
+_FLOAT, _INT = (Choice("float"),), (Choice("int"),)
 
 
 class Parameters:
@@ -32,7 +34,25 @@ class Parameters:
         self._takes_any_number = any(each.kind == each.VAR_POSITIONAL for each in parameters)
         self._named_count = len(self._parameters) - self._takes_any_number
 
+    def number_parameters(self) -> list[bool]:
+        """For each named parameter: whether a blank, a logical and a date are all just numbers to it."""
+        return [wanted in (_FLOAT, _INT) for _, wanted in self._parameters[: self._named_count]]
+
+    def for_plain_numbers(self, count: int) -> Callable[..., object] | None:
+        """What `call` does with so many plain numbers, as a function of those floats. None if it takes more."""
+        wanted = [each for _, each in self._parameters[: min(count, self._named_count)]]
+        if len(wanted) != count or not {_FLOAT, ANYTHING}.issuperset(wanted):
+            return None
+        function = self._function
+        if ANYTHING not in wanted:
+            return function
+        if count == 1:
+            return lambda number: function(plain_number(number))
+        converters = [plain_number if each == ANYTHING else float for each in wanted]
+        return lambda *numbers: function(*[convert(number) for convert, number in zip(converters, numbers)])
+
     def call(self, roles: list[list[str]], arguments: list[object], null_date: int) -> object:
+        """An argument is an `Argument`, or a handle's object."""
         count = len(arguments)
         while count and roles[count - 1][0] == "omitted":
             count -= 1

@@ -49,6 +49,7 @@ if TYPE_CHECKING:
     from pyforcalc.run.book_script import BookScript
     from pyforcalc.run.notebook.cell_code import CellCode
     from pyforcalc.run.notebook.cells import Notebook
+    from pyforcalc.run.shortcuts import Shortcuts
     from pyforcalc.wire.envelopes import Argument, Image, Table
     from pyforcalc.wire.grid import Grid
 
@@ -84,6 +85,7 @@ class Runner:
         # The last call that had one plain number, without its id and that number; and its null date and program.
         self._last_call_body = b""
         self._last_number_call: tuple[int, Program]
+        self._shortcuts: Shortcuts | None = None
         self._held: dict[bytes, object] = {}
         self._find_service = find_service
         self.requests: dict[int, Callable[[bytes], float | Grid | Table | Image]] = {
@@ -118,8 +120,8 @@ class Runner:
                 self._notebook.release(handle)
         self._collect_cycles()
 
-    def answer_call(self, payload: bytes) -> bytes:
-        return self.answer(self._call, payload)
+    def answer_post(self, frame_type: int, payload: bytes) -> bytes:
+        return self.answer(self.requests[frame_type], payload)
 
     def answer(self, respond: Callable[[bytes], float | Grid | Table | Image], payload: bytes) -> bytes:
         """The reply frame for a payload. `respond` is one of `requests`."""
@@ -217,15 +219,19 @@ class Runner:
         return grid_from_cells(2, 0, 0, [])
 
     def _run_scripts(self, payload: bytes) -> Grid:
-        from pyforcalc.run.functions import prepare
+        from pyforcalc.run.functions import function_remarks, prepare
 
         source, self._is_shared, lines = unpack_scripts(payload)
         options = {name: fields for name, *fields in _fields_of(lines)}
         self._missing = "".join(options.get("missing", ()))
         prepare(options)
         self._last_call_body = b""
-        self._notebook = None
+        self._notebook = self._shortcuts = None
         self._cell_codes.clear()
+        if "pool" in options:
+            from pyforcalc.run import pool
+
+            pool.use_one_thread()
         follows_excel = "excel" in options
         _prepare_for_excel(follows_excel)
         if follows_excel and source.strip():
@@ -236,13 +242,23 @@ class Runner:
             self._running = Program(source, SCRIPT_FILENAME) if source.strip() else None
         script.current = script.Script(self._running, follows_excel)
         script.current.start()
-        if not script.current.copy_plain_names():
+        self._remarks += function_remarks()
+        if "pool" in options:
+            pool.seed_anew()
+        elif not script.current.copy_plain_names():
             self._open_notebook().copy_script_ahead()
         defined = script.current.namespace
         self._namespaces = SharedNamespace(defined) if self._is_shared else FreshNamespaces(defined)
         return grid_from_cells(2, 0, 0, [])
 
     def _run_form(self, payload: bytes) -> float | Grid | Table | Image:
+        if self._shortcuts and (found := self._shortcuts.find(payload)):
+            (run, null_date, is_function), numbers = found
+            if is_function:
+                self._running = script.current.program
+                return self._convert_for_function(run(*numbers), null_date)
+            if type(number := run(*numbers)) in (int, float):
+                return self._convert(number, null_date, is_cell=True)
         null_date, code, arguments, form, handle = unpack_form(payload)
         if form == "script":
             return self._go_on_with_script(code, arguments, null_date)
@@ -250,7 +266,7 @@ class Runner:
         if len(roles) != len(arguments) or kind not in ("values", "object", "function"):
             raise Refusal(f"Expected a form for {len(arguments)} arguments, found {form!r}")
         if kind == "function":
-            from pyforcalc.run.functions import call_function
+            from pyforcalc.run.functions import parameters_of
 
             script.current.may_have_changed = True
             self._running = script.current.program
@@ -260,12 +276,11 @@ class Runner:
 
                 value = call_field(roles, given, null_date, self._settings.cells_out, self._missing)
             else:
-                value = call_function(code, roles, given, null_date)
-            if "matplotlib.pyplot" in sys.modules:
-                from pyforcalc.convert.pictures import drawn_figure
-
-                value = drawn_figure() or value
-            return self._convert(value, null_date, is_cell=True)
+                parameters = parameters_of(code)
+                value = parameters.call(roles, given, null_date)
+                self._open_shortcuts().learn(payload, roles, parameters.for_plain_numbers, null_date, is_function=True)
+            return self._convert_for_function(value, null_date)
+        from pyforcalc.run.notebook.arithmetic import as_arithmetic
         from pyforcalc.run.notebook.cells import Arguments
 
         notebook = self._open_notebook()
@@ -279,7 +294,7 @@ class Runner:
                 links.update(
                     dict.fromkeys(" ".join(role[1:]).split(), argument if isinstance(argument, bytes) else b"")
                 )
-        return notebook.run(
+        shown: float | Grid | Table | Image = notebook.run(
             cell_code,
             Arguments(notebook, roles, items, null_date),
             links,
@@ -288,6 +303,25 @@ class Runner:
             lambda value: self._convert_for_cell(value, null_date),
             self._settings.picture_bytes,
         )
+        if kind == "values" and not self._remarks and not notes.pending:
+            self._open_shortcuts().learn(
+                payload, roles, lambda count: as_arithmetic(cell_code, count), null_date, is_function=False
+            )
+        return shown
+
+    def _open_shortcuts(self) -> Shortcuts:
+        if not self._shortcuts:
+            from pyforcalc.run.shortcuts import Shortcuts
+
+            self._shortcuts = Shortcuts()
+        return self._shortcuts
+
+    def _convert_for_function(self, value: object, null_date: int) -> float | Grid | Table | Image:
+        if "matplotlib.pyplot" in sys.modules:
+            from pyforcalc.convert.pictures import drawn_figure
+
+            value = drawn_figure() or value
+        return self._convert(value, null_date, is_cell=True)
 
     def _go_on_with_script(self, code: str, arguments: list[Argument | bytes], null_date: int) -> Grid | Table | Image:
         import json
@@ -374,7 +408,7 @@ class Runner:
             and self._may_use_number_reply
             and not self._capture.kept
             and not notes.pending
-            and not is_cell
+            and not self._uses_notebook
         ):
             return value
         from pyforcalc.convert.result import to_envelope

@@ -34,4 +34,8 @@ def find_service(name: str) -> Callable[[str], object]:
         from pyforcalc.services import places
 
         return places.answer
+    if name == "preload":
+        from pyforcalc.services import preload
+
+        return preload.answer
     raise WireError(f"expected the name of a service, found {name!r}")

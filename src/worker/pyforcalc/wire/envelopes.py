@@ -34,7 +34,7 @@ _HANDLE_ID = Struct("16s")
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Callable, Sequence
 
 
 @invariant(lambda self: self.grid.ndim == 2)
@@ -181,7 +181,9 @@ def is_image(data: bytes) -> bool:
     return is_envelope(data, IMAGE, unpack_image)
 
 
-def read_multi_data(data: bytes, position: int) -> tuple[list[Argument | bytes], int]:
+def read_multi_data(
+    data: bytes, position: int, read_range: Callable[[bytes, int], tuple[Argument, int]] | None = None
+) -> tuple[list[Argument | bytes], int]:
     tag, count = read_fields(U32_PAIR, data, position)
     if tag != MULTI_DATA:
         raise WireError(f"expected multi_data's tag, found {tag}")
@@ -192,7 +194,7 @@ def read_multi_data(data: bytes, position: int) -> tuple[list[Argument | bytes],
             arguments.append(unpack_handle(data[position : position + HANDLE_SIZE]))
             position += HANDLE_SIZE
         else:
-            argument, position = read_calc_range(data, position)
+            argument, position = (read_range or read_calc_range)(data, position)
             arguments.append(argument)
     return arguments, position
 

@@ -14,8 +14,8 @@ _CAPACITY = 4096 - 64
 # In 32-bit words.
 _REQUEST_ID, _REQUEST_SIZE, _ABANDONED_ID = 0, 1, 2
 _REPLY_ID, _REPLY_SIZE, _TAKEN_ID, _WATCHING = 1024, 1025, 2046, 2047
-# In bytes. A request is always a call, so its frame's header is skipped.
-_REQUEST, _PAYLOAD, _REPLY = 16, 32, 4104
+# In bytes. Of a request's header, only the type matters.
+_REQUEST, _TYPE, _PAYLOAD, _REPLY = 16, 22, 32, 4104
 # About a tenth of a millisecond.
 _SPIN = (None,) * 4000
 _ONE_LOOK = (None,)
@@ -31,7 +31,7 @@ class Mailbox:
         self._rests = 0
         self._rests_after_miss = 0
 
-    def serve(self, answer: Callable[[bytes], bytes], send: Callable[[bytes], None], has_replied: bool) -> None:
+    def serve(self, answer: Callable[[int, bytes], bytes], send: Callable[[bytes], None], has_replied: bool) -> None:
         """Answers calls for as long as they follow each other closely. Only after a reply is one likely."""
         memory, words, served = self._memory, self._words, self._served
         spin = _SPIN if has_replied and not self._rests else _ONE_LOOK
@@ -49,7 +49,7 @@ class Mailbox:
                 spin, hits = _ONE_LOOK, -1
                 words[_WATCHING] = 0
             hits += 1
-            reply = answer(memory[_PAYLOAD : _REQUEST + words[_REQUEST_SIZE]])
+            reply = answer(memory[_TYPE], memory[_PAYLOAD : _REQUEST + words[_REQUEST_SIZE]])
             size = len(reply)
             if size <= _CAPACITY and words[_ABANDONED_ID] != served:
                 memory[_REPLY : _REPLY + size] = reply

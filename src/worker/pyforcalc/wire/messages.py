@@ -32,6 +32,7 @@ from pyforcalc.wire.fields import (
 from pyforcalc.wire.grid import Grid, grid_from_cells
 from pyforcalc.wire.grid_codec import pack_grid
 from pyforcalc.wire.policy import ALWAYS, AUTO, DEFAULT_THRESHOLD, NEVER
+from pyforcalc.wire.repeated_ranges import read_range
 
 MAGIC = b"PYFC"
 VERSION = 1
@@ -141,7 +142,7 @@ def unpack_form(payload: bytes) -> tuple[int, str, list[Argument | bytes], str, 
     """As `unpack_keep`, with the call's form before the handle."""
     null_date = read_fields(CALL_HEAD, payload, 0)[1]
     code, position = read_text(payload, CALL_HEAD.size)
-    arguments, position = read_multi_data(payload, position)
+    arguments, position = read_multi_data(payload, position, read_range)
     form, position = read_text(payload, position)
     return null_date, code, arguments, form, unpack_handle(payload[position:])
 
