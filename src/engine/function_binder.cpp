@@ -12,10 +12,13 @@ namespace {
 
 // Calc writes the name of a function that it knows in capitals, and any other in small letters.
 bool has_unknown_function(std::u16string_view formula) {
-    return std::ranges::any_of(tokens_of(formula), [](const Token& token) {
-        return token.kind == TokenKind::function &&
-               std::ranges::none_of(token.text, [](char16_t unit) { return unit >= u'A' && unit <= u'Z'; });
-    });
+    const auto is_capital = [](char16_t unit) { return unit >= u'A' && unit <= u'Z'; };
+    const auto may_end_one = [&](char16_t unit, char16_t next) { return next == u'(' && !is_capital(unit); };
+    // The first test only spares most formulas the lexer.
+    return std::ranges::adjacent_find(formula, may_end_one) != formula.end() &&
+           std::ranges::any_of(tokens_of(formula), [&](const Token& token) {
+               return token.kind == TokenKind::function && std::ranges::none_of(token.text, is_capital);
+           });
 }
 
 } // namespace

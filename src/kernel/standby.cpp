@@ -11,7 +11,7 @@ Standby::Standby(std::filesystem::path package, environment::PlacesCache places,
 bool Standby::finish_by(platform::Deadline pause) {
     is_awaited_ = true;
     std::unique_lock hold(lock_);
-    return changed_.wait_until(hold, pause, [&] { return has_finished_; });
+    return changed_.wait_until(hold, pause, [&] { return has_finished(); });
 }
 
 std::unique_ptr<Worker> Standby::take() {

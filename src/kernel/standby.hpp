@@ -24,6 +24,7 @@ public:
     Standby(std::filesystem::path package, environment::PlacesCache places, Order order, FindLibraries find);
 
     [[nodiscard]] const Order& order() const { return order_; }
+    [[nodiscard]] bool has_finished() const { return has_finished_; }
     // Lets no further import begin. False if one is still going on at `pause`.
     bool finish_by(platform::Deadline pause);
     // Once it has finished. Null if anything went wrong, or if it has waited too long.
@@ -39,7 +40,7 @@ private:
     std::atomic<bool> is_awaited_ = false;
     std::mutex lock_;
     std::condition_variable_any changed_;
-    bool has_finished_ = false;
+    std::atomic<bool> has_finished_ = false;
     std::unique_ptr<Worker> worker_;
     std::jthread thread_; // last, so that it ends first
 };

@@ -12,6 +12,7 @@
 #include <com/sun/star/sheet/XCalculatable.hpp>
 #include <com/sun/star/sheet/XCellRangeAddressable.hpp>
 #include <com/sun/star/sheet/XCellRangeData.hpp>
+#include <com/sun/star/sheet/XCellRangeFormula.hpp>
 #include <com/sun/star/sheet/XCellRangesQuery.hpp>
 #include <com/sun/star/sheet/XSheetCellCursor.hpp>
 #include <com/sun/star/sheet/XSheetCellRange.hpp>
@@ -50,20 +51,39 @@ void compute_cells(const Reference<XInterface>& cells) {
     as<css::sheet::XCellRangesQuery>(cells)->queryFormulaCells(0);
 }
 
-// Steps over each array in one move, however tall it is.
-void collect_formulas(const Reference<css::sheet::XSpreadsheet>& sheet, const Block& area, bool only_python,
-                      std::map<Position, Formula>& found) {
-    for (auto column = area.first.column; column < area.first.column + area.columns; ++column) {
-        for (auto row = area.first.row; row < area.first.row + area.rows; ++row) {
-            auto formula = read_formula(sheet, {.sheet = area.first.sheet, .row = row, .column = column});
-            if (!formula) {
-                continue;
-            }
-            row = std::max(row, formula->block.last().row);
-            if (!only_python || calls_python(formula->text)) {
-                found.emplace(formula->block.first, std::move(*formula));
+// Every cell from `first` down to `last_row` holds a formula. Reading many at once is twice as quick, but each cell of
+// an array would come with the array's text. So the pieces grow only while there is no array, which is passed in one
+// move.
+void visit_formulas_down(const Reference<css::sheet::XSpreadsheet>& sheet, Position first, std::int32_t last_row,
+                         const std::function<void(Formula)>& visit) {
+    constexpr std::int32_t most_rows = 1024;
+    for (std::int32_t rows = 1; first.row <= last_row; rows = std::min(rows * 2, most_rows)) {
+        const auto cells = sheet->getCellRangeByPosition(first.column, first.row, first.column,
+                                                         std::min(first.row + rows - 1, last_row));
+        const auto texts = as<css::sheet::XCellRangeFormula>(cells)->getFormulaArray();
+        for (const auto& row : items(texts)) {
+            auto formula = row[0].startsWith("{") ? read_formula(sheet, first).value()
+                                                  : Formula{.block = {.first = first}, .text = to_utf16(row[0])};
+            first.row = formula.block.last().row + 1;
+            const bool is_array = formula.is_array;
+            visit(std::move(formula));
+            if (is_array) {
+                rows = 1;
+                break;
             }
         }
+    }
+}
+
+void collect_formulas(const Reference<css::sheet::XSpreadsheet>& sheet, const Block& area, bool only_python,
+                      std::map<Position, Formula>& found) {
+    for (auto first = area.first; first.column <= area.last().column; ++first.column) {
+        visit_formulas_down(sheet, first, area.last().row, [&](Formula formula) {
+            if (!only_python || calls_python(formula.text)) {
+                const auto position = formula.block.first;
+                found.emplace_hint(found.end(), position, std::move(formula));
+            }
+        });
     }
 }
 

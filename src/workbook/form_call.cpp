@@ -22,22 +22,18 @@ namespace {
 constexpr std::u16string_view failing_form = u"fail\n";
 constexpr std::u16string_view spill_form = u"spill";
 
-std::size_t count_errors(const codec::Grid& grid, std::size_t most) {
-    std::size_t count = 0;
-    for (std::size_t index = 0; index < grid.shape().cells() && count < most; ++index) {
-        count += grid.at(index).type == codec::CellType::error ? 1 : 0;
-    }
-    return count;
+bool is_error_mark(double value) {
+    return std::isnan(value) && codec::cell_of_nan(value).type == codec::CellType::error;
 }
 
 bool is_all_errors(const codec::Grid& grid) {
-    return grid.at(0).type == codec::CellType::error && count_errors(grid, SIZE_MAX) == grid.shape().cells();
+    return std::ranges::all_of(grid.parts().values, is_error_mark);
 }
 
 } // namespace
 
 bool holds_error(const codec::Grid& grid) {
-    return count_errors(grid, 1) != 0;
+    return std::ranges::any_of(grid.parts().values, is_error_mark);
 }
 
 std::optional<kernel::Outcome> FormCall::outcome_without_python(const codec::Call& call) {

@@ -40,5 +40,37 @@ TEST(PlacesCache, AsksAgainOnlyAfterAChangeThatCanMoveModules) {
     platform::remove_scratch(prefix);
 }
 
+TEST(PlacesCache, OutlastsTheOfficeUnlessItIsDamagedOutdatedOrForgotten) {
+    const auto folder = platform::make_scratch();
+    const PythonPlaces places{.program = folder / "python",
+                              .user_base = "/base",
+                              .user_site = "/base/site",
+                              .prefixes = {folder, "/usr"},
+                              .module_folders = {folder / "modules", "/two\nlines"}};
+    create_directory(folder / "modules");
+    std::ofstream(places.program) << "text";
+    std::ofstream(folder / "modules/mine.pth") << "../later\n";
+    const auto asks = [&](const char* package) {
+        bool has_asked = false;
+        const auto ask = [&] {
+            has_asked = true;
+            return PythonPlaces(places);
+        };
+        EXPECT_EQ(PlacesCache(folder, package).find_or_ask(places.program, ask).text(), places.text());
+        return has_asked;
+    };
+    EXPECT_TRUE(asks("/one"));
+    EXPECT_FALSE(asks("/one"));
+    EXPECT_TRUE(asks("/other"));
+    create_directory(folder / "later");
+    EXPECT_TRUE(asks("/other"));
+    std::ofstream(folder / "pyforcalc/python-places-1", std::ios::app) << '\0' << "/home";
+    EXPECT_TRUE(asks("/other"));
+    PlacesCache(folder, "/other").forget();
+    EXPECT_TRUE(asks("/other"));
+    EXPECT_FALSE(asks("/other"));
+    platform::remove_scratch(folder);
+}
+
 } // namespace
 } // namespace pyforcalc::environment

@@ -1,7 +1,7 @@
 """Functions of the initialization script, typed by name."""
 
 import pytest
-from harness import NAME, VALUE, interpreter
+from harness import DIV0, NAME, VALUE, interpreter
 from harness.python_cells import Notebook
 from harness.spills import TO_BOTTOM, dispatch, type_in
 
@@ -127,3 +127,15 @@ def test_a_range_that_shrinks_to_one_cell_is_still_a_list(notebook):
     assert notebook["B1"] == "list"
     notebook.book.sheet.Rows.removeByIndex(2, 1)
     assert notebook["B1"] == "list"
+
+
+def test_a_number_parameter_gets_its_cell_plainly_until_its_annotation_goes(notebook, tmp_path):
+    notebook["A1"] = [["=DATE(1900;1;9)"], [""], ["=TRUE()"], ["x"], ["=1/0"]]
+    notebook["B1"] = "=GROSS(A1)"
+    assert notebook.formula("B1") == '=PY.CALL("gross";A1)'
+    notebook.range("B1:B5").fillAuto(TO_BOTTOM, 1)
+    assert [notebook[f"B{row}"] for row in range(1, 6)] == [15, 0, 1.5, VALUE, DIV0]
+    assert "argument 'net' of GROSS must be a number" in notebook.why("B4")
+    notebook = notebook.reopened(tmp_path / "book.ods")
+    notebook.set_script("@pyforcalc.function\ndef gross(net): return type(net).__name__")
+    assert [notebook[f"B{row}"] for row in range(1, 6)] == ["datetime", "NoneType", "bool", "str", DIV0]

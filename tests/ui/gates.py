@@ -19,6 +19,9 @@ def gate(name, result=None):
 @pyforcalc.function
 def slow(number):
     return gate("function", number * 2)
+@pyforcalc.function(parallel=True)
+def apart(name):
+    return gate(name, name.upper())
 def slow_once(result):
     if (folder / "slow once").exists():
         (folder / "slow once").unlink()

@@ -63,3 +63,25 @@ def test_stop(window, screen, book, gates):
     gates.open("never")
     screen.press("ctrl+shift+F9")
     window.await_values("B1:F2", [[1, "", 3, "", 5], [2, "", "", "", ""]])
+
+
+def test_parallel_calls_overtake_each_other_and_follow_edits_and_stop(window, book, gates):
+    names = ["a", "b", "c", "d"]
+    book.fill("A1", [[name] for name in names])
+    for row, name in enumerate(names, 1):
+        gates.open(name + "0")
+        book.enter(f"B{row}", f"=APART(A{row}&$D$1*1)")
+    book.settle()
+    window.type_in("D1", "1")
+    gates.await_call("b1")
+    gates.await_call("c1")
+    gates.open("c1")
+    window.await_values("B1:B4", [[NA], [NA], ["C1"], [NA]])
+    gates.open("new1")
+    window.type_in("A2", "new")
+    window.await_values("B1:B4", [[NA], ["NEW1"], ["C1"], [NA]])
+    gates.await_call("d1")
+    window.press_for("org.pyforcalc:Stop")
+    window.await_values("B1:B4", [[VALUE], ["NEW1"], ["C1"], [VALUE]])
+    assert Notebook(book).why("B4") == "Stopped: the code was cancelled"
+    assert sorted(name for name in gates.log() if name.endswith("1")) == ["a1", "b1", "c1", "d1", "new1"]

@@ -77,8 +77,8 @@ def _serve(source: int, sink: int) -> None:
         payload = read(length)
         if len(payload) != length:
             raise WireError(f"expected a payload of {length} bytes, found {len(payload)}")
-        if respond := runner.requests.get(frame_type):
-            _send(sink, runner.answer(respond, payload))
+        if is_request := frame_type in runner.requests:
+            _send(sink, runner.answer(frame_type, payload))
         elif frame_type == RELEASE:
             runner.release(unpack_release(payload))
         elif frame_type == CONFIGURE:
@@ -87,9 +87,9 @@ def _serve(source: int, sink: int) -> None:
             raise WireError(f"expected a frame that a host sends, found type {frame_type}")
         del payload  # An idle worker must not hold the last call's ranges.
         if mailbox:
-            mailbox.serve(runner.answer_post, lambda frame: _send(sink, frame), has_replied=respond is not None)
+            mailbox.serve(runner.answer, lambda frame: _send(sink, frame), has_replied=is_request)
         # The host sends nothing before a reply, so just after one the stream's buffer is empty.
-        if repeated_ranges.recent and not (respond and _has_input_soon(source)):
+        if repeated_ranges.recent and not (is_request and _has_input_soon(source)):
             repeated_ranges.recent.clear()
 
 

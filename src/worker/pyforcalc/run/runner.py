@@ -120,11 +120,8 @@ class Runner:
                 self._notebook.release(handle)
         self._collect_cycles()
 
-    def answer_post(self, frame_type: int, payload: bytes) -> bytes:
-        return self.answer(self.requests[frame_type], payload)
-
-    def answer(self, respond: Callable[[bytes], float | Grid | Table | Image], payload: bytes) -> bytes:
-        """The reply frame for a payload. `respond` is one of `requests`."""
+    def answer(self, frame_type: int, payload: bytes) -> bytes:
+        """The reply frame for a payload, whose type is among `requests`."""
         capture = sys.stdout = sys.stderr = self._capture
         (call_id,) = _CALL_ID.unpack_from(payload)
         self._running = None
@@ -132,7 +129,7 @@ class Runner:
         try:
             try:
                 self._interruptible = True
-                outcome = respond(payload)
+                outcome = self.requests[frame_type](payload)
             finally:
                 self._interruptible = False
                 if _signal.getsignal(_signal.SIGINT) is not self._handler:
