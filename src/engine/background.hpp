@@ -8,7 +8,7 @@ namespace pyforcalc::engine {
 
 // Runs one workbook's calls, and lets the slow ones go on while the user works. Their cells get a placeholder. A
 // recall has Calc compute those cells again: each finds its outcome by code and arguments, or waits on, and a call
-// that none asks for is dropped. There is no thread; the owner polls.
+// that none asks for is dropped. The owner polls.
 class Background {
 public:
     Background(Sheets& sheets, Runner& runner, Host& host, Calculation& calculation);
