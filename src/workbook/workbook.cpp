@@ -212,10 +212,17 @@ void Workbook::recalculate(const std::function<void(std::size_t calls_done)>& pr
                            may_define_functions(session_.initialization_script()) && !tries_out_values(document_);
     if (!may_share) {
         calculate();
-    } else if (engine_.using_every_core(calculate)) {
+        settle_unless_slow();
+        return;
+    }
+    bool has_shared = engine_.using_every_core(calculate);
+    // The settle step makes calls too, and leaves off once one is put off.
+    while (engine_.using_every_core([&] { settle_unless_slow(); })) {
+        has_shared = true;
+    }
+    if (has_shared) {
         refresh_charts(document_, Redraw::changed);
     }
-    settle_unless_slow();
 }
 
 void Workbook::examine(const std::function<void(const engine::Engine::CallsOf&)>& work) {

@@ -76,10 +76,10 @@ def test_the_reply_to_the_script_describes_its_functions(workers):
 @pytest.mark.parametrize("python", ["debian", "conda"])
 def test_each_reader_of_a_large_range_has_a_frame_and_notes_of_its_own(workers, python):
     worker = workers(python, "readers")
-    rows = [["code", "n"], *([str(n), n] for n in range(6000))]
+    rows = [["units", "n"], *([f"{n}.5", n] for n in range(6000))]
     code = """frame = xl('%ref1%', headers=True)
-found = repr((list(frame), frame.n.sum(), frame.code[0], frame.index.name))
-frame.loc[0, 'code'] = 'changed'; frame.loc[1, 'n'] = -5; frame.index.name = 'row'
+found = repr((list(frame), frame.n.sum(), frame.units[0], frame.index.name))
+frame.loc[0, 'units'] = 'changed'; frame.loc[1, 'n'] = -5; frame.index.name = 'row'
 np.asarray(frame.columns).flags.writeable and np.asarray(frame.columns).fill('x')
 del frame; found"""
     replies = [worker.call(code, rows, form=["values", "range"]) for _ in range(4)]

@@ -36,4 +36,6 @@ class NumberForm:
         if fields[::3] != self._pieces or not _PLAIN_KINDS.issuperset(fields[1::3]):
             return None
         numbers = fields[2::3]
+        if 0 in numbers:  # A cell's plain value is never -0.
+            numbers = tuple([number + 0.0 for number in numbers])
         return numbers if (total := sum(numbers)) == total else None
