@@ -33,8 +33,10 @@ void stand_by_for(Office& office, const std::filesystem::path& file) {
                                  .limits = kernel::effective_limits(settings.limits),
                                  .access = {.packages = packages_of(office, u"")}};
     order.access.packages.last_install = {};
+    // A file may be looked at and never opened, as for a link.
+    constexpr std::chrono::minutes longest_load(1);
     office.exchange_standby(std::make_unique<kernel::Standby>(
-        office.package(), office.saved_python_places(), order,
+        office.package(), office.saved_python_places(), order, longest_load,
         [file](const auto& is_late) { return archive::libraries_named_in(archive::ZipReader(file), is_late); }));
 }
 

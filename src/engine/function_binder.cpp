@@ -35,8 +35,33 @@ const std::vector<std::u16string>& FunctionBinder::functions() {
     return functions_ ? *functions_ : none;
 }
 
+// Where the script can't run, formulas stay as they were saved. It has been tried for any call that Calc has made, and
+// Calc makes none only if an argument is an error.
+bool FunctionBinder::needs_place(std::int32_t sheet, const CellArgument& argument) {
+    if (parts_.runner.function_named(argument.function) == nullptr && may_define_functions(script_) &&
+        !parts_.calculation.is_on_hold()) {
+        if (const auto cell = parts_.sheets.block_in(sheet, argument.address);
+            cell && parts_.sheets.shown(cell->first).error != 0) {
+            functions();
+        }
+    }
+    const auto* function = parts_.runner.function_named(argument.function);
+    return function != nullptr && !function->takes_number(argument.index);
+}
+
+// Calc makes no call for a formula whose argument is an error, so only its text can tell of it.
+bool FunctionBinder::is_new_call(std::u16string_view formula) {
+    constexpr std::size_t most_remembered = 2'000'000;
+    if (seen_calls_.size() > most_remembered) {
+        seen_calls_.clear();
+    }
+    return formula.find(own::call.api_name) != std::u16string_view::npos &&
+           seen_calls_.insert(std::hash<std::u16string_view>{}(formula)).second;
+}
+
 bool FunctionBinder::bind(std::vector<Block> suspects) {
     if (auto script = parts_.runner.initialization_script(); std::exchange(is_outdated_, false) || script != script_) {
+        seen_calls_.clear();
         script_ = std::move(script);
         functions_.reset();
         suspects = parts_.sheets.used_blocks();
@@ -50,6 +75,8 @@ bool FunctionBinder::bind(std::vector<Block> suspects) {
         for (const auto& formula : parts_.sheets.formulas_in(block)) {
             if (has_unknown_function(formula.text)) {
                 changes[formula.block.first] = {formula, with_functions_called(formula.text, functions())};
+            } else if (is_new_call(formula.text)) {
+                changes[formula.block.first] = {formula, formula.text};
             }
         }
     }
@@ -58,11 +85,6 @@ bool FunctionBinder::bind(std::vector<Block> suspects) {
             changes.try_emplace(position, cell.formula, cell.formula.text);
         }
     }
-    // On a machine that can't run the script, formulas must stay as they were saved.
-    const auto needs_place = [&](std::u16string_view name, std::size_t index) {
-        const auto* function = parts_.runner.function_named(name);
-        return function != nullptr && !function->takes_number(index);
-    };
     bool has_entered = false;
     std::map<std::int32_t, KnownNames> known;
     for (const auto& [position, change] : changes) {
@@ -70,9 +92,13 @@ bool FunctionBinder::bind(std::vector<Block> suspects) {
             known[position.sheet] = known_names(parts_.sheets, position.sheet);
         }
         const auto& formula = change.first;
-        const auto text = with_places_passed(change.second, known[position.sheet], needs_place);
+        const auto text = with_places_passed(change.second, known[position.sheet], [&](const CellArgument& argument) {
+            return needs_place(formula.block.first.sheet, argument);
+        });
         if (text != formula.text && !parts_.sheets.is_frozen(formula)) {
             has_entered = true;
+            // The same text may be typed again.
+            seen_calls_.erase(std::hash<std::u16string_view>{}(formula.text));
             parts_.host.contain([&] { entries_.rewrite(parts_.index.add(PyFormula::of(formula)), text); });
         }
     }

@@ -1,6 +1,9 @@
 #pragma once
 
 #include "engine/entries.hpp"
+#include "formula/function_calls.hpp"
+
+#include <unordered_set>
 
 namespace pyforcalc::engine {
 
@@ -18,11 +21,14 @@ public:
 
 private:
     const std::vector<std::u16string>& functions();
+    bool is_new_call(std::u16string_view formula);
+    bool needs_place(std::int32_t sheet, const CellArgument& argument);
 
     Parts& parts_;
     Entries& entries_;
     std::u16string script_;
     std::optional<std::vector<std::u16string>> functions_;
+    std::unordered_set<std::size_t> seen_calls_; // hashes of formulas that have been looked at with this script
     bool is_outdated_ = false;
 };
 

@@ -65,8 +65,10 @@ std::u16string with_places_passed(std::u16string_view formula, const KnownNames&
             const auto tokens = tokens_of(argument);
             const bool is_one_cell = !tokens.empty() && tokens.back().kind == TokenKind::cell &&
                                      (tokens.size() == 1 || (tokens.size() == 2 && tokens[0].kind == TokenKind::sheet));
-            return is_one_cell && name && needs_place && !needs_place(*name, index) ? std::nullopt
-                                                                                    : as_place(argument, known);
+            return is_one_cell && name && needs_place &&
+                           !needs_place({.function = *name, .index = index, .address = argument})
+                       ? std::nullopt
+                       : as_place(argument, known);
         });
 }
 

@@ -187,10 +187,11 @@ void Kernel::end_round() {
 }
 
 void Kernel::warm_up(const Settings& settings, std::vector<std::u16string> libraries) {
+    constexpr std::chrono::minutes while_editing(15);
     const Standby::Order order{
         .interpreter = settings.interpreter, .limits = effective_limits(settings.limits), .access = access_};
     if (!worker_ && !(standby_ && standby_->order() == order)) {
-        standby_ = std::make_unique<Standby>(package_, *places_, order,
+        standby_ = std::make_unique<Standby>(package_, *places_, order, while_editing,
                                              [own = std::move(libraries)](const IsCancelled&) { return own; });
     }
 }
@@ -238,16 +239,16 @@ std::shared_ptr<PooledCall> Kernel::start_in_pool(std::shared_ptr<const codec::C
 
 // The pool shares out what our own worker leaves of the limit.
 void Kernel::fit_pool_to_free_memory() {
-    constexpr std::uint64_t least_share = 256 * megabyte;
+    constexpr std::uint64_t least_share = 290 * megabyte;
     const auto free = limits_.memory_bytes - std::min(limits_.memory_bytes, worker_->memory_in_use());
     const auto most_workers = std::min<std::uint64_t>(std::thread::hardware_concurrency(), free / least_share);
     const auto workers = most_workers > 1 ? most_workers : 0;
-    if (pool_ && pool_->setup().workers == workers && workers * pool_->setup().settings.limits.memory_bytes <= free) {
+    if (pool_ && pool_->setup().workers == workers && workers * pool_->setup().settings.limits.memory_share <= free) {
         return;
     }
     auto settings = settings_.value();
     // A little is left over, so that the pool need not start again whenever our worker grows.
-    settings.limits.memory_bytes = workers == 0 ? 0 : free / workers / 10 * 9;
+    settings.limits.memory_share = workers == 0 ? 0 : free / workers / 10 * 9;
     pool_.reset();
     pool_ = std::make_unique<Pool>(Pool::Setup{.package = package_,
                                                .places = *places_,

@@ -88,7 +88,8 @@ std::unique_ptr<Worker> start_worker(const std::filesystem::path& package, const
     platform::Launch launch{.supervisor = package / "pyforcalc-supervisor",
                             .command = with_bootstrap(interpreter.command, package),
                             .environment = worker_environment(),
-                            .memory_bytes = limits.memory_bytes};
+                            .memory_bytes = limits.memory_bytes,
+                            .memory_share = limits.memory_share};
     if (interpreter.is_command()) {
         if (!access.is_trusted) {
             throw Refusal("The code wasn't run, because the interpreter is a command (" + interpreter.command.front() +

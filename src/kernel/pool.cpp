@@ -32,6 +32,11 @@ std::shared_ptr<PooledCall> Pool::start(std::shared_ptr<const codec::Call> call)
     return pooled;
 }
 
+void Pool::end_round() {
+    ++round_;
+    has_given_up_ = has_given_up_ && !is_idle_by({});
+}
+
 bool Pool::is_idle_by(platform::Deadline pause) {
     std::unique_lock hold(lock_);
     return became_idle_.wait_until(hold, pause, [&] { return open_ == 0; });
@@ -57,6 +62,7 @@ void Pool::serve(const std::stop_token& stop) {
         if (state == PooledCall::State::given_back) {
             has_given_up_ = true;
             kernel.stop();
+            is_proven = false;
         }
         close(*pooled, state);
     }
@@ -85,7 +91,7 @@ PooledCall::State Pool::run(Kernel& kernel, PooledCall& pooled, bool& is_proven)
     }
     pooled.outcome = kernel.run(*pooled.call, setup_.settings);
     const auto* failure = std::get_if<codec::Failure>(&pooled.outcome.result);
-    const auto limit = describe_memory_limit(setup_.settings.limits.memory_bytes);
+    const auto limit = describe_memory_limit(effective_limits(setup_.settings.limits).memory_bytes);
     return failure != nullptr && failure->message.find(limit) != std::string::npos ? State::given_back : State::ended;
 } catch (const std::exception&) {
     return PooledCall::State::given_back;

@@ -41,12 +41,12 @@ public:
     // Ends the workers at once, and gives back every open call.
     ~Pool();
 
-    // Null once it has given a call back.
+    // Null if it has given a call back in this round.
     std::shared_ptr<PooledCall> start(std::shared_ptr<const codec::Call> call);
     // True if no call is open, now or before `pause`.
     bool is_idle_by(platform::Deadline pause);
     // As in Kernel.
-    void end_round() { ++round_; }
+    void end_round();
     [[nodiscard]] const Setup& setup() const { return setup_; }
 
 private:

@@ -18,7 +18,8 @@ struct Limits {
     double timeout_seconds = 60;
     std::uint64_t cells_in = 50'000'000;
     std::uint64_t cells_out = 5'000'000;
-    std::uint64_t memory_bytes = 0; // 0 is half of RAM
+    std::uint64_t memory_bytes = 0;          // 0 is half of RAM
+    std::uint64_t memory_share = UINT64_MAX; // of a worker in a pool
     std::uint64_t picture_bytes = 50 * megabyte;
     std::uint64_t output_bytes = megabyte;
     std::uint64_t scratch_bytes = 512 * megabyte;

@@ -4,8 +4,9 @@
 
 namespace pyforcalc::kernel {
 
-Standby::Standby(std::filesystem::path package, environment::PlacesCache places, Order order, FindLibraries find)
-    : package_(std::move(package)), places_(std::move(places)), order_(std::move(order)),
+Standby::Standby(std::filesystem::path package, environment::PlacesCache places, Order order, Seconds longest_wait,
+                 FindLibraries find)
+    : package_(std::move(package)), places_(std::move(places)), order_(std::move(order)), longest_wait_(longest_wait),
       thread_([this, own = std::move(find)](const std::stop_token& stop) { stand_by(stop, own); }) {}
 
 bool Standby::finish_by(platform::Deadline pause) {
@@ -20,13 +21,12 @@ std::unique_ptr<Worker> Standby::take() {
 }
 
 void Standby::stand_by(const std::stop_token& stop, const FindLibraries& find) {
-    constexpr std::chrono::minutes longest_wait(15);
     auto worker = prepare(stop, find);
     std::unique_lock hold(lock_);
     worker_ = std::move(worker);
     has_finished_ = true;
     changed_.notify_all();
-    changed_.wait_for(hold, stop, longest_wait, [] { return false; });
+    changed_.wait_for(hold, stop, longest_wait_, [] { return false; });
     worker_.reset();
 }
 

@@ -21,7 +21,8 @@ public:
     // Runs on the standby's thread, and should give up once `is_late`. With no library, no worker starts.
     using FindLibraries = std::function<std::vector<std::u16string>(const IsCancelled& is_late)>;
 
-    Standby(std::filesystem::path package, environment::PlacesCache places, Order order, FindLibraries find);
+    Standby(std::filesystem::path package, environment::PlacesCache places, Order order, Seconds longest_wait,
+            FindLibraries find);
 
     [[nodiscard]] const Order& order() const { return order_; }
     [[nodiscard]] bool has_finished() const { return has_finished_; }
@@ -37,6 +38,7 @@ private:
     std::filesystem::path package_;
     environment::PlacesCache places_;
     Order order_;
+    Seconds longest_wait_;
     std::atomic<bool> is_awaited_ = false;
     std::mutex lock_;
     std::condition_variable_any changed_;

@@ -29,7 +29,8 @@ std::vector<std::string> supervisor_command(const Launch& launch) {
             command.insert(command.end(), {"--read", path});
         }
     }
-    command.push_back(std::to_string(launch.memory_bytes));
+    command.insert(command.end(),
+                   {"--memory-share", std::to_string(launch.memory_share), std::to_string(launch.memory_bytes)});
     command.insert(command.end(), launch.command.begin(), launch.command.end());
     return command;
 }

@@ -34,6 +34,8 @@ struct Launch {
     std::vector<std::string> command;
     std::vector<std::string> environment;
     std::uint64_t memory_bytes = 0;
+    // Past this it is killed, but no allocation fails, which its code could catch and take for something else.
+    std::uint64_t memory_share = UINT64_MAX;
     std::filesystem::path folder{}; // where it starts; ours if empty
     std::optional<Sandbox> sandbox{};
     bool offers_mailbox = false; // as the descriptor that PYFORCALC_MAILBOX names

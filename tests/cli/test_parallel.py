@@ -16,8 +16,12 @@ def pair(text):
     return [[int(text.split()[0]), os.getpid()]]
 @pyforcalc.function(parallel=True)
 def greedy(x: float):
-    time.sleep(0.05)
-    return x + len(bytes(600 << 20 if x == 9 else 0))
+    try:
+        large = b"x" * (600 << 20 if x == 9 else 0)
+    except MemoryError:
+        return -1
+    time.sleep(1 if large else 0.05)
+    return x + len(large)
 @pyforcalc.function(parallel=True)
 def next_of(x: float):
     time.sleep(0.005)

@@ -135,7 +135,7 @@ TEST(FunctionCalls, PassThePlacesOfReferencesOnly) {
     EXPECT_EQ(with_places_passed(call(u"@AT(A1;\":\")"), names_of_a_workbook()), call(u"@AT(A1)"));
     const auto for_a_number = [&](const std::u16string& argument) {
         return with_places_passed(call(argument), names_of_a_workbook(),
-                                  [](auto name, auto index) { return name != u"f" || index != 0; });
+                                  [](const CellArgument& cell) { return cell.function != u"f" || cell.index != 0; });
     };
     EXPECT_EQ(for_a_number(u"$Data.A1"), call(u"$Data.A1"));
     EXPECT_EQ(for_a_number(u"@AT(A1)"), call(u"@AT(A1)"));

@@ -10,7 +10,7 @@ protected:
     using State = PooledCall::State;
 
     Pool& open_pool(Seconds longest_idling = Seconds(30)) {
-        settings.limits.memory_bytes = 300 * megabyte;
+        settings.limits.memory_share = 100 * megabyte;
         return pool.emplace(Pool::Setup{.package = required_variable("PYFORCALC_TEST_PACKAGE"),
                                         .places = {},
                                         .settings = settings,
@@ -66,10 +66,12 @@ TEST_F(PoolTest, ACrashOrATimeOutCostsOneCallAndTheSandboxHolds) {
 
 TEST_F(PoolTest, ACallThatNeedsMoreThanItsShareIsGivenBack) {
     open_pool();
-    const auto calls = start({u"len(bytearray(400 << 20))"});
+    const auto calls = start({u"try: large = b'x' * (200 << 20)\nexcept MemoryError: pass\nelse: time.sleep(30)"});
     await_all();
     EXPECT_EQ(calls[0]->state, State::given_back);
     EXPECT_EQ(start({u"1"})[0], nullptr);
+    pool.value().end_round();
+    EXPECT_NE(start({u"1"})[0], nullptr);
 }
 
 TEST_F(PoolTest, AnIdleWorkerEndsAndAnotherComesWhenNeeded) {

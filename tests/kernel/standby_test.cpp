@@ -12,7 +12,7 @@ protected:
             .interpreter = settings.interpreter, .limits = effective_limits(settings.limits), .access = {}};
         auto standby =
             std::make_unique<Standby>(required_variable("PYFORCALC_TEST_PACKAGE"), environment::PlacesCache(), order,
-                                      [&](const IsCancelled&) { return std::vector{library}; });
+                                      Seconds(60), [&](const IsCancelled&) { return std::vector{library}; });
         while (!standby->has_finished()) {
             std::this_thread::sleep_for(std::chrono::milliseconds(5));
         }

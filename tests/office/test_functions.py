@@ -139,3 +139,14 @@ def test_a_number_parameter_gets_its_cell_plainly_until_its_annotation_goes(note
     notebook = notebook.reopened(tmp_path / "book.ods")
     notebook.set_script("@pyforcalc.function\ndef gross(net): return type(net).__name__")
     assert [notebook[f"B{row}"] for row in range(1, 6)] == ["datetime", "NoneType", "bool", "str", DIV0]
+
+
+@pytest.mark.parametrize("first", ["float", "float | CalcError"])
+def test_a_function_that_takes_errors_gets_one_though_no_other_call_has_run(notebook, first):
+    script = "@pyforcalc.function\ndef safe(x: '{}'): return 2".format
+    notebook["A1"] = "=1/0"
+    notebook.set_script(script(first))
+    notebook["B1"] = '=IFERROR(PY.CALL("safe";A1);-1)'
+    assert notebook["B1"] == (-1 if first == "float" else 2)
+    notebook.set_script(script("float | CalcError"))
+    assert notebook["B1"] == 2

@@ -12,6 +12,8 @@ SupervisorOptions SupervisorOptions::parse(std::span<char*> words) {
         const std::string_view name = words[0];
         if (name == "--folder") {
             options.folder = words[1];
+        } else if (name == "--memory-share") {
+            options.memory_share = std::stoull(words[1]);
         } else if (name == "--read") {
             sandbox().readable.emplace_back(words[1]);
         } else if (name == "--scratch") {

@@ -69,7 +69,8 @@ Excess Watchdog::look() {
         newest_process_ = std::move(newest);
         family_ = list_descendants();
     }
-    auto excess = memory_of(family_, options_.memory_bytes) > options_.memory_bytes ? Excess::memory : Excess::none;
+    const auto most_memory = std::min(options_.memory_bytes, options_.memory_share);
+    auto excess = memory_of(family_, most_memory) > most_memory ? Excess::memory : Excess::none;
     if (const auto& sandbox = options_.sandbox) {
         if (family_.size() > most_sandboxed_processes) {
             excess = Excess::processes;
