@@ -143,6 +143,7 @@ Any Workbook::error_message(const Reference<css::table::XCellRange>& cell) {
 Any Workbook::placeholder() {
     if (!placeholder_.is()) {
         placeholder_ = new Placeholder;
+        has_had_waiting_cells_ = true;
         poll_alarm_.set(std::chrono::milliseconds(5));
     }
     return Any(Reference<css::sheet::XVolatileResult>(placeholder_.get()));
@@ -306,6 +307,11 @@ void Workbook::note_event(const OUString& name) {
         engine_.finish_waiting();
         if (!office_.is_python_paused() && !is_closed_) {
             engine_.settle_thoroughly();
+            // Calc doesn't tell charts of results from the background, and the window's own refresh would come too
+            // late.
+            if (std::exchange(has_had_waiting_cells_, false)) {
+                refresh_charts(document_, Redraw::all);
+            }
             list_general_cells(document_, engine_.spills());
             if (writes && engine_.has_had_calls()) {
                 contain([&] { write_inner_results(document_, engine_.inner_results()); });

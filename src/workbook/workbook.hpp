@@ -102,6 +102,7 @@ private:
     std::function<void()> report_call_;
     std::chrono::milliseconds last_settle_took_{};
     bool has_announced_wait_ = false;
+    bool has_had_waiting_cells_ = false; // since it was last written
     bool is_being_written_ = false;
     bool is_closed_ = false;
 };

@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 def draw(results, path):
     """`results` holds (name, ratio, target)."""
     names, ratios, targets = zip(*reversed(results))
-    figure = Figure(figsize=(8, 3.8), layout="constrained")
+    figure = Figure(figsize=(9, 0.8 + 0.3 * len(names)), layout="constrained")
     axes = figure.subplots()
     colours = ["#3572a5" if ratio <= target else "#c0392b" for ratio, target in zip(ratios, targets)]
     axes.barh(names, ratios, color=colours, height=0.6)

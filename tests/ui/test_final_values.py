@@ -1,10 +1,12 @@
 """Whatever goes on to use a cell's value gets the result of slow code, and never the #N/A of a waiting cell."""
 
+import subprocess
 import threading
+import zipfile
 
 import pytest
 import uno
-from harness import NA, py, wait_until
+from harness import NA, properties, py, wait_until
 
 TABLE = "[['k', 'v'], ['a', data], ['b', 2]]"
 
@@ -127,6 +129,23 @@ def test_a_chart_follows_a_result_from_the_background(window, book, gates):
     gates.open("5")
     wait_until(lambda: bars(book) == {"a": 5, "b": 2}, "the bars")
     assert chart.isModified()  # or it isn't drawn again
+
+
+@pytest.mark.parametrize("kind", ["calc8", "calc_pdf_Export"])
+def test_a_chart_is_written_with_the_results_that_the_save_waits_for(window, book, gates, tmp_path, kind):
+    book.fill("C1", [["k", "v"], ["a", 0], ["b", 2]])
+    add_chart(book, "C1:D3")
+    make_wait(window, gates, {"D2": "data * 1000"})
+    assert bars(book)["a"] == "#N/A"
+    window.select("A5")
+    opener, path = threading.Timer(0.5, gates.open, ["5"]), tmp_path / "written"
+    opener.start()
+    book.document.storeToURL(path.as_uri(), properties(FilterName=kind))
+    opener.join()
+    if kind == "calc8":
+        assert b'office:value="5000"' in zipfile.ZipFile(path).read("bars/content.xml")
+    else:
+        assert "4000" in subprocess.check_output(["pdftotext", path, "-"], text=True).split()  # on its axis
 
 
 @pytest.mark.parametrize("suffix", [".ods", ".xlsx"])
