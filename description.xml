@@ -4,7 +4,7 @@
              xmlns:l="http://libreoffice.org/extensions/description/2011"
              xmlns:xlink="http://www.w3.org/1999/xlink">
   <identifier value="org.pyforcalc"/>
-  <version value="0.1.0"/>
+  <version value="0.2.0"/>
   <platform value="@PLATFORM@"/>
   <dependencies>
     <l:LibreOffice-minimal-version value="7.3" d:name="LibreOffice 7.3"/>

@@ -43,7 +43,7 @@ UNO_FLAGS := -isystem $(OFFICE)/sdk/include -isystem $(BUILD)/include -DUNX -DLI
 # Static, so that the package needs only LibreOffice and the C and C++ runtimes. Unused ones cost nothing.
 LIBRARIES := -l:libboost_program_options.a -l:libpugixml.a -l:libexpat.a -l:libminizip.a -l:libz.a -l:libseccomp.a -l:libmd.a -ldl
 UNO_LIBRARIES := -L$(OFFICE)/sdk/lib -luno_cppuhelpergcc3 -luno_cppu -luno_salhelpergcc3 -luno_sal
-LINK = $(CXX) -pthread -Wl,--gc-sections,--as-needed,-z,relro,-z,now $(LDFLAGS) -o $@ $^
+LINK = $(CXX) -pthread -Wl,--gc-sections,--as-needed,-z,relro,-z,now,--wrap=arc4random_buf $(LDFLAGS) -o $@ $^
 
 # Clang's analyzer looks into included .cpp files only if the main file has this name.
 unit_source = $(BUILD)/units/$1/UnifiedSource.cpp
@@ -106,9 +106,10 @@ $(BUILD)/$1/libpyforcalc.so: $(call objects,$1,$(UNO_GROUPS) $(ENGINE_FOLDERS) $
 	$(Q)$$(LINK) -shared -Wl,-z,defs,--exclude-libs,ALL $(UNO_LIBRARIES) $(LIBRARIES)
 
 # It starts with every worker, and loading a shared C++ runtime would take longer than all its own work.
+# A static libgcc would need glibc 2.35.
 $(BUILD)/$1/pyforcalc-supervisor: $(call objects,$1,$(SUPERVISOR_FOLDERS)) $(BUILD)/$1/core.a
 	$$(call announce,LINK)
-	$(Q)$$(LINK) -static-libstdc++ -static-libgcc $(LIBRARIES)
+	$(Q)$$(LINK) -static-libstdc++ $(LIBRARIES)
 
 $(BUILD)/$1/unit-tests: $(call objects,$1,$(UNIT_TEST_FOLDERS))
 $(BUILD)/$1/engine-tests: $(call objects,$1,$(ENGINE_TEST_FOLDERS))

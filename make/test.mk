@@ -61,12 +61,29 @@ $(SUITES): test-%: $(TEST_PYTHONS)
 soak: $(RELEASE_OXT) ## Make 100,000 calls in 200 workbooks while workers are killed; not part of `make test`
 	$(PYTHON) -m pytest tests/soak/soak.py -s -o pythonpath=tests/office -o cache_dir=$(BUILD)/pytest/soak $(PYTEST_FLAGS)
 
-# It holds files of root's, and outlives `make clean`.
-TRIXIE ?= /var/tmp/pyforcalc-trixie
-TRIXIE_SUITES ?= tests/office tests/cli tests/ui
+# The roots hold files of root's, and outlive `make clean`.
+ROOTS ?= /var/tmp
+ROOT_SUITES ?= office ui chat cli
+RELEASE_OF_trixie := trixie
+RELEASE_OF_newest := sid
+in_root = scripts/in-debian-root $1 "$(ROOTS)/pyforcalc-$1"
 
-.PHONY: test-trixie
-test-trixie: $(TESTED) $(TEST_PYTHONS) ## Run the office tests on LibreOffice 25.2; not part of `make test`
-	$(Q)scripts/install-system-packages trixie
-	status=0; for suite in $(TRIXIE_SUITES); do scripts/in-debian-root trixie "$(TRIXIE)" \
-	    /usr/bin/python3 -m pytest $$suite -p no:cacheprovider $(PYTEST_FLAGS) || status=1; done; exit $$status
+.PHONY: test-trixie test-newest build-newest test-upgrade
+test-trixie: ## Run the suites that need an office on LibreOffice 25.2; not part of `make test`
+test-newest: ## The same on Debian sid's LibreOffice
+test-trixie test-newest: test-%: $(TESTED) $(TEST_PYTHONS) test-clients
+	$(Q)scripts/install-system-packages roots
+	status=0; for suite in $(ROOT_SUITES); do $(call in_root,$(RELEASE_OF_$*)) \
+	    /usr/bin/python3 -m pytest tests/$$suite -p no:cacheprovider $(PYTEST_FLAGS) || status=1; done; exit $$status
+
+build-newest: $(TEST_PYTHONS) ## Build against Debian sid's SDK and compiler, in build/newest
+	$(Q)scripts/install-system-packages roots
+	$(call in_root,sid) make demo BUILD=$(BUILD)/newest
+
+FIRST_RELEASE := a4be859
+$(BUILD)/first-release/build/pyforcalc.oxt:
+	$(Q)mkdir -p $(BUILD)/first-release && git archive $(FIRST_RELEASE) | tar -x -C $(BUILD)/first-release
+	$(Q)$(MAKE) -C $(BUILD)/first-release BUILD=build oxt cli
+
+test-upgrade: $(TESTED) $(BUILD)/first-release/build/pyforcalc.oxt ## Install over version 0.1.0, built from git's history
+	$(PYTHON) -m pytest tests/upgrade/upgrade.py -o pythonpath=tests/office -p no:cacheprovider $(PYTEST_FLAGS)

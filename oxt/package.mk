@@ -30,4 +30,6 @@ $(RELEASE_OXT): $(call package_binaries,release) $(PACKAGE_SOURCES) $(BUILD)/pac
 	$(Q)$(PYTHON) oxt/assemble.py $(RELEASE_PACKAGE) $(call package_binaries,release)
 	$(Q)$(PYTHON) -m strip.remove $(RELEASE_PACKAGE)
 	$(Q)$(PYTHON) -m strip.gate $(RELEASE_PACKAGE)
+	$(Q)$(PYTHON) scripts/check_symbol_versions.py $(filter-out $(TYPES),$(call package_binaries,release)) \
+	    $(if $(PORTABLE),,|| echo "It suits this system all the same.")
 	$(Q)$(call zip_package,$(RELEASE_PACKAGE))

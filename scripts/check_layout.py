@@ -19,6 +19,7 @@ WORKER_LAYERS = [
     "contracts",
     "errors",
     "notes",
+    "system",
     "anchors",
     "wire",
     "convert",
@@ -30,6 +31,17 @@ WORKER_LAYERS = [
     "main",
     "remote",
 ]
+
+# What belongs to one kind of system, and so to src/platform or to the worker's `system`.
+PORTABLE_FOLDERS = ("kernel", "environment", "cli", "worker")
+# `remote` runs on the far machine, which is a Unix whatever this one is.
+SYSTEM_MODULES = ("system.py", "remote.py")
+PARTICULAR_TO_LINUX = re.compile(
+    r"""["':]/(?:bin|dev|etc|home|lib|opt|proc|run|snap|sys|tmp|usr|var)\b"""
+    r"""|"(?:HOME|PATH|TMPDIR)[="]|\b(?:LD|XDG|MALLOC|GLIBC)_[A-Z]|\.so[."]|soffice\.bin|\bsudo\b|[Ll]andlock|seccomp"""
+    r"""|\bSIG[A-Z]{3,4}\b(?<!SIGN)(?<!SIGNS)|\bimport (?:_?signal|fcntl|resource|select|pwd)$"""
+    r"""|\bos\.(?:fork|kill|register_at_fork|setsid)"""
+)
 
 
 def listed_folders() -> dict[str, bool]:
@@ -70,6 +82,16 @@ def cpp_faults() -> Iterator[str]:
             yield f"{file}: reaches <{uno_header}>, but {PAGE} says that src/{folder} has no UNO"
 
 
+def portability_faults() -> Iterator[str]:
+    files = (file for folder in PORTABLE_FOLDERS for file in sorted(Path("src", folder).rglob("*")))
+    for file in files:
+        if file.suffix in (".cpp", ".hpp", ".py") and file.name not in SYSTEM_MODULES:
+            for number, line in enumerate(file.read_text(encoding="utf-8").splitlines(), 1):
+                code = line.strip()
+                if not code.startswith(("//", "# ", "from ")) and (found := PARTICULAR_TO_LINUX.search(code)):
+                    yield f"{file}:{number}: {found[0]} is particular to Linux, and belongs in the platform layer"
+
+
 def imported_files(file: Path) -> Iterator[Path]:
     """The worker's files that this one imports, also inside a function or only for a type."""
 
@@ -103,4 +125,4 @@ def worker_faults() -> Iterator[str]:
 
 
 if __name__ == "__main__":
-    sys.exit("\n".join([*cpp_faults(), *worker_faults()]) or None)
+    sys.exit("\n".join([*cpp_faults(), *portability_faults(), *worker_faults()]) or None)

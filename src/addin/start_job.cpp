@@ -1,12 +1,14 @@
 // The job org.pyforcalc.Start, which runs as the office starts. It has Python start and import while a workbook loads.
 // The office announces a document only once it is loaded, so this listens in on finding out the file's type.
 
+#include "addin/batch.hpp"
 #include "archive/named_libraries.hpp"
 #include "kernel/standby.hpp"
 #include "office/component.hpp"
 #include "office/stand_in.hpp"
 #include "office/strings.hpp"
 #include "office/trust/source.hpp"
+#include "workbook/client_setup.hpp"
 #include "workbook/office.hpp"
 #include "workbook/packages.hpp"
 
@@ -68,6 +70,10 @@ public:
         : Component("org.pyforcalc.Start"), context_(context) {}
 
     Any SAL_CALL execute(const Sequence<css::beans::NamedValue>& /*arguments*/) override {
+        // After an upgrade, the link that chat clients start leads to a folder that is gone.
+        if (!is_private_office()) {
+            error_of([&] { mend_command_link(context_); });
+        }
         // Never destroyed: at exit the service manager is gone already.
         static auto* const stand_ins = new std::list<StandIn>;
         if (!stand_ins->empty() || std::thread::hardware_concurrency() < 2) {

@@ -7,6 +7,7 @@
 #include "cli/user_settings.hpp"
 #include "environment/package_store.hpp"
 #include "environment/trust_store.hpp"
+#include "platform/confinement.hpp"
 #include "platform/files.hpp"
 #include "platform/sandbox.hpp"
 
@@ -20,6 +21,7 @@ namespace pyforcalc::cli {
 namespace {
 
 constexpr std::pair oldest_office{7, 3}; // as in description.xml
+constexpr std::pair newest_tested_office{26, 8};
 
 constexpr const char* trial_workbook = R"xml(<?xml version="1.0" encoding="UTF-8"?>
 <office:document office:version="1.3" office:mimetype="application/vnd.oasis.opendocument.spreadsheet"
@@ -89,6 +91,12 @@ private:
                                      "." + std::to_string(oldest_office.second) + " or later.");
         }
         finding("ok", found);
+        if (number > newest_tested_office) {
+            finding("note", "this version is newer than those that Python for Calc was tested with");
+        }
+        if (const auto advice = platform::confinement_advice()) {
+            finding("note", *advice);
+        }
         office_->require_calc();
         finding("ok", "Calc is installed");
     }
@@ -131,12 +139,11 @@ private:
     void check_sandbox() {
         if (const auto obstacle = platform::sandbox_obstacle()) {
             problem("the code of untrusted workbooks won't run, because " + *obstacle +
-                    "\nFix: start such a kernel; in a container, allow the landlock and seccomp system calls."
+                    "\nFix: " + platform::how_to_get_a_sandbox +
                     "\nUntil then, use Python > Trust This Workbook or `pyforcalc trust add FILE` for the workbooks "
                     "that you trust.");
         } else {
-            finding("ok", "untrusted workbooks run under Landlock version " +
-                              std::to_string(platform::landlock_version()) + " and seccomp");
+            finding("ok", "untrusted workbooks run under " + platform::describe_sandbox());
         }
         if (office_) {
             environment::TrustStore store(office_->user_profile());

@@ -1,6 +1,7 @@
 #include "cli/installation.hpp"
 
 #include "cli/text.hpp"
+#include "platform/confinement.hpp"
 #include "platform/files.hpp"
 #include "platform/system.hpp"
 
@@ -14,8 +15,6 @@ namespace pyforcalc::cli {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr const char* install_calc = "(on Debian or Ubuntu: sudo apt install libreoffice-calc)";
 
 bool is_present(const fs::path& file) {
     std::error_code ignored;
@@ -34,7 +33,7 @@ std::optional<fs::path> program_folder_at(const fs::path& place) {
     std::error_code error;
     const fs::path real = fs::canonical(place, error);
     for (const auto& folder : {real / "program", real, real.parent_path()}) {
-        if (!error && is_present(folder / "soffice.bin")) {
+        if (!error && is_present(folder / platform::office_program_name)) {
             return folder;
         }
     }
@@ -43,16 +42,10 @@ std::optional<fs::path> program_folder_at(const fs::path& place) {
 
 std::vector<fs::path> usual_office_places() {
     std::vector<fs::path> places;
-    std::istringstream path(platform::environment_variable("PATH").value_or(""));
-    for (std::string folder; std::getline(path, folder, ':');) {
-        if (folder.starts_with('/')) {
-            places.insert(places.end(), {fs::path(folder) / "soffice", fs::path(folder) / "libreoffice"});
-        }
+    for (const auto& folder : platform::program_folders()) {
+        places.insert(places.end(), {folder / "soffice", folder / "libreoffice"});
     }
-    places.insert(places.end(), {"/usr/lib/libreoffice", "/usr/lib64/libreoffice"});
-    const auto optional_software = sorted_entries("/opt");
-    std::copy_if(optional_software.rbegin(), optional_software.rend(), std::back_inserter(places),
-                 [](const fs::path& folder) { return folder.filename().string().starts_with("libreoffice"); });
+    std::ranges::copy(platform::usual_office_folders(), std::back_inserter(places));
     return places;
 }
 
@@ -108,21 +101,23 @@ Installation Installation::find() {
         }
         throw std::runtime_error("PYFORCALC_OFFICE is \"" + *chosen +
                                  "\", but there is no LibreOffice there. Set it to the folder that holds "
-                                 "program/soffice.bin, or clear it.");
+                                 "program/" +
+                                 platform::office_program_name + ", or clear it.");
     }
     for (const auto& place : usual_office_places()) {
         if (const auto folder = program_folder_at(place)) {
             return Installation(*folder);
         }
     }
-    throw std::runtime_error(std::string("LibreOffice was not found. Install it ") + install_calc +
-                             ", or name its folder in PYFORCALC_OFFICE. A Snap or Flatpak can't be used.");
+    const auto confined = platform::confined_office_advice();
+    throw std::runtime_error(std::string("LibreOffice was not found. Install it ") + platform::how_to_install_calc +
+                             ", or name its folder in PYFORCALC_OFFICE." + (confined ? " " + *confined : ""));
 }
 
 void Installation::require_calc() const {
-    if (!is_present(programs_ / "libsclo.so")) {
+    if (!is_present(programs_ / platform::calc_library_name)) {
         throw std::runtime_error("The LibreOffice in " + programs_.parent_path().string() +
-                                 " has no Calc. Install it " + install_calc + ".");
+                                 " has no Calc. Install it " + platform::how_to_install_calc + ".");
     }
 }
 
@@ -137,13 +132,12 @@ std::string Installation::bootstrap_value(const std::string& file, const std::st
 }
 
 fs::path Installation::user_profile() const {
-    const std::string home = platform::environment_variable("HOME").value_or("/nonexistent");
-    const std::string settings = platform::environment_variable("XDG_CONFIG_HOME").value_or(home + "/.config");
     // As in LibreOffice, a variable overrides the file.
     std::string url =
         platform::environment_variable("UserInstallation").value_or(bootstrap_value("bootstraprc", "UserInstallation"));
-    for (const auto& [name, folder] :
-         {std::pair<std::string, fs::path>{"SYSUSERCONFIG", settings}, {"SYSUSERHOME", home}, {"ORIGIN", programs_}}) {
+    for (const auto& [name, folder] : {std::pair<std::string, fs::path>{"SYSUSERCONFIG", platform::settings_folder()},
+                                       {"SYSUSERHOME", platform::private_folder()},
+                                       {"ORIGIN", programs_}}) {
         boost::replace_all(url, "${" + name + "}", file_url(folder));
         boost::replace_all(url, "$" + name, file_url(folder));
     }
@@ -157,7 +151,7 @@ fs::path own_extension() {
     if (!is_present(folder / "pyforcalc.components")) {
         folder = folder.parent_path() / "lib/pyforcalc";
     }
-    for (const char* part : {"libpyforcalc.so", "pyforcalc-supervisor", "pyforcalc.components", "types.rdb"}) {
+    for (const char* part : {platform::own_library_name, "pyforcalc-supervisor", "pyforcalc.components", "types.rdb"}) {
         if (!is_present(folder / part)) {
             throw std::runtime_error((folder / part).string() +
                                      " is missing. The command needs that folder: use `make install`, or link to the "

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "platform/conventions.hpp"
+
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -15,7 +17,7 @@ public:
     static Installation find();
 
     [[nodiscard]] const std::filesystem::path& programs() const { return programs_; }
-    [[nodiscard]] std::filesystem::path office_program() const { return programs_ / "soffice.bin"; }
+    [[nodiscard]] std::filesystem::path office_program() const { return programs_ / platform::office_program_name; }
     void require_calc() const;
     // A variable from one of the `*rc` files, unexpanded; empty if it isn't there.
     [[nodiscard]] std::string bootstrap_value(const std::string& file, const std::string& name) const;

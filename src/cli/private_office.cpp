@@ -31,10 +31,11 @@ std::vector<std::string> office_environment(const fs::path& temporary) {
     // These lead to the user's desktop, or to another office's files when a macro started the command.
     std::erase_if(variables, [](const std::string& variable) {
         return std::ranges::any_of(std::array{"DISPLAY=", "WAYLAND_DISPLAY=", "SESSION_MANAGER=", "SAL_USE_VCLPLUGIN=",
-                                              "SAL_ENABLE_FILE_LOCKING=", "URE_", "UNO_", "TMPDIR="},
+                                              "SAL_ENABLE_FILE_LOCKING=", "URE_", "UNO_",
+                                              platform::temporary_folder_variable},
                                    [&](const char* start) { return variable.starts_with(start); });
     });
-    variables.push_back("TMPDIR=" + temporary.string());
+    variables.push_back(platform::temporary_folder_variable + temporary.string());
     // Otherwise the office can't reach a file whose path isn't ASCII. Containers and cron set no locale.
     if (!platform::locale_is_utf8()) {
         std::erase_if(variables, [](const std::string& variable) { return variable.starts_with("LC_ALL="); });
@@ -45,8 +46,8 @@ std::vector<std::string> office_environment(const fs::path& temporary) {
 
 // An office that can't load the library says nothing and idles, so the reason must be found here.
 void require_loadable(const Installation& installation, const fs::path& library) {
-    for (const char* name : {"sal", "salhelpergcc3", "cppu", "cppuhelpergcc3"}) {
-        if (platform::load_library(installation.programs() / ("libuno_" + std::string(name) + ".so.3"))) {
+    for (const auto& name : platform::uno_library_names()) {
+        if (platform::load_library(installation.programs() / name)) {
             return;
         }
     }
@@ -60,8 +61,7 @@ void require_loadable(const Installation& installation, const fs::path& library)
 
 PrivateOffice::PrivateOffice(const Installation& installation, const platform::Descriptor& stop_request,
                              Options options)
-    : stop_request_(stop_request), options_(std::move(options)),
-      folder_(fs::path(platform::environment_variable("TMPDIR").value_or("/tmp")) / "pyforcalc-") {
+    : stop_request_(stop_request), options_(std::move(options)), folder_(platform::temporary_folder() / "pyforcalc-") {
     installation.require_calc();
     const fs::path extension = own_extension();
     fs::create_directory(folder() / "tmp");
@@ -84,7 +84,7 @@ PrivateOffice::PrivateOffice(const Installation& installation, const platform::D
             if (next_line(platform::Clock::now() + usual_time_to_start)) {
                 return;
             }
-            require_loadable(installation, extension / "libpyforcalc.so");
+            require_loadable(installation, extension / platform::own_library_name);
             if (next_line(platform::Clock::now() + time_to_start)) {
                 return;
             }

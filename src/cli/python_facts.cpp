@@ -2,6 +2,7 @@
 
 #include "cli/capture.hpp"
 #include "cli/text.hpp"
+#include "platform/conventions.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -35,7 +36,7 @@ def kind():
         return "venv"
     if os.path.isdir(os.path.join(sys.prefix, "conda-meta")):
         return "conda"
-    return "debian" if "/usr/lib/python3/dist-packages" in sys.path else "other"
+    return "debian" if sys.argv[2] in sys.path else "other"
 
 supported = sys.version_info >= (3, 9)
 names = "numpy pandas polars pyarrow matplotlib seaborn scipy statsmodels sympy".split() if supported else []
@@ -68,24 +69,22 @@ PythonFacts facts_in(const std::string& output, const std::string& program) {
 
 PythonFacts PythonFacts::ask(const environment::Interpreter& interpreter, const platform::StopSignals& signals) {
     auto command = interpreter.command;
-    command.insert(command.end(), {"-c", facts_script, std::string(facts_marker)});
+    command.insert(command.end(), {"-c", facts_script, std::string(facts_marker), platform::system_package_folder});
     return facts_in(capture(command, signals), command.front());
 }
 
 std::string install_command(const PythonFacts& facts, const std::string& program, const std::vector<std::string>& names,
                             bool again) {
-    const bool debian = facts.kind == "debian";
+    if (facts.kind == "debian") {
+        auto offered = names;
+        std::erase_if(offered, [](const std::string& name) { return name == "polars" || name == "pyarrow"; });
+        return offered.empty()
+                   ? "use a venv or conda environment, and name it in PYFORCALC_PYTHON or the Interpreter setting"
+                   : platform::command_to_install(offered, again);
+    }
     std::string packages;
     for (const auto& name : names) {
-        if (!debian || (name != "polars" && name != "pyarrow")) {
-            packages += (debian ? " python3-" : " ") + name;
-        }
-    }
-    if (packages.empty()) {
-        return "use a venv or conda environment, and name it in PYFORCALC_PYTHON or the Interpreter setting";
-    }
-    if (debian) {
-        return std::string("sudo apt install") + (again ? " --reinstall" : "") + packages;
+        packages += " " + name;
     }
     const std::string installer = facts.kind == "conda" ? "conda install -c conda-forge -p " + shell_word(facts.prefix)
                                                         : shell_word(program) + " -m pip install";

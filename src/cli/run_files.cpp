@@ -2,6 +2,7 @@
 
 #include "cli/failure.hpp"
 #include "cli/text.hpp"
+#include "platform/conventions.hpp"
 #include "platform/files.hpp"
 #include "platform/system.hpp"
 
@@ -79,7 +80,7 @@ fs::path checked_workbook(const fs::path& book) {
 Output::Output(const fs::path& name, const fs::path& workbook, Holds holds)
     : draft_name_("draft" + name.extension().string()) {
     if (holds == Holds::workbook && name == "-") {
-        draft_folder_.emplace(fs::absolute(platform::environment_variable("TMPDIR").value_or("/tmp")) / "pyforcalc-");
+        draft_folder_.emplace(fs::absolute(platform::temporary_folder()) / "pyforcalc-");
         return;
     }
     filter_ = holds == Holds::code ? "" : filter_for(name);

@@ -3,13 +3,14 @@
 #include <cstdlib>
 #include <optional>
 #include <set>
-#include <sstream>
 #include <string_view>
 
 #include <boost/algorithm/string/trim.hpp>
 
 #include "environment/command_words.hpp"
 #include "environment/interpreter_layout.hpp"
+#include "platform/confinement.hpp"
+#include "platform/conventions.hpp"
 #include "platform/system.hpp"
 
 namespace pyforcalc::environment {
@@ -186,34 +187,19 @@ Interpreter search_for_python(const InterpreterSearch& search) {
     if (const auto program = without_numpy ? without_numpy : unidentified) {
         return {{program->string()}, "it is the first Python found, and none was seen to have numpy"};
     }
-    throw NoInterpreter("No Python " + oldest_python.text() + " or later was found" + too_old +
-                        ". Install one (on Debian or Ubuntu: sudo apt install python3 python3-numpy python3-pandas), "
-                        "or name one in PYFORCALC_PYTHON or the Interpreter setting.");
+    throw NoInterpreter(
+        "No Python " + oldest_python.text() + " or later was found" + too_old + ". " +
+        platform::confinement_advice().value_or(std::string("Install one ") + platform::how_to_install_python +
+                                                ", or name one in PYFORCALC_PYTHON or the Interpreter setting."));
 }
 
 } // namespace
 
 InterpreterSearch InterpreterSearch::from_environment() {
-    InterpreterSearch search{
-        variable_or_empty("PYFORCALC_PYTHON"), variable_or_empty("PYENV_VERSION"), variable_or_empty("HOME"), {}};
-    // A relative folder would let the folder that a workbook came in supply the interpreter.
-    const auto add = [&](const fs::path& folder) {
-        if (folder.is_absolute()) {
-            search.folders.push_back(folder);
-        }
-    };
-    std::istringstream path(variable_or_empty("PATH"));
-    for (std::string folder; std::getline(path, folder, ':');) {
-        add(folder);
-    }
+    InterpreterSearch search{variable_or_empty("PYFORCALC_PYTHON"), variable_or_empty("PYENV_VERSION"),
+                             platform::home_folder(), platform::program_folders()};
     // An office started from the desktop lacks what the shell's start-up files add to PATH.
-    for (const char* folder : {"/usr/local/bin", "/usr/bin"}) {
-        add(folder);
-    }
-    for (const char* folder : {".local/bin", ".pyenv/shims", "miniforge3/bin", "mambaforge/bin", "miniconda3/bin",
-                               "anaconda3/bin", "/opt/conda/bin"}) {
-        add(search.home / folder);
-    }
+    std::ranges::copy(platform::usual_python_folders(search.home), std::back_inserter(search.folders));
     return search;
 }
 

@@ -1,5 +1,7 @@
 #include "environment/interpreter_layout.hpp"
 
+#include "platform/conventions.hpp"
+
 #include <algorithm>
 #include <array>
 #include <charconv>
@@ -172,7 +174,7 @@ bool has_numpy(const fs::path& program, const fs::path& home) {
 }
 
 bool is_bundled_with_office(const fs::path& program) {
-    return is_plain_file(without_links(program).parent_path() / "soffice.bin");
+    return is_plain_file(without_links(program).parent_path() / platform::office_program_name);
 }
 
 bool is_pyenv_shim(const fs::path& program) {

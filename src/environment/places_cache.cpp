@@ -1,6 +1,7 @@
 #include "environment/places_cache.hpp"
 
 #include "environment/python_environment.hpp"
+#include "platform/conventions.hpp"
 
 #include <algorithm>
 #include <fstream>
@@ -57,7 +58,8 @@ void PlacesCache::forget() {
 std::string PlacesCache::signature_for(const std::filesystem::path& program) const {
     auto facts = package_.string() + '\0' + program.string() + '\0' + places_.text();
     for (const auto& variable : environment_for_python()) {
-        if (variable.starts_with("PYTHON") || variable.starts_with("HOME=") || variable.starts_with("LD_")) {
+        if (variable.starts_with("PYTHON") || variable.starts_with(platform::home_variable) ||
+            platform::is_for_the_runtime(variable)) {
             facts += '\0' + variable;
         }
     }

@@ -1,23 +1,12 @@
 #include "environment/sandbox_plan.hpp"
 
+#include "platform/conventions.hpp"
+
 #include <algorithm>
 #include <array>
 
 namespace pyforcalc::environment {
 namespace {
-
-constexpr std::array system_paths{
-    // Programs, libraries and their data
-    "/bin", "/lib", "/lib64", "/usr/bin", "/usr/lib", "/usr/lib64", "/usr/libexec", "/usr/share", "/usr/local/bin",
-    "/usr/local/lib", "/usr/local/lib64", "/usr/local/share", "/nix/store", "/gnu/store",
-    // What they read as they start
-    "/etc/ld.so.cache", "/etc/localtime", "/etc/timezone", "/etc/locale.alias", "/etc/mime.types", "/etc/os-release",
-    "/etc/fonts", "/var/cache/fontconfig", "/etc/matplotlibrc", "/dev/zero", "/dev/random", "/dev/urandom",
-    // The size of the machine, for thread pools
-    "/proc/cpuinfo", "/proc/meminfo", "/proc/stat", "/sys/devices/system/cpu", "/sys/kernel/mm/transparent_hugepage",
-    "/sys/fs/cgroup/cpu.max", "/sys/fs/cgroup/cpu/cpu.cfs_quota_us", "/sys/fs/cgroup/cpu/cpu.cfs_period_us",
-    // The worker's own, since it is the worker that opens them
-    "/proc/self/maps", "/proc/self/stat", "/proc/self/statm", "/proc/self/status"};
 
 constexpr std::array kept_variables{"LANG=",
                                     "LANGUAGE=",
@@ -28,17 +17,14 @@ constexpr std::array kept_variables{"LANG=",
                                     "LC_NUMERIC=",
                                     "LC_TIME=",
                                     "TZ=",
-                                    "LD_LIBRARY_PATH=",
                                     "PYTHONPATH=",
                                     "PYTHONHOME=",
                                     "PYTHONNOUSERSITE=",
                                     "PYTHONHASHSEED=",
-                                    "MALLOC_MMAP_THRESHOLD_=",
-                                    "MALLOC_TRIM_THRESHOLD_=",
-                                    "GLIBC_TUNABLES=",
                                     "OMP_NUM_THREADS=",
                                     "MKL_NUM_THREADS=",
                                     "POLARS_MAX_THREADS=",
+                                    "ARROW_DEFAULT_MEMORY_POOL=",
                                     "OPENBLAS_NUM_THREADS=",
                                     "OPENBLAS_CORETYPE=",
                                     "OPENBLAS_L2_SIZE="};
@@ -107,24 +93,22 @@ std::vector<std::filesystem::path> readable_paths(const PythonPlaces& python, co
         // Debian keeps it behind a link.
         paths.push_back(folder / "sitecustomize.py");
     }
-    for (const char* fonts : {".fonts", ".local/share/fonts"}) {
-        paths.push_back(home / fonts);
-    }
+    std::ranges::copy(platform::font_folders_in(home), std::back_inserter(paths));
     // PYTHONPATH=~ must not open the user's files, nor PYTHONPATH=/tmp the scratch folders of other workbooks.
     std::erase_if(paths,
                   [&](const auto& path) { return !path.is_absolute() || holds(path, home) || holds(path, scratch); });
-    paths.insert(paths.end(), system_paths.begin(), system_paths.end());
+    std::ranges::copy(platform::paths_for_any_program(), std::back_inserter(paths));
     return paths;
 }
 
 std::vector<std::string> sandbox_environment(std::vector<std::string> ours, const PythonPlaces& python,
                                              const std::filesystem::path& scratch) {
     std::erase_if(ours, [](const std::string& variable) {
-        return std::ranges::none_of(kept_variables, [&](const char* kept) { return variable.starts_with(kept); });
+        return !platform::is_for_the_runtime(variable) &&
+               std::ranges::none_of(kept_variables, [&](const char* kept) { return variable.starts_with(kept); });
     });
-    ours.insert(ours.end(), {"HOME=" + scratch.string(), "TMPDIR=" + scratch.string(),
-                             "PATH=" + python.program.parent_path().string() + ":/usr/bin:/bin",
-                             "PYTHONUSERBASE=" + python.user_base.string(), "PYFORCALC_SANDBOX=1",
+    std::ranges::copy(platform::variables_for_sandbox(scratch, python.program.parent_path()), std::back_inserter(ours));
+    ours.insert(ours.end(), {"PYTHONUSERBASE=" + python.user_base.string(), "PYFORCALC_SANDBOX=1",
                              // Its process pools need /dev/shm, which all programs share; it uses threads instead.
                              "JOBLIB_MULTIPROCESSING=0"});
     return ours;

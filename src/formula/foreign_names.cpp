@@ -7,6 +7,11 @@
 
 namespace pyforcalc::formula {
 
+std::u16string_view without_unknown_prefix(std::u16string_view function) {
+    constexpr std::u16string_view prefix = u"_xludf.";
+    return function.substr(starts_with_name(function, prefix) ? prefix.size() : 0);
+}
+
 std::vector<ForeignCall> foreign_calls(std::u16string_view formula) {
     constexpr std::u16string_view librepy_prefix = u"ORG.EXTENSION.WRITERAGENT.PYTHONFUNCTION.";
     std::vector<ForeignCall> calls;
@@ -14,8 +19,10 @@ std::vector<ForeignCall> foreign_calls(std::u16string_view formula) {
         if (token->kind != TokenKind::function) {
             continue;
         }
-        const bool is_librepy = starts_with_name(token->text, librepy_prefix);
-        const auto* function = own_function_typed_as(token->text.substr(is_librepy ? librepy_prefix.size() : 0));
+        const auto name = without_unknown_prefix(token->text);
+        const bool is_librepy = starts_with_name(name, librepy_prefix);
+        const auto* function = own_function_typed_as(name.substr(is_librepy ? librepy_prefix.size() : 0));
+        function = function == nullptr && name != token->text ? own_function(name) : function;
         if (function != nullptr && (!is_librepy || function == &own::py || function == &own::python)) {
             calls.push_back({token->begin, token->text, function->api_name, is_librepy});
         }

@@ -27,4 +27,7 @@ std::u16string with_own_names(std::u16string_view formula, const std::vector<For
 // True if the formula is this call and nothing more.
 bool is_whole_formula(std::u16string_view formula, const ForeignCall& call);
 
+// Excel saves the name of a function that it doesn't know with _xludf. before it.
+std::u16string_view without_unknown_prefix(std::u16string_view function);
+
 } // namespace pyforcalc::formula

@@ -1,6 +1,7 @@
 #include "formula/function_calls.hpp"
 
 #include "formula/argument_text.hpp"
+#include "formula/foreign_names.hpp"
 #include "formula/python_cell.hpp"
 
 #include <algorithm>
@@ -44,8 +45,8 @@ std::u16string with_functions_called(std::u16string_view formula, const std::vec
     std::u16string text(formula);
     for (auto index = tokens.size(); index-- > 0;) {
         const auto& token = tokens[index];
-        const auto name =
-            std::ranges::find_if(functions, [&](const auto& one) { return is_same_name(one, token.text); });
+        const auto name = std::ranges::find_if(
+            functions, [&](const auto& one) { return is_same_name(one, without_unknown_prefix(token.text)); });
         if (token.kind == TokenKind::function && name != functions.end()) {
             const bool has_arguments = index + 2 < tokens.size() && tokens[index + 2].kind != TokenKind::close;
             text.replace(token.begin, tokens[index + 1].end() - token.begin,

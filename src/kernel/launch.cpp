@@ -6,6 +6,7 @@
 #include "environment/python_environment.hpp"
 #include "environment/sandbox_plan.hpp"
 #include "kernel/remote.hpp"
+#include "platform/conventions.hpp"
 #include "platform/scratch.hpp"
 #include "platform/system.hpp"
 
@@ -24,11 +25,7 @@ constexpr Seconds time_to_connect(15);
 
 std::vector<std::string> worker_environment() {
     auto variables = environment::environment_for_python();
-    // Memory that one call frees is kept for the next, which would otherwise fault in each page of its ranges again.
-    variables.insert(variables.end(), {"MALLOC_MMAP_THRESHOLD_=16777216", "MALLOC_TRIM_THRESHOLD_=50331648"});
-    if (!platform::environment_variable("GLIBC_TUNABLES")) {
-        variables.emplace_back("GLIBC_TUNABLES=glibc.malloc.hugetlb=1"); // fewer faults for what is larger still
-    }
+    std::ranges::copy(platform::allocator_variables(), std::back_inserter(variables));
     // A set of strings must have the same order in a new worker, which makes the variables of Python cells again.
     if (!platform::environment_variable("PYTHONHASHSEED")) {
         variables.emplace_back("PYTHONHASHSEED=0");
@@ -71,8 +68,7 @@ platform::Launch sandboxed(platform::Launch launch, const std::filesystem::path&
     launch.environment = environment::sandbox_environment(std::move(launch.environment), python, scratch);
     launch.folder = scratch;
     launch.offers_mailbox = true;
-    launch.sandbox = {.readable = environment::readable_paths(
-                          python, platform::environment_variable("HOME").value_or("/home"), scratch),
+    launch.sandbox = {.readable = environment::readable_paths(python, platform::private_folder(), scratch),
                       .scratch = scratch,
                       .scratch_bytes = limits.scratch_bytes};
     return launch;

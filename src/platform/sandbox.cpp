@@ -1,5 +1,7 @@
 #include "platform/sandbox.hpp"
 
+#include "platform/system.hpp"
+
 #include <algorithm>
 #include <linux/landlock.h>
 #include <linux/seccomp.h>
@@ -14,6 +16,13 @@ int landlock_version() {
 }
 
 std::optional<std::string> sandbox_obstacle() {
+#if !defined(__LP64__) || !(defined(__x86_64__) || defined(__aarch64__))
+    return "the sandbox is made only for 64-bit x86 and Arm processors";
+#endif
+    if (landlock_version() == 0 && environment_variable("SNAP_NAME") == "libreoffice") {
+        return "this LibreOffice is a Snap and can't use Landlock, which takes Linux 5.13 and a snapd of late 2025 or "
+               "newer";
+    }
     if (landlock_version() == 0) {
         return "this system doesn't offer Landlock, which takes Linux 5.13 or later with landlock in its lsm= list";
     }
@@ -22,6 +31,10 @@ std::optional<std::string> sandbox_obstacle() {
         return "this system doesn't offer seccomp filters";
     }
     return std::nullopt;
+}
+
+std::string describe_sandbox() {
+    return "Landlock version " + std::to_string(landlock_version()) + " and seccomp";
 }
 
 } // namespace pyforcalc::platform

@@ -13,6 +13,10 @@ int landlock_version();
 
 // Why this kernel can't sandbox, and what to do about it; nothing if it can.
 std::optional<std::string> sandbox_obstacle();
+inline constexpr const char* how_to_get_a_sandbox =
+    "use such a system; in a container, allow the landlock and seccomp system calls.";
+// What enforces it.
+std::string describe_sandbox();
 
 // What a sandboxed program and its descendants may touch.
 struct Sandbox {

@@ -1,6 +1,6 @@
 #include "platform/scratch.hpp"
 
-#include "platform/system.hpp"
+#include "platform/conventions.hpp"
 
 #include <algorithm>
 #include <cerrno>
@@ -64,7 +64,7 @@ bool flatten_into(int top, const char* name, std::uint64_t& lifted) {
 } // namespace
 
 std::filesystem::path make_scratch() {
-    const auto parent = std::filesystem::absolute(environment_variable("TMPDIR").value_or("/tmp"));
+    const auto parent = std::filesystem::absolute(temporary_folder());
     auto name = (parent / "pyforcalc-scratch-XXXXXX").string();
     if (::mkdtemp(name.data()) == nullptr) {
         throw std::system_error(errno, std::generic_category(), "cannot make a scratch folder in " + parent.string());

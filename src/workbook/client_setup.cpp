@@ -13,6 +13,8 @@
 namespace pyforcalc::calc {
 namespace {
 
+constexpr const char* command_link = "pyforcalc/pyforcalc";
+
 OUString user_profile_url(const Reference<XComponentContext>& context) {
     return create<css::util::XStringSubstitution>(context, "com.sun.star.util.PathSubstitution")
         ->getSubstituteVariableValue("$(user)");
@@ -33,10 +35,16 @@ std::filesystem::path lasting_profile_of(const Reference<XComponentContext>& con
     return local_path(users_profile).value_or(user_profile_of(context));
 }
 
+void mend_command_link(const Reference<XComponentContext>& context) {
+    if (is_symlink(user_profile_of(context) / command_link)) {
+        link_command(context);
+    }
+}
+
 std::filesystem::path link_command(const Reference<XComponentContext>& context) {
     namespace fs = std::filesystem;
     const auto command = platform::own_binary().parent_path() / "pyforcalc";
-    auto link = user_profile_of(context) / "pyforcalc/pyforcalc";
+    auto link = user_profile_of(context) / command_link;
     std::error_code ignored;
     if (fs::read_symlink(link, ignored) != command) {
         fs::create_directories(link.parent_path());

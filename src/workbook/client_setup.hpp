@@ -15,6 +15,8 @@ std::filesystem::path lasting_profile_of(const Reference<XComponentContext>& con
 
 // Points a link in the profile at the command, and returns the link.
 std::filesystem::path link_command(const Reference<XComponentContext>& context);
+// The same, but only if there is a link already.
+void mend_command_link(const Reference<XComponentContext>& context);
 
 // The environment variables that tell the command which office and profile are meant.
 std::map<std::string, std::string> variables_for_command(const Reference<XComponentContext>& context);

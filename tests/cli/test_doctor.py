@@ -125,3 +125,14 @@ def test_an_interpreter_can_be_tried_in_place_of_the_setting(user, venv):
         assert words in done.stdout
         assert "gave 42" in done.stdout
     assert user("trust", "list", "--interpreter", odd).returncode == 2
+
+
+@pytest.mark.parametrize(
+    ("variable", "value", "words"),
+    [("FLATPAK_ID", "org.libreoffice.LibreOffice", "is a Flatpak"), ("SNAP_NAME", "libreoffice", "is a Snap")],
+)
+def test_a_confined_office_is_explained_and_another_confined_program_is_not(user, venv, variable, value, words):
+    user.env[variable] = value
+    assert words in user("doctor").stdout
+    user.env[variable] = "editor"
+    assert words not in user("doctor").stdout

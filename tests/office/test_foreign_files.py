@@ -328,3 +328,13 @@ def test_python_cells_in_an_xls_file(office, book, tmp_path):
     opened = through_xls(office, book, tmp_path)
     assert "A reference is lost" in Notebook(opened).why("E1")
     assert_python_cells_follow_edits(opened)
+
+
+def test_names_that_excel_has_marked_as_unknown(office, tmp_path):
+    written = openpyxl.Workbook()
+    formulas = ['_xludf.PY("data + 1",A1)', '_xludf.ORG.PYFORCALC.ADDIN.PY("7")', """_xludf.PY.CELL("xl('A1')")"""]
+    written.active.append([2, *(f"={formula}" for formula in formulas), "=_xludf.twice(A1)", '=_xludf.OTHER("1")'])
+    written.save(tmp_path / "book.xlsx")
+    notebook = Notebook(office.open(tmp_path / "book.xlsx"))
+    notebook.set_script("@pyforcalc.function\ndef twice(x): return 2 * x")
+    assert [notebook[f"{column}1"] for column in "BCDEF"] == [3, 7, 2, 4, NAME]

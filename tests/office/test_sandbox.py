@@ -107,3 +107,14 @@ def test_the_scratch_folder_goes_with_the_workbook_or_the_office(start_office, e
     assert (scratch / "file").exists()
     book.close() if ending == "close" else office.kill()
     wait_until(lambda: not scratch.exists(), "the scratch folder to go")
+
+
+def test_code_has_a_user_name_that_is_not_the_users(book):
+    assert book.run("import getpass; getpass.getuser()") == "sandbox"
+
+
+def test_memory_that_arrow_only_reserves_does_not_count_against_the_limit(office, book):
+    office.set("Python/Interpreter", interpreter("conda"))
+    office.set("Limits/MemoryMegabytes", 1500)
+    code = "import pyarrow; texts = pyarrow.array(['a'] * 100_000); float(np.ones(80_000_000).sum())"
+    assert book.run(code) == 80_000_000

@@ -53,7 +53,9 @@ void CallQueue::work() {
 std::optional<QueuedCall> CallQueue::take() {
     std::unique_lock lock(mutex_);
     running_id_.reset();
-    changed_.wait(lock, [&] { return !waiting_.empty() || is_stopping(); });
+    // A wait with no end would need a newer libstdc++ than some systems have.
+    while (!changed_.wait_for(lock, std::chrono::hours(1), [&] { return !waiting_.empty() || is_stopping(); })) {
+    }
     if (waiting_.empty()) {
         return std::nullopt;
     }

@@ -2,6 +2,7 @@
 
 #include "engine/lack.hpp"
 #include "office/listeners.hpp"
+#include "platform/confinement.hpp"
 #include "ui/cell_survey.hpp"
 #include "ui/infobars/package_bar.hpp"
 #include "workbook/office.hpp"
@@ -46,11 +47,15 @@ void append_bar(css::frame::XInfobarProvider& bars, const Cause& cause) {
                {{"Trust This Workbook", "org.pyforcalc:Trust"}});
         break;
     case Kind::python:
-        append("Python is missing or won't start.", "Install it, or choose another in the settings.", {settings, help});
+        append("Python is missing or won't start.",
+               platform::confinement_advice().value_or("Install it, or choose another in the settings."),
+               {settings, help});
         break;
     case Kind::package:
         append("Python has no module " + cause.lack.package + ".",
-               "Choose a Python that has it. Only a trusted workbook can import a file beside it.", {settings, help});
+               platform::confinement_advice().value_or("Choose a Python that has it.") +
+                   " Only a trusted workbook can import a file beside it.",
+               {settings, help});
         break;
     case Kind::of_another_cell:
         append("They need a cell that can't be computed here.", "The Python sidebar lists them.", {help});

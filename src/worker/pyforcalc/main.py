@@ -7,6 +7,7 @@ import os
 import sys
 
 from pyforcalc.run.runner import Runner
+from pyforcalc.system import has_input_within, in_forked_children
 from pyforcalc.wire import repeated_ranges
 from pyforcalc.wire.fields import WireError
 from pyforcalc.wire.messages import (
@@ -56,7 +57,7 @@ def _take_streams() -> tuple[int, int]:
         os.dup2(0, source, inheritable=False)
         os.dup2(0, sink, inheritable=False)
 
-    os.register_at_fork(after_in_child=leave_wire)
+    in_forked_children(leave_wire)
     return source, sink
 
 
@@ -89,14 +90,8 @@ def _serve(source: int, sink: int) -> None:
         if mailbox:
             mailbox.serve(runner.answer, lambda frame: _send(sink, frame), has_replied=is_request)
         # The host sends nothing before a reply, so just after one the stream's buffer is empty.
-        if repeated_ranges.recent and not (is_request and _has_input_soon(source)):
+        if repeated_ranges.recent and not (is_request and has_input_within(source, _SECONDS_BETWEEN_READERS)):
             repeated_ranges.recent.clear()
-
-
-def _has_input_soon(source: int) -> bool:
-    import select
-
-    return bool(select.select([source], [], [], _SECONDS_BETWEEN_READERS)[0])
 
 
 def _find_service(name: str) -> Callable[[str], object]:

@@ -43,31 +43,35 @@ def _local_context():
     return context
 
 
+def install_into(home, *oxts):
+    """Into the profile under `home`, which is made if need be. A version that is there is replaced."""
+    packages = [shutil.copy(oxt, home) for oxt in oxts]
+    account = {}
+    if os.geteuid() == 0:
+        # A per-user install is for ordinary users only, so this step runs as one.
+        nobody = pwd.getpwnam("nobody")
+        account = {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
+        for path in (home, *home.rglob("*")):
+            os.chown(path, nobody.pw_uid, nobody.pw_gid, follow_symlinks=False)
+    # In the other order, the office's first start leaves the extension half registered.
+    installs = [["unopkg", "add", "--force", package] for package in packages]
+    for program, *arguments in (["soffice", "--headless", "--terminate_after_init"], *installs):
+        subprocess.run(
+            [OFFICE_PROGRAMS / program, *arguments, _profile_option(home)],
+            env=_private_environment(home),
+            cwd=home,
+            stdin=subprocess.DEVNULL,
+            timeout=180,
+            check=True,
+            **account,
+        )
+
+
 def create_profile(target, *oxts):
     """Makes a profile at `target` with these extensions installed, for offices to copy."""
     with tempfile.TemporaryDirectory(prefix="pyforcalc-profile-") as folder:
-        home = Path(folder)
-        packages = [shutil.copy(oxt, home) for oxt in oxts]
-        account = {}
-        if os.geteuid() == 0:
-            # A per-user install is for ordinary users only, so this step runs as one.
-            nobody = pwd.getpwnam("nobody")
-            account = {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
-            for path in (home, *packages):
-                os.chown(path, nobody.pw_uid, nobody.pw_gid)
-        # In the other order, the office's first start leaves the extension half registered.
-        installs = [["unopkg", "add", package] for package in packages]
-        for program, *arguments in (["soffice", "--headless", "--terminate_after_init"], *installs):
-            subprocess.run(
-                [OFFICE_PROGRAMS / program, *arguments, _profile_option(home)],
-                env=_private_environment(home),
-                cwd=home,
-                stdin=subprocess.DEVNULL,
-                timeout=180,
-                check=True,
-                **account,
-            )
-        shutil.copytree(home / "profile", target, symlinks=True)
+        install_into(Path(folder), *oxts)
+        shutil.copytree(Path(folder) / "profile", target, symlinks=True)
     return target
 
 

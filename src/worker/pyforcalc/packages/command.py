@@ -11,13 +11,13 @@ from __future__ import annotations
 
 import json
 import os
-import signal
 import sys
 import threading
 from pathlib import Path
 
 from pyforcalc.packages.present import distributions_in, missing
 from pyforcalc.packages.search_path import path_with
+from pyforcalc.system import end_with_all_children
 
 
 def main() -> None:
@@ -32,7 +32,7 @@ def main() -> None:
 
 def _end_with_host() -> None:
     os.read(0, 1)
-    os.killpg(0, signal.SIGKILL)
+    end_with_all_children()
 
 
 def _perform(action: str, *arguments: str) -> dict[str, object]:

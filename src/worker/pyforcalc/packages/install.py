@@ -25,6 +25,7 @@ from pyforcalc.packages.present import Distributions, distributions_in, missing,
 from pyforcalc.packages.search_path import path_with
 from pyforcalc.packages.tools import choose_tool, index_options_for_uv
 from pyforcalc.packages.versions import is_readable
+from pyforcalc.system import TEMPORARY_FOLDER_VARIABLE
 
 _STAND_IN = "pyforcalc-stand-in"
 # In the tool's current folder, since uv would split a whole path at its spaces.
@@ -144,7 +145,7 @@ def _run(tool: str, command: list[str], work: Path) -> None:
     with subprocess.Popen(
         command,
         cwd=work,
-        env={**os.environ, "TMPDIR": str(work)},
+        env={**os.environ, TEMPORARY_FOLDER_VARIABLE: str(work)},
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,

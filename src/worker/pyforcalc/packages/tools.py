@@ -12,6 +12,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from pyforcalc.errors import Refusal
+from pyforcalc.system import HOW_TO_INSTALL_PIP, settings_folders
 
 _UV_INDEX_VARIABLES = re.compile(r"UV_(DEFAULT_INDEX|INDEX|INDEX_URL|EXTRA_INDEX_URL|FIND_LINKS|CONFIG_FILE)")
 
@@ -25,7 +26,7 @@ def choose_tool() -> tuple[str, str]:
         return "pip", pip
     raise Refusal(
         f"{sys.executable} has no pip, and uv wasn't found. Install either of them, and try again. "
-        "On Debian or Ubuntu: sudo apt install python3-pip python3-venv. On Fedora: sudo dnf install python3-pip."
+        + HOW_TO_INSTALL_PIP
     )
 
 
@@ -58,16 +59,9 @@ def _find_uv() -> str | None:
     return shutil.which("uv", path=os.pathsep.join(filter(os.path.isabs, [*os.get_exec_path(), *usual])))
 
 
-def _system_folders() -> list[str]:
-    return [*(os.environ.get("XDG_CONFIG_DIRS") or "/etc/xdg").split(":"), "/etc"]
-
-
-def _user_folder() -> str:
-    return os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config")
-
-
 def _uv_has_an_index() -> bool:
-    files = [Path(folder, "uv/uv.toml") for folder in [_user_folder(), *_system_folders()]]
+    shared, system, own = settings_folders()
+    files = [Path(folder, "uv/uv.toml") for folder in [own, *shared, system]]
     if os.environ.get("UV_NO_CONFIG"):
         files.clear()
     return any(_UV_INDEX_VARIABLES.fullmatch(name) and value for name, value in os.environ.items()) or any(
@@ -77,8 +71,9 @@ def _uv_has_an_index() -> bool:
 
 def _pip_settings() -> dict[str, str]:
     """In pip's own order, where the later wins."""
-    files = [f"{folder}/pip/pip.conf" for folder in _system_folders()[:-1]]
-    files += ["/etc/pip.conf", os.path.expanduser("~/.pip/pip.conf"), f"{_user_folder()}/pip/pip.conf"]
+    shared, system, own = settings_folders()
+    files = [f"{folder}/pip/pip.conf" for folder in shared]
+    files += [f"{system}/pip.conf", os.path.expanduser("~/.pip/pip.conf"), f"{own}/pip/pip.conf"]
     files += [f"{sys.prefix}/pip.conf", os.environ.get("PIP_CONFIG_FILE", "")]
     parser = configparser.RawConfigParser()
     parser.read([] if files[-1] == os.devnull else files)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import _signal  # type: ignore[import-not-found]  # `signal` imports enum, which doubles the start time.
 import os
 import struct
 import sys
@@ -18,6 +17,7 @@ from pyforcalc.run.excel.finder import offer_excel_module
 from pyforcalc.run.namespaces import FreshNamespaces, SharedNamespace
 from pyforcalc.run.program import SCRIPT_FILENAME, Program, failed_imports
 from pyforcalc.run.review import review_formula
+from pyforcalc.system import on_interrupt
 from pyforcalc.wire.cells import MAX_EXACT_INT
 from pyforcalc.wire.grid import grid_from_cells
 from pyforcalc.wire.messages import (
@@ -103,8 +103,7 @@ class Runner:
         self._capture = Capture(0)
         self.configure(Settings())
         offer_excel_module(hides_installed=False)
-        _signal.signal(_signal.SIGINT, self._handler)
-        _signal.pthread_sigmask(_signal.SIG_UNBLOCK, [_signal.SIGINT])
+        on_interrupt(self._handler)
 
     def configure(self, settings: Settings) -> None:
         self._settings = settings
@@ -132,8 +131,7 @@ class Runner:
                 outcome = self.requests[frame_type](payload)
             finally:
                 self._interruptible = False
-                if _signal.getsignal(_signal.SIGINT) is not self._handler:
-                    _signal.signal(_signal.SIGINT, self._handler)
+                on_interrupt(self._handler)
         except BaseException as error:
             if isinstance(error, MemoryError):
                 self._reserve = b""
