@@ -13,12 +13,20 @@ void name_for_screen_readers(const Controls& controls, const OUString& id, const
     as<css::awt::XVclWindowPeer>(controls.at<css::awt::XControl>(id)->getPeer())
         ->setProperty("AccessibleName", Any(name));
 }
+
+// In newer offices a window isn't accessible itself, but has what is.
+Reference<css::accessibility::XAccessibleContext> accessible_context_of(const Reference<XInterface>& window) {
+    Reference<css::accessibility::XAccessible> accessible(window, css::uno::UNO_QUERY);
+    if (const Reference<css::awt::XVclWindowPeer> peer(window, css::uno::UNO_QUERY); !accessible.is() && peer.is()) {
+        peer->getProperty("XAccessible") >>= accessible;
+    }
+    return accessible.is() ? accessible->getAccessibleContext() : nullptr;
+}
 #pragma GCC diagnostic pop
 
 bool shows_its_text_to_screen_readers(const Controls& controls, const OUString& id) {
-    namespace reader = css::accessibility;
-    const Reference<reader::XAccessible> peer(controls.at<css::awt::XControl>(id)->getPeer(), css::uno::UNO_QUERY);
-    return peer.is() && Reference<reader::XAccessibleText>(peer->getAccessibleContext(), css::uno::UNO_QUERY).is();
+    const auto context = accessible_context_of(controls.at<css::awt::XControl>(id)->getPeer());
+    return Reference<css::accessibility::XAccessibleText>(context, css::uno::UNO_QUERY).is();
 }
 
 void show_passage(const Controls& controls, const OUString& id, const Passage& passage) {

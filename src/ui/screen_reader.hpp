@@ -2,7 +2,12 @@
 
 #include "ui/controls.hpp"
 
+#include <com/sun/star/accessibility/XAccessibleContext.hpp>
+
 namespace pyforcalc::ui {
+
+// Null if the window has none.
+Reference<css::accessibility::XAccessibleContext> accessible_context_of(const Reference<XInterface>& window);
 
 void name_for_screen_readers(const Controls& controls, const OUString& id, const OUString& name);
 

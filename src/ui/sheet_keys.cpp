@@ -1,5 +1,7 @@
 #include "ui/sheet_keys.hpp"
 
+#include "ui/screen_reader.hpp"
+
 #include <com/sun/star/accessibility/AccessibleRole.hpp>
 #include <com/sun/star/accessibility/XAccessible.hpp>
 #include <com/sun/star/accessibility/XAccessibleContext.hpp>
@@ -15,8 +17,7 @@ bool starts_an_entry(const css::awt::KeyEvent& key) {
 }
 
 bool is_for_the_cells(const css::awt::KeyEvent& key) {
-    const Reference<css::accessibility::XAccessible> window(key.Source, css::uno::UNO_QUERY);
-    const auto context = window.is() ? window->getAccessibleContext() : nullptr;
+    const auto context = accessible_context_of(key.Source);
     const auto parent = context.is() ? context->getAccessibleParent() : nullptr;
     if (!parent.is()) {
         return true;

@@ -35,6 +35,9 @@ class OnMainThread:
         return OnMainThread(self._office, value) if is_remote else value
 
     def __getattr__(self, name):
+        if name in ("getAccessibleContext", "AccessibleContext") and not hasattr(self._target, "getAccessibleContext"):
+            # In newer offices a window isn't accessible itself, but has what is.
+            return getattr(self.getProperty("XAccessible"), name)
         is_method = name[0].islower()  # finding one takes no call
         return self._wrap(getattr(self._target, name)) if is_method else self._run(getattr, self, name)
 

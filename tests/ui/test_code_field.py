@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 import pytest
 from editor import edit, open_menu
 from harness import wait_until
+from harness.paths import QT_PLUGIN
 from window import Window
 
 DIALOG = ElementTree.parse(Path(__file__).parents[2] / "oxt/dialogs/editor.xdl")
@@ -66,7 +67,7 @@ def has_hue(colours, strongest):
 
 
 @pytest.mark.parametrize(
-    ("plugin", "theme"), [("gtk3", "Adwaita"), ("gtk3", "Adwaita:dark"), ("qt5", "Fusion"), ("gen", "")]
+    ("plugin", "theme"), [("gtk3", "Adwaita"), ("gtk3", "Adwaita:dark"), (QT_PLUGIN, "Fusion"), ("gen", "")]
 )
 def test_keys_mouse_and_colours_on_each_desktop(start_office, screen, plugin, theme):
     office = start_office(SAL_USE_VCLPLUGIN=plugin, GTK_THEME=theme)

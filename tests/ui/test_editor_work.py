@@ -4,6 +4,7 @@ import pytest
 import uno
 from editor import Editor, edit, formula
 from harness import py, wait_until
+from harness.paths import QT_PLUGIN
 from harness.python_cells import Notebook, cell
 from window import Window
 
@@ -19,7 +20,7 @@ def click_in_preview(editor, down):
     editor.screen.click((corner.X + 40, corner.Y + down))
 
 
-@pytest.mark.parametrize(("plugin", "theme"), [("gtk3", "Adwaita:dark"), ("qt5", "Fusion"), ("gen", "")])
+@pytest.mark.parametrize(("plugin", "theme"), [("gtk3", "Adwaita:dark"), (QT_PLUGIN, "Fusion"), ("gen", "")])
 def test_picking_running_and_saving_on_other_desktops(start_office, screen, plugin, theme):
     # Freed memory is spoilt, so that closing the editor fails if it uses the grid that a screen reader has read.
     spoiling = {"MALLOC_PERTURB_": "165", "GLIBC_TUNABLES": "glibc.malloc.tcache_count=0"}

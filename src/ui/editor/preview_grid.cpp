@@ -1,5 +1,7 @@
 #include "ui/editor/preview_grid.hpp"
 
+#include "ui/screen_reader.hpp"
+
 #include <com/sun/star/accessibility/XAccessible.hpp>
 #include <com/sun/star/accessibility/XAccessibleContext.hpp>
 #include <com/sun/star/awt/grid/XGridColumnModel.hpp>
@@ -54,13 +56,12 @@ void show_in_grid(const Controls& controls, const PreviewTable& table) {
 // It is among the dialog's children, and only while the grid counts as visible.
 std::vector<Reference<XInterface>> hold_accessible_grid(const Controls& controls) {
     controls.at<css::awt::XWindow>("table")->setVisible(1);
-    const Reference<css::accessibility::XAccessible> peer(controls.at<css::awt::XControl>("table")->getPeer(),
-                                                          css::uno::UNO_QUERY);
-    if (!peer.is()) {
+    const auto grid = accessible_context_of(controls.at<css::awt::XControl>("table")->getPeer());
+    const auto parent = grid.is() ? grid->getAccessibleParent() : nullptr;
+    if (!parent.is()) {
         return {};
     }
-    const auto dialog = as<css::accessibility::XAccessible>(peer->getAccessibleContext()->getAccessibleParent())
-                            ->getAccessibleContext();
+    const auto dialog = parent->getAccessibleContext();
     std::vector<Reference<XInterface>> children;
     for (auto index = dialog->getAccessibleChildCount(); index-- > 0;) {
         children.emplace_back(dialog->getAccessibleChild(index));

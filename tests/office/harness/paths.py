@@ -6,6 +6,7 @@ from pathlib import Path
 CHECKOUT = Path(__file__).resolve().parents[3]
 BUILD = Path(os.environ.get("PYFORCALC_TEST_BUILD", CHECKOUT / "build"))
 OFFICE_PROGRAMS = Path(os.environ.get("PYFORCALC_TEST_OFFICE", "/usr/lib/libreoffice")) / "program"
+QT_PLUGIN = "qt5" if (OFFICE_PROGRAMS / "libvclplug_qt5lo.so").exists() else "qt6"
 OXT = {"dev": BUILD / "pyforcalc-dev.oxt", "release": BUILD / "pyforcalc.oxt"}
 
 

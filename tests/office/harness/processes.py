@@ -1,10 +1,14 @@
 """Watches processes from the outside."""
 
+import os
 import time
 from pathlib import Path
 
+# A lower one makes a run with many failures shorter.
+PATIENCE = float(os.environ.get("PYFORCALC_TEST_PATIENCE", 60))
 
-def wait_until(condition, what, seconds=60):
+
+def wait_until(condition, what, seconds=PATIENCE):
     """Returns the first true value of `condition()`. The deadline is generous: it catches hangs, not slowness."""
     deadline = time.monotonic() + seconds
     while not (value := condition()):
