@@ -5,7 +5,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from harness import wait_until
-from window import role
+from window import inside_border, role
 
 DIALOG = ElementTree.parse(Path(__file__).parents[2] / "oxt/dialogs/editor.xdl")
 CONTROLS = [each.get("{http://openoffice.org/2000/dialog}id") for each in DIALOG.getroot()[0]]
@@ -30,7 +30,7 @@ class Editor:
         window = self.dialog.getWindows()[2 + CONTROLS.index(name)]  # the dialog's scroll bars come first
         context = window.AccessibleContext
         is_border = name != "table" and context.AccessibleRole == role("PANEL") and context.AccessibleChildCount > 0
-        return context.getAccessibleChild(0) if is_border else window
+        return inside_border(window) if is_border else window
 
     def code(self):
         return self.control("code").getText()

@@ -8,6 +8,8 @@ from harness import BUILD
 from PIL import ImageGrab
 
 WIDTH, HEIGHT = 1400, 900
+# Given these by name, newer versions of xdotool hold Alt or Shift down too.
+KEY_CODES = {**{f"F{number}": 66 + number for number in range(1, 11)}, "KP_Add": 86, "KP_Subtract": 82}
 
 
 class Screen:
@@ -43,6 +45,8 @@ class Screen:
             process.wait()
 
     def xdotool(self, *words, check=True):
+        if words[0] == "key":
+            words = ["+".join(str(KEY_CODES.get(key, key)) for key in str(word).split("+")) for word in words]
         done = subprocess.run(["xdotool", *map(str, words)], env=self._env, capture_output=True, text=True, timeout=60)
         assert done.returncode == 0 or not check, done.stderr
         return done.stdout.strip()

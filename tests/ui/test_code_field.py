@@ -7,7 +7,7 @@ import pytest
 from editor import edit, open_menu
 from harness import wait_until
 from harness.paths import QT_PLUGIN
-from window import Window
+from window import Window, inside_border
 
 DIALOG = ElementTree.parse(Path(__file__).parents[2] / "oxt/dialogs/editor.xdl")
 CONTROLS = [each.get("{http://openoffice.org/2000/dialog}id") for each in DIALOG.getroot()[0]]
@@ -26,7 +26,7 @@ class Field:
         child = self.editor.dialog.getWindows()[2 + CONTROLS.index(name)]  # the dialog's scroll bars come first
         context = child.AccessibleContext
         is_border = name in ("code", "code_choices") and context.getAccessibleChildCount() > 0
-        return context.getAccessibleChild(0) if is_border else child
+        return inside_border(child) if is_border else child
 
     def label(self, name):
         return self.control(name).Text if self.control(name).isVisible() else ""

@@ -25,6 +25,33 @@ def walk(accessible):
                     yield from walk(child)
 
 
+class SeenControl:
+    """The control inside a border, where the office shows it only as it would to a screen reader."""
+
+    def __init__(self, border, context):
+        self._border, self.AccessibleContext = border, context
+
+    def __getattr__(self, name):
+        return getattr(self._border if name in ("isVisible", "PosSize") else self.AccessibleContext, name)
+
+    def _items(self):
+        return [each for each in walk(self.AccessibleContext) if each.getAccessibleRole() == role("LIST_ITEM")]
+
+    def getItems(self):
+        return [each.getAccessibleName() for each in self._items()]
+
+    Items = property(getItems)
+
+    def getSelectedItem(self):
+        selected = uno.getConstantByName("com.sun.star.accessibility.AccessibleStateType.SELECTED")
+        return next((each.getAccessibleName() for each in self._items() if each.getAccessibleStateSet() & selected), "")
+
+
+def inside_border(border):
+    child = border.AccessibleContext.getAccessibleChild(0)
+    return child if hasattr(child, "isVisible") else SeenControl(border, child.getAccessibleContext())
+
+
 class Window:
     def __init__(self, office, screen, book):
         self.office, self.screen, self.book = office, screen, book
