@@ -145,4 +145,4 @@ def test_without_landlock_only_trusted_code_runs(user):
     done = command("doctor")
     assert done.returncode == 1
     assert "doesn't offer Landlock" in done.stdout
-    assert "Fix: start such a kernel" in done.stdout
+    assert "Fix: use such a system" in done.stdout
