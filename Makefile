@@ -65,7 +65,7 @@ ifndef DESTDIR
 endif
 
 # BUILD may be any folder, so delete by name.
-BUILD_OUTPUTS := $(VARIANTS) bench newest first-release units include python pycache pytest mypy ruff bin/pyforcalc lib/pyforcalc types.idl \
+BUILD_OUTPUTS := $(VARIANTS) bench first-release units include python pycache pytest mypy ruff bin/pyforcalc lib/pyforcalc types.idl \
     types.rdb pyforcalc.oxt pyforcalc-dev.oxt package-sources system-packages basics.csv generated fuzz mcp-clients proofs verify
 clean: ## Delete what the build made
 	$(if $(wildcard $(SYSTEM_PACKAGES)),rm -rf $(addprefix $(BUILD)/,$(BUILD_OUTPUTS)))

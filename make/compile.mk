@@ -43,7 +43,7 @@ UNO_FLAGS := -isystem $(OFFICE)/sdk/include -isystem $(BUILD)/include -DUNX -DLI
 # Static, so that the package needs only LibreOffice and the C and C++ runtimes. Unused ones cost nothing.
 LIBRARIES := -l:libboost_program_options.a -l:libpugixml.a -l:libexpat.a -l:libminizip.a -l:libz.a -l:libseccomp.a -l:libmd.a -ldl
 UNO_LIBRARIES := -L$(OFFICE)/sdk/lib -luno_cppuhelpergcc3 -luno_cppu -luno_salhelpergcc3 -luno_sal
-LINK = $(CXX) -pthread -Wl,--gc-sections,--as-needed,-z,relro,-z,now,--wrap=arc4random_buf $(LDFLAGS) -o $@ $^
+LINK = $(CXX) -pthread -Wl,--gc-sections,--as-needed,-z,relro,-z,now $(OLDER_GLIBC) $(LDFLAGS) -o $@ $^
 
 # Clang's analyzer looks into included .cpp files only if the main file has this name.
 unit_source = $(BUILD)/units/$1/UnifiedSource.cpp
@@ -128,6 +128,8 @@ compile_commands.json: $(UNO_HEADERS) FORCE ## List each C++ file's flags, for a
 	    -- $(CXX) $(LANGUAGE_FLAGS) $(UNO_FLAGS) -Itests -DPYFORCALC_CONTRACTS > $@
 
 COMMAND := $(BUILD)/bin/pyforcalc
+# See src/platform/older_glibc.cpp.
+$(COMMAND) $(BUILD)/release/libpyforcalc.so: private OLDER_GLIBC := -Wl,--wrap=arc4random_buf
 $(COMMAND): $(call objects,release,$(COMMAND_FOLDERS) $(AUDIT_FOLDERS)) $(BUILD)/release/core.a
 	$(call announce,LINK)
 	$(Q)$(LINK) $(LIBRARIES)

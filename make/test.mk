@@ -76,9 +76,9 @@ test-trixie test-newest: test-%: $(TESTED) $(TEST_PYTHONS) test-clients
 	status=0; for suite in $(ROOT_SUITES); do $(call in_root,$(RELEASE_OF_$*)) \
 	    /usr/bin/python3 -m pytest tests/$$suite -p no:cacheprovider $(PYTEST_FLAGS) || status=1; done; exit $$status
 
-build-newest: $(TEST_PYTHONS) ## Build against Debian sid's SDK and compiler, in build/newest
+build-newest: $(TEST_PYTHONS) ## Build against Debian sid's SDK and compiler, inside its root
 	$(Q)scripts/install-system-packages roots
-	$(call in_root,sid) make demo BUILD=$(BUILD)/newest
+	$(call in_root,sid) make demo BUILD=/var/tmp/pyforcalc-build UNITY=1
 
 FIRST_RELEASE := a4be859
 $(BUILD)/first-release/build/pyforcalc.oxt:

@@ -17,6 +17,8 @@ zip_package = rm -f $@ && cd $1 && zip -qrX "$(abspath $@)" .
 
 .PHONY: oxt oxt-dev
 oxt: $(RELEASE_OXT) ## Build the extension, build/pyforcalc.oxt
+	$(Q)$(PYTHON) scripts/check_symbol_versions.py $(filter-out $(TYPES),$(call package_binaries,release)) \
+	    $(if $(PORTABLE),,|| echo "It suits this system all the same.")
 oxt-dev: $(DEV_OXT) ## Build it with contracts, build/pyforcalc-dev.oxt
 
 $(DEV_OXT): $(call package_binaries,dev) $(PACKAGE_SOURCES) $(BUILD)/package-sources
@@ -30,6 +32,4 @@ $(RELEASE_OXT): $(call package_binaries,release) $(PACKAGE_SOURCES) $(BUILD)/pac
 	$(Q)$(PYTHON) oxt/assemble.py $(RELEASE_PACKAGE) $(call package_binaries,release)
 	$(Q)$(PYTHON) -m strip.remove $(RELEASE_PACKAGE)
 	$(Q)$(PYTHON) -m strip.gate $(RELEASE_PACKAGE)
-	$(Q)$(PYTHON) scripts/check_symbol_versions.py $(filter-out $(TYPES),$(call package_binaries,release)) \
-	    $(if $(PORTABLE),,|| echo "It suits this system all the same.")
 	$(Q)$(call zip_package,$(RELEASE_PACKAGE))

@@ -39,7 +39,8 @@ SYSTEM_MODULES = ("system.py", "remote.py")
 PARTICULAR_TO_LINUX = re.compile(
     r"""["':]/(?:bin|dev|etc|home|lib|opt|proc|run|snap|sys|tmp|usr|var)\b"""
     r"""|"(?:HOME|PATH|TMPDIR)[="]|\b(?:LD|XDG|MALLOC|GLIBC)_[A-Z]|\.so[."]|soffice\.bin|\bsudo\b|[Ll]andlock|seccomp"""
-    r"""|\bSIG[A-Z]{3,4}\b(?<!SIGN)(?<!SIGNS)|\bimport (?:_?signal|fcntl|resource|select|pwd)$"""
+    r"""|\bSIG[A-Z]{3,4}\b(?<!SIGN)(?<!SIGNS)"""
+    r"""|^(?:from|import) (?:\w+, )*(?:_?signal|fcntl|resource|select|pwd)\b"""
     r"""|\bos\.(?:fork|kill|register_at_fork|setsid)"""
 )
 
@@ -88,7 +89,7 @@ def portability_faults() -> Iterator[str]:
         if file.suffix in (".cpp", ".hpp", ".py") and file.name not in SYSTEM_MODULES:
             for number, line in enumerate(file.read_text(encoding="utf-8").splitlines(), 1):
                 code = line.strip()
-                if not code.startswith(("//", "# ", "from ")) and (found := PARTICULAR_TO_LINUX.search(code)):
+                if not code.startswith(("//", "# ")) and (found := PARTICULAR_TO_LINUX.search(code)):
                     yield f"{file}:{number}: {found[0]} is particular to Linux, and belongs in the platform layer"
 
 

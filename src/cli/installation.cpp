@@ -136,7 +136,7 @@ fs::path Installation::user_profile() const {
     std::string url =
         platform::environment_variable("UserInstallation").value_or(bootstrap_value("bootstraprc", "UserInstallation"));
     for (const auto& [name, folder] : {std::pair<std::string, fs::path>{"SYSUSERCONFIG", platform::settings_folder()},
-                                       {"SYSUSERHOME", platform::private_folder()},
+                                       {"SYSUSERHOME", platform::home_folder()},
                                        {"ORIGIN", programs_}}) {
         boost::replace_all(url, "${" + name + "}", file_url(folder));
         boost::replace_all(url, "$" + name, file_url(folder));

@@ -20,6 +20,8 @@
 namespace pyforcalc::calc {
 namespace {
 
+namespace special = css::sheet::FormulaMapGroupSpecialOffset;
+
 // An .xls file holds our functions as macros, which Calc then doesn't find.
 bool is_xls(const Document& document) {
     OUString filter;
@@ -149,8 +151,10 @@ private:
             std::erase_if(calls, [&](const ForeignCall& call) {
                 return std::ranges::none_of(items(tokens), [&](const css::sheet::FormulaToken& token) {
                     OUString name;
-                    return token.OpCode == unknown_name_code() && (token.Data >>= name) &&
-                           name.equalsIgnoreAsciiCase(from_utf16(call.name));
+                    // Newer offices take a name with Excel's _xludf. for an add-in's, and keep it as it was typed.
+                    const bool is_unknown = token.OpCode == code_of(special::BAD) ||
+                                            (token.OpCode == code_of(special::EXTERNAL) && !call.is_librepy);
+                    return is_unknown && (token.Data >>= name) && name.equalsIgnoreAsciiCase(from_utf16(call.name));
                 });
             });
         }
@@ -159,22 +163,20 @@ private:
         return calls;
     }
 
-    sal_Int32 unknown_name_code() {
-        if (!unknown_name_code_) {
-            const auto mapper =
-                document_.create<css::sheet::XFormulaOpCodeMapper>("com.sun.star.sheet.FormulaOpCodeMapper");
-            const auto special =
-                mapper->getAvailableMappings(css::sheet::FormulaLanguage::ODFF, css::sheet::FormulaMapGroup::SPECIAL);
-            unknown_name_code_ = special[css::sheet::FormulaMapGroupSpecialOffset::BAD].Token.OpCode;
+    sal_Int32 code_of(sal_Int32 special_offset) {
+        if (!special_codes_.hasElements()) {
+            special_codes_ =
+                document_.create<css::sheet::XFormulaOpCodeMapper>("com.sun.star.sheet.FormulaOpCodeMapper")
+                    ->getAvailableMappings(css::sheet::FormulaLanguage::ODFF, css::sheet::FormulaMapGroup::SPECIAL);
         }
-        return *unknown_name_code_;
+        return items(special_codes_)[special_offset].Token.OpCode;
     }
 
     const Document& document_;
     bool is_xls_ = is_xls(document_);
     Survey survey_;
     std::vector<Formula> own_formulas_;
-    std::optional<sal_Int32> unknown_name_code_;
+    Sequence<css::sheet::FormulaOpCodeMapEntry> special_codes_;
 };
 
 } // namespace

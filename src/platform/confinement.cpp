@@ -24,7 +24,8 @@ std::optional<std::string> confined_office_advice() {
     std::error_code ignored;
     const std::filesystem::path flatpak = "flatpak/app/org.libreoffice.LibreOffice";
     if (exists("/var/lib" / flatpak, ignored) || exists(home_folder() / ".local/share" / flatpak, ignored)) {
-        return "The Flatpak of LibreOffice can't be used from outside. To run the command inside it: flatpak run "
+        return "The Flatpak of LibreOffice can't be used from outside. If the command is in your home folder, run it "
+               "inside: flatpak run "
                "--command=" +
                own_program().string() + " org.libreoffice.LibreOffice doctor";
     }

@@ -10,6 +10,7 @@
 #include <com/sun/star/sheet/XCellRangesQuery.hpp>
 #include <com/sun/star/sheet/XConditionalFormats.hpp>
 #include <com/sun/star/sheet/XSheetAnnotation.hpp>
+#include <com/sun/star/sheet/XSheetAnnotationShapeSupplier.hpp>
 #include <com/sun/star/sheet/XSheetAnnotationsSupplier.hpp>
 #include <com/sun/star/sheet/XSheetCellCursor.hpp>
 #include <com/sun/star/sheet/XSheetCellRange.hpp>
@@ -180,6 +181,8 @@ Json comments_json(const calc::Document& document, const calc::Block& block) {
     for (sal_Int32 index = 0, count = all->getCount(); index < count; ++index) {
         const auto comment = calc::as<calc::css::sheet::XSheetAnnotation>(all->getByIndex(index));
         if (const auto cell = calc::position_of(comment->getPosition()); block.contains(cell)) {
+            // Newer offices have no text for a comment from an .xlsx file until its shape is made.
+            calc::as<calc::css::sheet::XSheetAnnotationShapeSupplier>(comment)->getAnnotationShape();
             const auto text = calc::to_utf8(calc::as<calc::css::text::XSimpleText>(comment)->getString());
             comments.push_back({{"cell", local_address({.first = cell})}, {"text", shortened(text, 10 * brief_text)}});
         }

@@ -21,6 +21,8 @@ public:
     // For an .xlsx file. The first gives the new relationship's id.
     std::string relate(const std::string& owner, const std::string& part, const std::string& type);
     void declare(const std::string& part, const std::string& content_type);
+    // LibreOffice 26.8 can name a custom part that it doesn't write, which makes the file an invalid package.
+    void drop_lost_custom_parts(const std::string& owner);
 
     // No handle keeps its invisible characters, except in the parts that `keep_handles_in` was given.
     void write(const std::filesystem::path& file) const;

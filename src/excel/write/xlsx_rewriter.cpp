@@ -613,6 +613,7 @@ private:
 Notes rewrite_xlsx(const std::filesystem::path& from, const std::filesystem::path& to, Aim aim, const Facts& facts) {
     Package package(from);
     auto notes = XlsxRewriter(package, aim, facts).rewrite();
+    package.drop_lost_custom_parts(archive::XlsxParts::of(package.zip()).workbook);
     package.write(to);
     return notes;
 }

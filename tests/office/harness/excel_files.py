@@ -14,7 +14,7 @@ class ExcelFile:
         declared = {each.get("PartName")[1:] for each in types.findall("{*}Override")}
         assert declared <= set(self.parts)
         related = {target for name in self.parts if name.endswith(".rels") for target in self._targets(name)}
-        assert related <= set(self.parts)
+        assert related <= set(self.parts), related - set(self.parts)
         assert {name for name in self.parts if name.startswith("xl/") and name.endswith(".xml")} <= declared & related
 
     def _targets(self, part):
