@@ -151,9 +151,10 @@ private:
             std::erase_if(calls, [&](const ForeignCall& call) {
                 return std::ranges::none_of(items(tokens), [&](const css::sheet::FormulaToken& token) {
                     OUString name;
-                    // Newer offices take a name with Excel's _xludf. for an add-in's, and keep it as it was typed.
-                    const bool is_unknown = token.OpCode == code_of(special::BAD) ||
-                                            (token.OpCode == code_of(special::EXTERNAL) && !call.is_librepy);
+                    // Newer offices have a kind of token of its own for a name with Excel's _xludf., so list the
+                    // others.
+                    const auto is = [&](sal_Int32 kind) { return token.OpCode == code_of(kind); };
+                    const bool is_unknown = !is(special::PUSH) && !is(special::MACRO) && !is(special::EXTERNAL);
                     return is_unknown && (token.Data >>= name) && name.equalsIgnoreAsciiCase(from_utf16(call.name));
                 });
             });

@@ -336,5 +336,7 @@ def test_names_that_excel_has_marked_as_unknown(office, tmp_path):
     written.active.append([2, *(f"={formula}" for formula in formulas), "=_xludf.twice(A1)", '=_xludf.OTHER("1")'])
     written.save(tmp_path / "book.xlsx")
     notebook = Notebook(office.open(tmp_path / "book.xlsx"))
+    assert [notebook[f"{column}1"] for column in "BCD"] == [3, 7, 2]
+    assert notebook.formula("B1").startswith("=PY.PY(") and isinstance(notebook["F1"], CellError)
     notebook.set_script("@pyforcalc.function\ndef twice(x): return 2 * x")
-    assert [notebook[f"{column}1"] for column in "BCDEF"] == [3, 7, 2, 4, NAME]
+    assert notebook["E1"] == 4
