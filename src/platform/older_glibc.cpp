@@ -5,8 +5,7 @@
 #include <span>
 #include <sys/random.h>
 
-// NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-identifier-naming): the linker's
-// name
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming): the linker's name
 extern "C" void __wrap_arc4random_buf(void* buffer, std::size_t size) {
     for (std::span rest(static_cast<std::byte*>(buffer), size); !rest.empty();) {
         const auto count = ::getrandom(rest.data(), rest.size(), 0);
