@@ -51,6 +51,12 @@ def contents(book):
     return found
 
 
+def differences(new, old):
+    if isinstance(new, str) or len(new) != len(old):
+        return [] if new == old else [(new, old)]
+    return [found for pair in zip(new, old) for found in differences(*pair)]
+
+
 @pytest.fixture(scope="module")
 def upgraded(tmp_path_factory):
     folder = tmp_path_factory.mktemp("upgrade")
@@ -106,7 +112,7 @@ def test_settings_trust_and_cards(upgraded):
 def test_workbooks_open_unmodified_and_compute_the_same(upgraded):
     for path, before in upgraded.before.items():
         book = upgraded.office.open(path)
-        assert contents(book) == before, path
+        assert differences(contents(book), before) == [], (path, book.failures())
         assert not book.document.isModified(), path
         book.recalculate()
-        assert contents(book) == before, path
+        assert differences(contents(book), before) == [], (path, book.failures())

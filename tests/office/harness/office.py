@@ -43,6 +43,11 @@ def _local_context():
     return context
 
 
+def _give_away(folder, user, group):
+    for path in (folder, *folder.rglob("*")):
+        os.chown(path, user, group, follow_symlinks=False)
+
+
 def install_into(home, *oxts):
     """Into the profile under `home`, which is made if need be. A version that is there is replaced."""
     packages = [shutil.copy(oxt, home) for oxt in oxts]
@@ -51,8 +56,7 @@ def install_into(home, *oxts):
         # A per-user install is for ordinary users only, so this step runs as one.
         nobody = pwd.getpwnam("nobody")
         account = {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
-        for path in (home, *home.rglob("*")):
-            os.chown(path, nobody.pw_uid, nobody.pw_gid, follow_symlinks=False)
+        _give_away(home, nobody.pw_uid, nobody.pw_gid)
     # In the other order, the office's first start leaves the extension half registered.
     installs = [["unopkg", "add", "--force", package] for package in packages]
     for program, *arguments in (["soffice", "--headless", "--terminate_after_init"], *installs):
@@ -65,6 +69,8 @@ def install_into(home, *oxts):
             check=True,
             **account,
         )
+    if account:
+        _give_away(home, 0, 0)  # a sandboxed worker of root's can't read another user's folders
 
 
 def create_profile(target, *oxts):
