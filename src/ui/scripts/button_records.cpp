@@ -11,6 +11,7 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <set>
 
 namespace pyforcalc::ui::scripts {
 namespace {
@@ -81,11 +82,22 @@ void put_button_back(const calc::Document& document, const Button& button) {
         if (!is_button_name(model->getPropertyValue("Name").get<OUString>()) &&
             model->getPropertyValue("Label").get<OUString>() == button.label) {
             document.without_undo([&] { model->setPropertyValue("Name", Any(button_name_for(button.script))); });
-            document.without_undo([&] { model->setPropertyValue("FocusOnClick", Any(false)); });
             return;
         }
     }
     add_button(document, button);
+}
+
+// An .xlsx file loses this. A button that took the keyboard would make its script think that a cell is being edited.
+void leave_keyboard_to_sheet(const calc::Document& document, std::int32_t sheet) {
+    for (const auto& shape : push_buttons_on(document, sheet)) {
+        const auto model = as<css::beans::XPropertySet>(shape->getControl());
+        if (is_button_name(model->getPropertyValue("Name").get<OUString>()) &&
+            model->getPropertyValue("FocusOnClick") == Any(true)) {
+            const calc::QuietEdit quiet(document);
+            document.without_undo([&] { model->setPropertyValue("FocusOnClick", Any(false)); });
+        }
+    }
 }
 
 void store_button_records(const calc::Document& document, const calc::StoredProperties& records) {
@@ -98,9 +110,12 @@ void store_button_records(const calc::Document& document, const calc::StoredProp
 // In an open workbook there are no records, or a second window would bring back a button that was deleted.
 void restore_buttons(const calc::Document& document) {
     std::vector<Button> missing;
+    std::set<std::int32_t> sheets;
     for (const auto& [name, record] : calc::stored_properties(document.model(), button_property)) {
         contain([&, &text = record] {
-            if (auto button = button_in_record(document, text); !has_button_like(document, button)) {
+            auto button = button_in_record(document, text);
+            sheets.insert(button.cell.sheet);
+            if (!has_button_like(document, button)) {
                 missing.push_back(std::move(button));
             }
         });
@@ -110,6 +125,9 @@ void restore_buttons(const calc::Document& document) {
         for (const auto& button : missing) {
             contain([&] { put_button_back(document, button); });
         }
+    }
+    for (const auto sheet : sheets) {
+        contain([&] { leave_keyboard_to_sheet(document, sheet); });
     }
     store_button_records(document, {});
 }
