@@ -41,7 +41,10 @@ FLAGS_sanitize := -O0 -g1 -DPYFORCALC_CONTRACTS -D_GLIBCXX_ASSERTIONS $(SANITIZE
 UNO_FLAGS := -isystem $(OFFICE)/sdk/include -isystem $(BUILD)/include -DUNX -DLINUX -DCPPU_ENV=gcc3
 
 # Static, so that the package needs only LibreOffice and the C and C++ runtimes. Unused ones cost nothing.
-LIBRARIES := -l:libboost_program_options.a -l:libpugixml.a -l:libexpat.a -l:libminizip.a -l:libz.a -l:libseccomp.a -l:libmd.a -ldl
+LIBRARIES = -l:libboost_program_options.a -l:libpugixml.a $(EXPAT) -l:libminizip.a -l:libz.a -l:libseccomp.a -l:libmd.a -ldl
+# Debian sid's static one can't go into a shared library.
+EXPAT = $(shell $(CXX) -shared -Wl,--whole-archive -l:libexpat.a -Wl,--no-whole-archive -o /dev/null 2>/dev/null \
+    && echo -l:libexpat.a || echo -lexpat)
 UNO_LIBRARIES := -L$(OFFICE)/sdk/lib -luno_cppuhelpergcc3 -luno_cppu -luno_salhelpergcc3 -luno_sal
 LINK = $(CXX) -pthread -Wl,--gc-sections,--as-needed,-z,relro,-z,now $(OLDER_GLIBC) $(LDFLAGS) -o $@ $^
 
