@@ -311,7 +311,6 @@ def test_the_editor_installs_an_import_and_jedi_and_completes_from_both(office, 
     screen.type("('four')")
     field.editor.save()
     window.await_values("C3", [[4]])
-    assert "No module named 'jedi'" in book.failure_of("import jedi").Message
 
     index.add_wheel("pillow", files={"PIL.py": "SIZE = 3"})
     open_menu(screen, lambda: screen.press("alt+n"))
@@ -324,3 +323,5 @@ def test_the_editor_installs_an_import_and_jedi_and_completes_from_both(office, 
     assert "pillow" not in script_of(office, book)
     field.editor.save()
     assert book.run("PIL.SIZE") == 3
+    # Last, because the bar that this brings would take the focus from a window that is opening.
+    assert "No module named 'jedi'" in book.failure_of("import jedi").Message
