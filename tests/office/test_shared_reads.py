@@ -17,8 +17,8 @@ def book(office):
     for row in (1, 2, 3):
         book.enter(f"E{row}", cell(f"float(xl('A:B').select_dtypes('number').sum().sum()) + {row} - {row}"))
     book.enter("E4", "=SUM(A:B)")
-    # Calc computes a wrapped cell in the middle of an edit, to fit its row.
-    book.range("E1:E3").IsTextWrapped = True
+    # In the middle of an edit to a wrapped cell, Calc computes the others in its row, to fit that.
+    book.range("A1:E3").IsTextWrapped = True
     book.settle()
     return book
 
@@ -89,3 +89,24 @@ def test_one_cell_is_read_from_the_right_sheet_as_sheets_come_and_go(office):
         change()
         notebook.book.recalculate()
         assert notebook["B1"] == 2
+
+
+MACRO = """
+Function Edits(sheet)
+    For n = 1 To 6
+        sheet.getCellByPosition(0, n Mod 3).setValue(100 * n)
+        For row = 0 To 2
+            Edits = Edits & (sheet.getCellByPosition(4, row).getValue() - sheet.getCellByPosition(4, 3).getValue())
+        Next
+    Next
+End Function
+"""
+
+
+def test_a_macro_whose_edits_have_calc_compute_before_it_announces_them(office, book):
+    """No timer comes between these edits, so each meets the reading of the last."""
+    libraries = office.service("com.sun.star.script.ApplicationScriptLibraryContainer")
+    libraries.createLibrary("SharedReads").insertByName("Module", MACRO)
+    provider = office.service("com.sun.star.script.provider.MasterScriptProviderFactory").createScriptProvider("")
+    macro = provider.getScript("vnd.sun.star.script:SharedReads.Module.Edits?language=Basic&location=application")
+    assert macro.invoke((book.sheet,), (), ())[0] == "0" * 18
