@@ -106,19 +106,19 @@ $(BUILD)/$1/core.a: $(call objects,$1,$(CORE_FOLDERS))
 
 $(BUILD)/$1/libpyforcalc.so: $(call objects,$1,$(UNO_GROUPS) $(ENGINE_FOLDERS) $(AUDIT_FOLDERS)) $(BUILD)/$1/core.a
 	$$(call announce,LINK)
-	$(Q)$$(LINK) -shared -Wl,-z,defs,--exclude-libs,ALL $(UNO_LIBRARIES) $(LIBRARIES)
+	$(Q)$$(LINK) -shared -Wl,-z,defs,--exclude-libs,ALL $(UNO_LIBRARIES) $$(LIBRARIES)
 
 # It starts with every worker, and loading a shared C++ runtime would take longer than all its own work.
 # A static libgcc would need glibc 2.35.
 $(BUILD)/$1/pyforcalc-supervisor: $(call objects,$1,$(SUPERVISOR_FOLDERS)) $(BUILD)/$1/core.a
 	$$(call announce,LINK)
-	$(Q)$$(LINK) -static-libstdc++ $(LIBRARIES)
+	$(Q)$$(LINK) -static-libstdc++ $$(LIBRARIES)
 
 $(BUILD)/$1/unit-tests: $(call objects,$1,$(UNIT_TEST_FOLDERS))
 $(BUILD)/$1/engine-tests: $(call objects,$1,$(ENGINE_TEST_FOLDERS))
 $(BUILD)/$1/unit-tests $(BUILD)/$1/engine-tests: $(call objects,$1,$(ENGINE_FOLDERS)) $(BUILD)/$1/core.a
 	$$(call announce,LINK)
-	$(Q)$$(LINK) $(BUILD)/$1/core.a $(filter $(SANITIZERS),$(FLAGS_$1)) -lgtest_main -lgmock -lgtest -lrapidcheck $(LIBRARIES)
+	$(Q)$$(LINK) $(BUILD)/$1/core.a $(filter $(SANITIZERS),$(FLAGS_$1)) -lgtest_main -lgmock -lgtest -lrapidcheck $$(LIBRARIES)
 
 -include $(patsubst %.o,%.d,$(call objects,$1,$(UNITS)))
 endef
