@@ -6,7 +6,7 @@ import _operator as operator  # `operator` first defines everything again in Pyt
 import sys
 
 from pyforcalc.convert.recognize import RangeBase, plain
-from pyforcalc.convert.to_lists import rows_of
+from pyforcalc.convert.to_lists import plain_number, rows_of
 from pyforcalc.errors import CalcError
 from pyforcalc.wire.cells import FLOAT, MAX_EXACT_INT, to_bits
 from pyforcalc.wire.grid import Grid, grid_from_cells
@@ -299,7 +299,7 @@ def range_of_number(number: float, null_date: int) -> CalcRange:
         return range_of_grid(grid_from_cells(2, 1, 1, [(FLOAT, number)]), "", null_date)
     made = _one_cell()
     made._null_date = null_date
-    made._rows = [[int(number) if number.is_integer() and -MAX_EXACT_INT <= number <= MAX_EXACT_INT else number]]
+    made._rows = [[plain_number(number)]]
     return made
 
 
