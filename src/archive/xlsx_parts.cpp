@@ -15,9 +15,14 @@ constexpr std::size_t most_relations = 100'000;
 
 } // namespace
 
+std::string relations_part_of(std::string_view part) {
+    const std::filesystem::path owner(part);
+    return (owner.parent_path() / "_rels" / owner.filename()).generic_string() + ".rels";
+}
+
 std::vector<Relation> relations_of(const ZipReader& zip, std::string_view part) {
     const std::filesystem::path owner(part);
-    const auto list = (owner.parent_path() / "_rels" / owner.filename()).generic_string() + ".rels";
+    const auto list = relations_part_of(part);
     std::vector<Relation> relations;
     const auto on_start = [&](const XmlTag& tag) {
         if (tag.name() != "Relationship" || tag["TargetMode"] == "External") {

@@ -17,6 +17,8 @@ struct Relation {
     std::string part; // its name in the archive
 };
 
+// The name of the part that lists the relations of this one.
+std::string relations_part_of(std::string_view part);
 // Those to other parts. The file's own belong to the part "".
 std::vector<Relation> relations_of(const ZipReader& zip, std::string_view part);
 

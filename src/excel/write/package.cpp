@@ -31,10 +31,6 @@ std::string text_of(const pugi::xml_document& document) {
     return boost::replace_all_copy(std::move(text).str(), "\r", "&#13;");
 }
 
-std::string relations_part_of(const std::filesystem::path& owner) {
-    return (owner.parent_path() / "_rels" / owner.filename()).generic_string() + ".rels";
-}
-
 bool looks_like_escape(std::u16string_view text) {
     constexpr std::u16string_view digits = u"0123456789abcdefABCDEF";
     return text.starts_with(u"_x") && text.find_first_not_of(digits, 2) == 6 && text[6] == u'_';
@@ -57,7 +53,7 @@ pugi::xml_node Package::add(const std::string& part, std::string_view xml) {
 
 std::string Package::relate(const std::string& owner, const std::string& part, const std::string& type) {
     const std::filesystem::path path(owner);
-    const auto list = relations_part_of(owner);
+    const auto list = archive::relations_part_of(owner);
     auto relations =
         zip_.has(list) || changed_.contains(list)
             ? root(list)
@@ -77,7 +73,7 @@ std::string Package::relate(const std::string& owner, const std::string& part, c
 void Package::drop_lost_custom_parts(const std::string& owner) {
     for (const auto& relation : archive::relations_of(zip_, owner)) {
         if (relation.kind == "customxml" && !zip_.has(relation.part)) {
-            remove_element(root(relations_part_of(owner)).find_child_by_attribute("Id", relation.id.c_str()));
+            remove_element(root(archive::relations_part_of(owner)).find_child_by_attribute("Id", relation.id.c_str()));
         }
     }
 }
