@@ -71,17 +71,23 @@ bool only_shows_values(const StackFrame& frame) {
                             "SfxUndoManager::Impl", "ScDocShell::DoRecalc", "ScDocShell::DoHardRecalc"});
 }
 
+// From the outermost formula that is being computed to the end of the stack. Empty if there is none.
+Stack from_outermost_formula(Stack stack) {
+    const auto outermost = std::find_if(stack.rbegin(), stack.rend(), [](const StackFrame& frame) {
+        return frame.function.starts_with("ScFormulaCell::Interpret");
+    });
+    return outermost == stack.rend() ? Stack() : Stack(outermost.base() - 1, stack.end());
+}
+
 } // namespace
 
 bool is_between_edits(Stack stack) {
     const auto is_in_calc = [](const StackFrame& frame) { return frame.library.starts_with("libsclo"); };
-    auto askers = stack;
-    for (std::size_t index = 0; index < stack.size(); ++index) {
-        if (stack[index].function.starts_with("ScFormulaCell::Interpret")) {
-            askers = stack.subspan(index + 1);
-        }
+    const auto formula = from_outermost_formula(stack);
+    if (formula.empty()) {
+        return false;
     }
-    for (; askers.size() > 1 && askers.size() < stack.size(); askers = askers.subspan(1)) {
+    for (auto askers = formula.subspan(1); askers.size() > 1; askers = askers.subspan(1)) {
         const auto& name = askers.front().function;
         if (starts_with_any(name, {"ScDocument::SetOptimalHeight", "ScDocument::Solver"})) {
             break;
@@ -116,12 +122,8 @@ Occasion occasion_of(Stack stack, std::string_view own_library) {
     }
 
     // A formula reads other cells for its own sake, so what counts is who asked for the outermost one.
-    auto askers = event;
-    for (std::size_t index = 0; index < event.size(); ++index) {
-        if (event[index].function.starts_with("ScFormulaCell::Interpret")) {
-            askers = event.subspan(index);
-        }
-    }
+    const auto formula = from_outermost_formula(event);
+    const auto askers = formula.empty() ? event : formula;
     const bool is_in_formula =
         std::ranges::any_of(event, [](const auto& frame) { return frame.library.starts_with("libreflection"); });
     if (is_in_formula && askers.size() == event.size()) {
