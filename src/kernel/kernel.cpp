@@ -234,21 +234,24 @@ std::shared_ptr<PooledCall> Kernel::start_in_pool(std::shared_ptr<const codec::C
     if (!pool_ || pool_->is_idle_by({})) {
         fit_pool_to_free_memory();
     }
-    return pool_->setup().workers > 1 ? pool_->start(std::move(call)) : nullptr;
+    return pool_ ? pool_->start(std::move(call)) : nullptr;
 }
 
-// The pool shares out what our own worker leaves of the limit.
+// The pool shares out what our own worker leaves of the limit. There is none unless two workers have room.
 void Kernel::fit_pool_to_free_memory() {
     constexpr std::uint64_t least_share = 290 * megabyte;
     const auto free = limits_.memory_bytes - std::min(limits_.memory_bytes, worker_->memory_in_use());
-    const auto most_workers = std::min<std::uint64_t>(std::thread::hardware_concurrency(), free / least_share);
-    const auto workers = most_workers > 1 ? most_workers : 0;
+    const auto workers = std::min<std::uint64_t>(std::thread::hardware_concurrency(), free / least_share);
+    if (workers < 2) {
+        pool_.reset();
+        return;
+    }
     if (pool_ && pool_->setup().workers == workers && workers * pool_->setup().settings.limits.memory_share <= free) {
         return;
     }
     auto settings = settings_.value();
     // A little is left over, so that the pool need not start again whenever our worker grows.
-    settings.limits.memory_share = workers == 0 ? 0 : free / workers / 10 * 9;
+    settings.limits.memory_share = free / workers / 10 * 9;
     pool_.reset();
     pool_ = std::make_unique<Pool>(Pool::Setup{.package = package_,
                                                .places = *places_,
@@ -445,8 +448,9 @@ Worker& Kernel::ready_worker() {
     const auto& settings = settings_.value();
     if (!worker_) {
         worker_ = worker_from_standby();
-        worker_ =
-            worker_ ? std::move(worker_) : start_worker(package_, settings.interpreter, limits_, access_, *places_);
+        if (!worker_) {
+            worker_ = start_worker(package_, settings.interpreter, limits_, access_, *places_);
+        }
         worker_->cancel_when([this] { return is_cancelled_(); });
     }
     worker_->configure({.cells_out = limits_.cells_out,
