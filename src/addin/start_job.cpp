@@ -7,12 +7,12 @@
 #include "office/component.hpp"
 #include "office/stand_in.hpp"
 #include "office/strings.hpp"
+#include "office/trust/policy.hpp"
 #include "office/trust/source.hpp"
 #include "workbook/client_setup.hpp"
 #include "workbook/office.hpp"
 #include "workbook/packages.hpp"
 
-#include <com/sun/star/container/XNameAccess.hpp>
 #include <com/sun/star/document/XExtendedFilterDetection.hpp>
 #include <com/sun/star/task/XJob.hpp>
 #include <cppuhelper/implbase1.hxx>
@@ -25,16 +25,13 @@ namespace {
 // This may be on any thread, without the office's lock. The worker is for the sandbox, since whether the workbook is
 // trusted is only known once it is loaded.
 void stand_by_for(Office& office, const std::filesystem::path& file) {
-    const auto security = open_settings(office.context(), "/org.openoffice.Office.Common/Security/Scripting");
-    if (as<css::container::XNameAccess>(security)->getByName("DisableMacrosExecution") == Any(true) ||
-        office.cancels_python()) {
+    if (disables_macros(open_macro_security(office.context())) || office.cancels_python()) {
         return;
     }
     const auto settings = office.configuration().read();
-    kernel::Standby::Order order{.interpreter = settings.interpreter,
-                                 .limits = kernel::effective_limits(settings.limits),
-                                 .access = {.packages = packages_of(office, u"")}};
-    order.access.packages.last_install = {};
+    const kernel::Standby::Order order{.interpreter = settings.interpreter,
+                                       .limits = kernel::effective_limits(settings.limits),
+                                       .access = {.packages = packages_of(office, u"")}};
     // A file may be looked at and never opened, as for a link.
     constexpr std::chrono::minutes longest_load(1);
     office.exchange_standby(std::make_unique<kernel::Standby>(

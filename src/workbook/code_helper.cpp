@@ -184,7 +184,7 @@ void CodeHelper::look_from(Office& office, Workbook& workbook, const CodePlace& 
     state_->sheet = place.position.sheet;
     state_->request = surroundings_of(workbook, place);
     auto& packages = state_->setup.access.packages;
-    packages = packages_of(office, codec::utf16_of(state_->request.at("script").get<std::string>()));
+    packages = latest_packages_of(office, codec::utf16_of(state_->request.at("script").get<std::string>()));
     packages.has_completion_library = true;
 }
 

@@ -17,9 +17,16 @@ environment::PackageChoice packages_of(const Office& office, std::u16string_view
     // The bar above the sheet tells of the fault.
     error_of([&] {
         choice.user_profile = lasting_profile_of(office.context());
-        choice.last_install = environment::PackageStore(choice.user_profile).last_change();
         choice.requirements = environment::requirements_in(codec::utf8_of(script));
     });
+    return choice;
+}
+
+environment::PackageChoice latest_packages_of(const Office& office, std::u16string_view script) {
+    auto choice = packages_of(office, script);
+    if (!choice.user_profile.empty()) {
+        error_of([&] { choice.last_install = environment::PackageStore(choice.user_profile).last_change(); });
+    }
     return choice;
 }
 

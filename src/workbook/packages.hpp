@@ -17,6 +17,8 @@ class Workbook;
 
 // `script` is the initialization script. A list in it that can't be used counts as empty.
 environment::PackageChoice packages_of(const Office& office, std::u16string_view script);
+// The same, but it differs after any install, so that a kernel that is given it then starts a new worker.
+environment::PackageChoice latest_packages_of(const Office& office, std::u16string_view script);
 
 environment::Installer::Setup installer_setup(Office& office);
 // What the workbook would ask for if this were its script. Throws environment::BadRequirements.

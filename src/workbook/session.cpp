@@ -227,9 +227,8 @@ void Session::follow_trust() {
 void Session::follow_scripts() {
     const auto use_packages = [&](std::u16string_view script) {
         auto access = access_;
-        access.packages = packages_of(office_, script);
         // An install for another workbook must not end this one's worker. If it matters here, the bar resets it.
-        access.packages.last_install = {};
+        access.packages = packages_of(office_, script);
         kernel_.use_access(std::move(access));
     };
     if (!document_.is()) {

@@ -74,7 +74,7 @@ void Trial::take_up(Office& office, Workbook& workbook, TrialRequest request) {
         request.initialization ? *request.initialization : read_scripts(document.model()).initialization;
     kernel_.use_access({.is_trusted = request.is_trusted,
                         .folder = request.is_trusted ? folder_of(document) : std::filesystem::path(),
-                        .packages = packages_of(office, script)});
+                        .packages = latest_packages_of(office, script)});
     forget_outdated_copies(workbook);
     // Modules come from the workbook's folder only if both this code and the workbook are trusted.
     const auto modules = request.is_trusted ? Trust::get(office.context()).of(document.model())->access().folder
@@ -122,11 +122,11 @@ void Trial::forget_outdated_copies(Workbook& workbook) {
 void Trial::warm_up(const kernel::IsCancelled& is_cancelled, const std::function<bool()>& is_awaited) {
     kernel_.cancel_when(is_cancelled);
     ask_gallery(u"open");
-    for (const auto* code : {u"import numpy", u"import pandas", u"import matplotlib.pyplot"}) {
+    for (const auto* library : {u"numpy", u"pandas", u"matplotlib.pyplot"}) {
         if (is_awaited() || !kernel_.has_worker()) {
             return;
         }
-        const auto outcome = kernel_.run({.code = code}, settings_);
+        const auto outcome = kernel_.ask({.service = u"preload", .text = library}, settings_);
         const auto* failure = std::get_if<codec::Failure>(&outcome.result);
         if (failure != nullptr && !failure->message.starts_with("ModuleNotFoundError")) {
             kernel_.stop(); // a library that is half imported would fail in odd ways

@@ -21,11 +21,17 @@ std::optional<std::filesystem::path> expanded_path(const Reference<XComponentCon
 
 } // namespace
 
+Reference<css::container::XNameAccess> open_macro_security(const Reference<XComponentContext>& context) {
+    return as<css::container::XNameAccess>(open_settings(context, "/org.openoffice.Office.Common/Security/Scripting"));
+}
+
+bool disables_macros(const Reference<css::container::XNameAccess>& macro_security) {
+    return macro_security->getByName("DisableMacrosExecution") == Any(true);
+}
+
 TrustPolicy::TrustPolicy(const Reference<XComponentContext>& context)
     : context_(context), store_(expanded_path(context, "$(user)").value_or("/dev/null")),
-      settings_are_stale_(std::make_shared<std::atomic<bool>>(true)) {
-    settings_ =
-        as<css::container::XNameAccess>(open_settings(context, "/org.openoffice.Office.Common/Security/Scripting"));
+      settings_(open_macro_security(context)), settings_are_stale_(std::make_shared<std::atomic<bool>>(true)) {
     as<css::util::XChangesNotifier>(settings_)->addChangesListener(
         on_changes([stale = settings_are_stale_] { *stale = true; }));
 }
@@ -77,7 +83,7 @@ void TrustPolicy::read_settings() {
         // One with an unknown variable, or on a server, holds no local file.
         std::ignore = error_of([&] { locations_.push_back(expanded_path(context_, url).value()); });
     }
-    are_macros_disabled_ = settings_->getByName("DisableMacrosExecution") == Any(true);
+    are_macros_disabled_ = disables_macros(settings_);
 }
 
 bool TrustPolicy::is_in_trusted_place(const std::filesystem::path& real, bool is_marked) const {

@@ -14,6 +14,10 @@ inline constexpr const char* macros_disabled_message =
     "The code wasn't run, because LibreOffice is set to disable all macros (setting "
     "DisableMacrosExecution in org.openoffice.Office.Common/Security/Scripting)";
 
+// LibreOffice's macro security settings. These two need no lock.
+Reference<css::container::XNameAccess> open_macro_security(const Reference<XComponentContext>& context);
+bool disables_macros(const Reference<css::container::XNameAccess>& macro_security);
+
 // Whom the user trusts: our store, and LibreOffice's macro security settings. Use it only under the office's lock.
 class TrustPolicy {
 public:
