@@ -2,13 +2,13 @@
 
 #include "formula/lexer.hpp"
 #include "office/cell_ranges.hpp"
+#include "office/drawings.hpp"
 #include "office/occasion.hpp"
 #include "platform/system.hpp"
 
 #include <com/sun/star/awt/PosSize.hpp>
 #include <com/sun/star/frame/XModel.hpp>
 #include <com/sun/star/sheet/XDataPilotTablesSupplier.hpp>
-#include <com/sun/star/table/XTableChartsSupplier.hpp>
 #include <osl/process.h>
 
 #include <algorithm>
@@ -39,9 +39,8 @@ bool is_hidden(const Document& document) {
 // A chart takes the cells' first values for its layout, and a pivot table keeps its own copy of them.
 bool has_chart_or_pivot_table(const Document& document) {
     for (std::int32_t index = 0, count = document.sheet_count(); index < count; ++index) {
-        const auto sheet = document.sheet(index);
-        if (as<css::table::XTableChartsSupplier>(sheet)->getCharts()->hasElements() != 0 ||
-            as<css::sheet::XDataPilotTablesSupplier>(sheet)->getDataPilotTables()->hasElements() != 0) {
+        if (table_charts(document, index)->hasElements() != 0 ||
+            as<css::sheet::XDataPilotTablesSupplier>(document.sheet(index))->getDataPilotTables()->hasElements() != 0) {
             return true;
         }
     }

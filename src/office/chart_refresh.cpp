@@ -1,9 +1,10 @@
 #include "office/chart_refresh.hpp"
 
+#include "office/drawings.hpp"
+
 #include <com/sun/star/chart2/data/XDataReceiver.hpp>
 #include <com/sun/star/container/XIndexAccess.hpp>
 #include <com/sun/star/document/XEmbeddedObjectSupplier.hpp>
-#include <com/sun/star/table/XTableChartsSupplier.hpp>
 #include <com/sun/star/util/XModifiable.hpp>
 #include <com/sun/star/util/XModifyListener.hpp>
 #include <com/sun/star/util/XUpdatable.hpp>
@@ -46,8 +47,7 @@ void refresh_chart(const Reference<css::lang::XComponent>& chart, Redraw redraw)
 
 void refresh_charts(const Document& document, Redraw redraw) {
     for (std::int32_t sheet = 0, count = document.sheet_count(); sheet < count; ++sheet) {
-        const auto charts =
-            as<css::container::XIndexAccess>(as<css::table::XTableChartsSupplier>(document.sheet(sheet))->getCharts());
+        const auto charts = as<css::container::XIndexAccess>(table_charts(document, sheet));
         for (sal_Int32 index = 0; index < charts->getCount(); ++index) {
             contain([&] {
                 refresh_chart(

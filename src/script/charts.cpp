@@ -1,8 +1,8 @@
 #include "script/operations.hpp"
 
 #include "edit/address.hpp"
+#include "office/drawings.hpp"
 #include "script/shapes.hpp"
-#include "script/summaries.hpp"
 
 #include <com/sun/star/chart/ChartDataCaption.hpp>
 #include <com/sun/star/chart/ChartSymbolType.hpp>
@@ -148,7 +148,7 @@ Json add_chart(const Operation& operation) {
     operation.step.begin_change();
     operation.step.journal().note("chart added on " + sheet_name(document, sheet), to_utf8(operation.text("name")));
     const auto id = new_chart_id();
-    const auto charts = charts_on(document, sheet);
+    const auto charts = table_charts(document, sheet);
     charts->addNewByName(id, place, {sources.data(), static_cast<sal_Int32>(sources.size())},
                          static_cast<sal_Bool>(operation.flag("header")),
                          static_cast<sal_Bool>(operation.flag("categories")));
@@ -168,9 +168,10 @@ Json add_chart(const Operation& operation) {
 Json retitle_chart(const Operation& operation) {
     const auto sheet = operation.sheet();
     const auto id = operation.text("id");
-    const auto before = title_of(chart_in(charts_on(operation.document(), sheet)->getByName(id)));
+    const auto before = title_of(chart_in(table_charts(operation.document(), sheet)->getByName(id)));
     const auto titling = [=](const OUString& title) {
-        return [=](const Document& document) { set_title(chart_in(charts_on(document, sheet)->getByName(id)), title); };
+        return
+            [=](const Document& document) { set_title(chart_in(table_charts(document, sheet)->getByName(id)), title); };
     };
     operation.check_unprotected(sheet);
     operation.step.begin_change();
@@ -183,21 +184,21 @@ Json retitle_chart(const Operation& operation) {
 Json delete_chart(const Operation& operation) {
     const auto sheet = operation.sheet();
     const auto shape = shape_of_chart(operation.document(), sheet, operation.text("id"));
-    if (!shape.is() || charts_on(operation.document(), sheet)->hasByName(operation.text("id")) == 0) {
+    if (!shape.is() || table_charts(operation.document(), sheet)->hasByName(operation.text("id")) == 0) {
         throw std::invalid_argument("The sheet has no such chart");
     }
     operation.check_unprotected(sheet);
     operation.step.begin_change();
     operation.step.journal().note("chart deleted on " + sheet_name(operation.document(), sheet),
                                   describe_shape(shape).at("name"));
-    charts_on(operation.document(), sheet)->removeByName(operation.text("id"));
+    table_charts(operation.document(), sheet)->removeByName(operation.text("id"));
     return {};
 }
 
 Json read_charts(const Operation& operation) {
     auto found = Json::array();
     const auto sheet = operation.sheet();
-    const auto charts = charts_on(operation.document(), sheet);
+    const auto charts = table_charts(operation.document(), sheet);
     const auto ids = charts->getElementNames();
     for (const auto& id : items(ids)) {
         const auto shape = shape_of_chart(operation.document(), sheet, id);

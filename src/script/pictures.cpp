@@ -1,6 +1,7 @@
 #include "script/operations.hpp"
 
 #include "edit/address.hpp"
+#include "office/drawings.hpp"
 #include "office/pictures/graphic.hpp"
 #include "office/pictures/label.hpp"
 #include "script/shapes.hpp"
@@ -41,7 +42,7 @@ Json add_picture(const Operation& operation) {
     operation.step.begin_change();
     operation.step.journal().note("picture added on " + sheet_name(document, sheet), to_utf8(operation.text("name")));
     const auto shape = document.create<css::drawing::XShape>(from_utf8(picture_service));
-    const auto shapes = shapes_on(document, sheet);
+    const auto shapes = draw_page(document, sheet);
     shapes->add(shape);
     operation.step.after_rolling_back([=] { document.without_undo([&] { shapes->remove(shape); }); });
     const auto showing = [shape](const Any& shown, bool is_visible) {
@@ -66,7 +67,7 @@ Json delete_picture(const Operation& operation) {
     operation.step.begin_change();
     operation.step.journal().note("picture deleted on " + sheet_name(operation.document(), sheet),
                                   describe_shape(shape).at("name"));
-    shapes_on(operation.document(), sheet)->remove(shape);
+    draw_page(operation.document(), sheet)->remove(shape);
     return {};
 }
 

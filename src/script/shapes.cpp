@@ -1,19 +1,15 @@
 #include "script/shapes.hpp"
 
+#include "office/drawings.hpp"
+
 #include <com/sun/star/container/XNamed.hpp>
-#include <com/sun/star/drawing/XDrawPagesSupplier.hpp>
 #include <com/sun/star/lang/XServiceInfo.hpp>
 
 namespace pyforcalc::script {
-Reference<css::drawing::XShapes> shapes_on(const Document& document, std::int32_t sheet) {
-    return as<css::drawing::XShapes>(
-        as<css::drawing::XDrawPagesSupplier>(document.model())->getDrawPages()->getByIndex(sheet));
-}
-
 std::vector<Reference<css::drawing::XShape>> shapes_on(const Document& document, std::int32_t sheet,
                                                        const OUString& service) {
     std::vector<Reference<css::drawing::XShape>> found;
-    const auto shapes = shapes_on(document, sheet);
+    const auto shapes = draw_page(document, sheet);
     for (sal_Int32 index = 0, count = shapes->getCount(); index < count; ++index) {
         const auto shape = as<css::drawing::XShape>(shapes->getByIndex(index));
         if (as<css::lang::XServiceInfo>(shape)->supportsService(service) != 0) {

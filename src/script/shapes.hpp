@@ -8,7 +8,6 @@
 // What pictures and charts share.
 namespace pyforcalc::script {
 
-Reference<css::drawing::XShapes> shapes_on(const Document& document, std::int32_t sheet);
 // Those of a service such as com.sun.star.drawing.OLE2Shape.
 std::vector<Reference<css::drawing::XShape>> shapes_on(const Document& document, std::int32_t sheet,
                                                        const OUString& service);

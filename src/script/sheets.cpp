@@ -2,6 +2,7 @@
 
 #include "edit/address.hpp"
 #include "office/cell_ranges.hpp"
+#include "office/drawings.hpp"
 #include "office/scoped.hpp"
 #include "script/summaries.hpp"
 #include "ui/selection.hpp"
@@ -138,7 +139,7 @@ void check_feeds_no_pivot_table(const Document& document, std::int32_t sheet) {
 // Undo would bring the sheet back, and leave the chart reading another.
 void check_feeds_no_chart(const Document& document, std::int32_t sheet) {
     for (std::int32_t other = 0; other < document.sheet_count(); ++other) {
-        const auto charts = charts_on(document, other);
+        const auto charts = table_charts(document, other);
         const auto names = other != sheet ? charts->getElementNames() : Sequence<OUString>();
         for (const auto& name : items(names)) {
             const auto sources = as<css::table::XTableChart>(charts->getByName(name))->getRanges();
@@ -167,7 +168,7 @@ Json delete_sheet(const Operation& operation) {
     for (const auto& name : items(names)) {
         tables->removeByName(name);
     }
-    const auto charts = charts_on(document, sheet);
+    const auto charts = table_charts(document, sheet);
     const auto chart_names = charts->getElementNames();
     for (const auto& name : items(chart_names)) {
         charts->removeByName(name);

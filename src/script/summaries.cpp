@@ -2,15 +2,10 @@
 
 #include <com/sun/star/sheet/XDataPilotDescriptor.hpp>
 #include <com/sun/star/sheet/XDataPilotTablesSupplier.hpp>
-#include <com/sun/star/table/XTableChartsSupplier.hpp>
 
 namespace pyforcalc::script {
 
 using namespace calc;
-
-Reference<css::table::XTableCharts> charts_on(const Document& document, std::int32_t sheet) {
-    return as<css::table::XTableChartsSupplier>(document.sheet(sheet))->getCharts();
-}
 
 Reference<css::sheet::XDataPilotTables> pivots_on(const Document& document, std::int32_t sheet) {
     return as<css::sheet::XDataPilotTablesSupplier>(document.sheet(sheet))->getDataPilotTables();

@@ -3,12 +3,10 @@
 #include "office/document.hpp"
 
 #include <com/sun/star/sheet/XDataPilotTables.hpp>
-#include <com/sun/star/table/XTableCharts.hpp>
 
-// Finds a workbook's charts and pivot tables.
+// Finds a workbook's pivot tables.
 namespace pyforcalc::script {
 
-calc::Reference<calc::css::table::XTableCharts> charts_on(const calc::Document& document, std::int32_t sheet);
 calc::Reference<calc::css::sheet::XDataPilotTables> pivots_on(const calc::Document& document, std::int32_t sheet);
 
 struct PivotSource {

@@ -1,18 +1,17 @@
 #include "chat/tools/sheet_objects.hpp"
 
 #include "chat/tools/reply_text.hpp"
+#include "office/drawings.hpp"
 #include "office/strings.hpp"
 
 #include <com/sun/star/chart/XChartDocument.hpp>
 #include <com/sun/star/container/XNamed.hpp>
-#include <com/sun/star/drawing/XDrawPagesSupplier.hpp>
 #include <com/sun/star/drawing/XShape.hpp>
 #include <com/sun/star/lang/XServiceInfo.hpp>
 #include <com/sun/star/sheet/XDataPilotDescriptor.hpp>
 #include <com/sun/star/sheet/XDataPilotTable.hpp>
 #include <com/sun/star/sheet/XDataPilotTablesSupplier.hpp>
 #include <com/sun/star/table/XTableChart.hpp>
-#include <com/sun/star/table/XTableChartsSupplier.hpp>
 #include <com/sun/star/util/XModifiable.hpp>
 
 #include <algorithm>
@@ -38,8 +37,7 @@ std::string brief_label(const rtl::OUString& text) {
 // Comments that are shown have shapes too, on a layer of their own.
 std::vector<SheetShape> shapes_on_sheet(const calc::Document& document, std::int32_t sheet) {
     constexpr sal_Int16 comments_layer = 2;
-    const auto pages = calc::as<calc::css::drawing::XDrawPagesSupplier>(document.model())->getDrawPages();
-    const auto page = calc::as<calc::css::container::XIndexAccess>(pages->getByIndex(sheet));
+    const auto page = calc::draw_page(document, sheet);
     std::vector<SheetShape> shapes;
     for (sal_Int32 index = 0; index < page->getCount(); ++index) {
         const SheetShape shape(page->getByIndex(index), calc::css::uno::UNO_QUERY);
@@ -154,7 +152,7 @@ ObjectCounts ObjectCounts::of(const calc::Document& document, std::int32_t sheet
 }
 
 Json charts_on(const calc::Document& document, std::int32_t sheet) {
-    const auto tables = calc::as<calc::css::table::XTableChartsSupplier>(document.sheet(sheet))->getCharts();
+    const auto tables = calc::table_charts(document, sheet);
     auto charts = Json::array();
     for (const auto& shape : shapes_on_sheet(document, sheet)) {
         if (!is_chart_shape(shape)) {

@@ -2,13 +2,13 @@
 
 #include "codec/utf.hpp"
 #include "excel/read/py_call.hpp"
+#include "office/drawings.hpp"
 #include "office/pictures/graphic.hpp"
 #include "office/pictures/shape.hpp"
 #include "office/references.hpp"
 #include "office/strings.hpp"
 
 #include <com/sun/star/container/XNamed.hpp>
-#include <com/sun/star/drawing/XDrawPagesSupplier.hpp>
 #include <com/sun/star/lang/XServiceInfo.hpp>
 #include <com/sun/star/sheet/XCellAddressable.hpp>
 #include <com/sun/star/sheet/XSheetCellCursor.hpp>
@@ -20,11 +20,6 @@ namespace {
 constexpr const char* picture_service = "com.sun.star.drawing.GraphicObjectShape";
 
 using ShapesByName = std::map<std::u16string, std::vector<Reference<css::drawing::XShape>>>;
-
-Reference<css::drawing::XShapes> shapes_on(const Document& document, std::int32_t sheet) {
-    return as<css::drawing::XShapes>(
-        as<css::drawing::XDrawPagesSupplier>(document.model())->getDrawPages()->getByIndex(sheet));
-}
 
 // In the file's order, also those in groups.
 void collect_pictures(const Reference<css::drawing::XShapes>& shapes, ShapesByName& found) {
@@ -137,7 +132,7 @@ void place_excel_pictures(const Reference<XComponentContext>& context, const Doc
             continue;
         }
         if (!shapes.contains(sheet)) {
-            collect_pictures(shapes_on(document, sheet), shapes[sheet]);
+            collect_pictures(draw_page(document, sheet), shapes[sheet]);
         }
         const auto& namesakes = shapes[sheet][name];
         if (namesakes_before >= namesakes.size()) {

@@ -1,5 +1,6 @@
 #include "office/pictures/shape.hpp"
 
+#include "office/drawings.hpp"
 #include "office/pictures/anchor.hpp"
 #include "office/pictures/graphic.hpp"
 #include "office/scoped.hpp"
@@ -7,7 +8,6 @@
 
 #include <com/sun/star/container/XNamed.hpp>
 #include <com/sun/star/document/XUndoManager.hpp>
-#include <com/sun/star/drawing/XDrawPagesSupplier.hpp>
 #include <com/sun/star/lang/XServiceInfo.hpp>
 #include <com/sun/star/sheet/XCellAddressable.hpp>
 #include <com/sun/star/text/WritingMode2.hpp>
@@ -19,11 +19,6 @@ namespace pyforcalc::calc {
 namespace {
 
 constexpr const char* graphic_shape_service = "com.sun.star.drawing.GraphicObjectShape";
-
-Reference<css::drawing::XShapes> draw_page(const Document& document, std::int32_t sheet) {
-    return as<css::drawing::XShapes>(
-        as<css::drawing::XDrawPagesSupplier>(document.model())->getDrawPages()->getByIndex(sheet));
-}
 
 Any load_graphic(const Reference<XComponentContext>& context, std::string_view bytes) {
     const auto graphic = graphic_from(context, bytes);

@@ -1,6 +1,7 @@
 #include "office/sheets/chart_ranges.hpp"
 
 #include "office/cell_ranges.hpp"
+#include "office/drawings.hpp"
 #include "office/scoped.hpp"
 #include "office/strings.hpp"
 
@@ -15,7 +16,6 @@
 #include <com/sun/star/document/XEmbeddedObjectSupplier.hpp>
 #include <com/sun/star/sheet/XCellRangesAccess.hpp>
 #include <com/sun/star/sheet/XSpreadsheetDocument.hpp>
-#include <com/sun/star/table/XTableChartsSupplier.hpp>
 
 #include <algorithm>
 #include <map>
@@ -27,10 +27,6 @@ namespace {
 namespace chart2 = css::chart2;
 using ChartModel = Reference<chart2::XChartDocument>;
 using ChartData = Reference<chart2::data::XLabeledDataSequence>;
-
-Reference<css::table::XTableCharts> charts_on(const Document& document, std::int32_t sheet) {
-    return as<css::table::XTableChartsSupplier>(document.sheet(sheet))->getCharts();
-}
 
 ChartModel model_of_chart(const Any& chart) {
     return as<chart2::XChartDocument>(as<css::document::XEmbeddedObjectSupplier>(chart)->getEmbeddedObject());
@@ -132,7 +128,7 @@ bool has_series_in_rows(const std::vector<RangeChange>& ranges) {
 std::vector<ChartChange> read_charts(const Document& document) {
     std::vector<ChartChange> found;
     for (std::int32_t sheet = 0, sheets = document.sheet_count(); sheet < sheets; ++sheet) {
-        const auto charts = as<css::container::XIndexAccess>(charts_on(document, sheet));
+        const auto charts = as<css::container::XIndexAccess>(table_charts(document, sheet));
         for (sal_Int32 number = 0, count = charts->getCount(); number < count; ++number) {
             contain([&] {
                 const auto object = charts->getByIndex(number);
@@ -169,7 +165,7 @@ void follow_spill(Block& range, const Block& before, const Block& after) {
 } // namespace
 
 void change_chart(const Document& document, const ChartChange& change) {
-    const auto chart = model_of_chart(charts_on(document, change.sheet)->getByName(change.name));
+    const auto chart = model_of_chart(table_charts(document, change.sheet)->getByName(change.name));
     chart->lockControllers();
     const AtExit unlock([&] { chart->unlockControllers(); });
     const auto data = data_of(chart);
