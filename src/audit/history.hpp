@@ -13,7 +13,6 @@ public:
     // `workbook` is a real path.
     History(const std::filesystem::path& user_profile, std::filesystem::path workbook);
 
-    [[nodiscard]] const std::filesystem::path& file() const { return file_; }
     // {cards, declarations} before any check.
     [[nodiscard]] static Json blank();
 

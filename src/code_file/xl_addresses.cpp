@@ -1,5 +1,6 @@
 #include "code_file/xl_addresses.hpp"
 
+#include "codec/ascii.hpp"
 #include "codec/utf.hpp"
 
 #include <algorithm>
@@ -10,14 +11,6 @@ namespace pyforcalc::code_file {
 namespace {
 
 constexpr auto nowhere = std::u16string_view::npos;
-
-bool is_letter(char16_t unit) {
-    return (unit >= u'a' && unit <= u'z') || (unit >= u'A' && unit <= u'Z');
-}
-
-bool is_digit(char16_t unit) {
-    return unit >= u'0' && unit <= u'9';
-}
 
 std::u16string in_capitals(std::u16string_view text) {
     std::u16string capitals(text);
@@ -47,8 +40,8 @@ std::u16string end_filled_down(std::u16string_view end, std::int32_t rows, bool 
     };
     const auto start = end.find_last_of(u"!.") + 1;
     const auto letters = start + (end.substr(start).starts_with(u'$') ? 1 : 0);
-    const auto digits = take(letters, is_letter);
-    const auto rest = take(digits, is_digit);
+    const auto digits = take(letters, codec::is_ascii_letter);
+    const auto rest = take(digits, codec::is_ascii_digit);
     const auto column = in_capitals(end.substr(letters, digits - letters));
     const bool has_column =
         column.empty() ? may_be_row && letters == start : column.size() < 3 || (column.size() == 3 && column <= u"XFD");
@@ -78,7 +71,7 @@ std::vector<std::u16string_view> xl_strings_in(std::u16string_view code) {
     for (auto at = code.find(call); at != nowhere; at = code.find(call, at + 1)) {
         const char16_t before = at > 0 ? code[at - 1] : u' ';
         const auto open = code.find_first_not_of(u" \t\n", at + call.size());
-        if (is_letter(before) || is_digit(before) || before == u'_' || open == nowhere ||
+        if (codec::is_ascii_letter(before) || codec::is_ascii_digit(before) || before == u'_' || open == nowhere ||
             (code[open] != u'"' && code[open] != u'\'')) {
             continue;
         }

@@ -1,5 +1,7 @@
 #include "code_text/source.hpp"
 
+#include "codec/ascii.hpp"
+
 #include <algorithm>
 
 namespace pyforcalc::code_text {
@@ -18,10 +20,6 @@ constexpr std::u16string_view closers = u")]}";
 
 bool is_listed(std::u16string_view word, std::u16string_view list) {
     return list.find(u' ' + std::u16string(word) + u' ') != std::u16string_view::npos;
-}
-
-bool is_digit(char16_t unit) {
-    return unit >= u'0' && unit <= u'9';
 }
 
 bool is_quote(char16_t unit) {
@@ -89,7 +87,8 @@ std::vector<Token> tokens_of(std::u16string_view code) {
         if (unit == u'#') {
             span.end = std::min(code.find(u'\n', span.begin), code.size());
             kind = TokenKind::comment;
-        } else if (is_digit(unit) || (unit == u'.' && span.end < code.size() && is_digit(code[span.end]))) {
+        } else if (codec::is_ascii_digit(unit) ||
+                   (unit == u'.' && span.end < code.size() && codec::is_ascii_digit(code[span.end]))) {
             span.end = end_of_number(code, span.begin);
             kind = TokenKind::number;
         } else if (is_quote(unit)) {
@@ -118,8 +117,7 @@ std::vector<Token> tokens_of(std::u16string_view code) {
 
 bool is_word_unit(char16_t unit) {
     constexpr char16_t last_latin_symbol = 0xBF;
-    return (unit >= u'a' && unit <= u'z') || (unit >= u'A' && unit <= u'Z') || is_digit(unit) || unit == u'_' ||
-           unit > last_latin_symbol;
+    return codec::is_ascii_letter(unit) || codec::is_ascii_digit(unit) || unit == u'_' || unit > last_latin_symbol;
 }
 
 Source::Source(std::u16string text) : text_(std::move(text)), tokens_(tokens_of(text_)) {

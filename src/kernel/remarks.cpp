@@ -7,25 +7,25 @@
 namespace pyforcalc::kernel {
 namespace {
 
-std::vector<std::string> parts_of(std::string_view text, char separator) {
-    std::vector<std::string> parts;
-    boost::split(parts, text, [&](char letter) { return letter == separator; });
-    return parts;
-}
-
 // Each has four fields, of which the last ones may be empty.
 std::vector<std::vector<std::string>> lines_of(std::string_view text) {
     std::vector<std::vector<std::string>> lines;
-    for (const auto& line : parts_of(text, '\n')) {
-        lines.emplace_back(parts_of(line, '\t')).resize(4);
+    for (const auto& line : split_at(text, '\n')) {
+        lines.emplace_back(split_at(line, '\t')).resize(4);
     }
     return lines;
 }
 
 } // namespace
 
+std::vector<std::string> split_at(std::string_view text, char separator) {
+    std::vector<std::string> parts;
+    boost::split(parts, text, [&](char letter) { return letter == separator; });
+    return parts;
+}
+
 Names names_in(std::string_view spaced) {
-    const auto parts = parts_of(spaced, ' ');
+    const auto parts = split_at(spaced, ' ');
     Names names(parts.begin(), parts.end());
     names.erase("");
     return names;

@@ -78,6 +78,8 @@ struct ScriptFunction {
     }
 };
 
+// Keeps the empty parts.
+std::vector<std::string> split_at(std::string_view text, char separator);
 Names names_in(std::string_view spaced);
 
 } // namespace pyforcalc::kernel

@@ -5,8 +5,6 @@
 #include "office/strings.hpp"
 #include "workbook/workbook.hpp"
 
-#include <boost/algorithm/string/split.hpp>
-
 #include <algorithm>
 
 namespace pyforcalc::calc {
@@ -26,20 +24,14 @@ std::map<Position, std::set<std::string>> linked_names(const Workbook& workbook,
     return taken;
 }
 
-std::vector<std::string> split_at(std::string_view text, char separator) {
-    std::vector<std::string> parts;
-    boost::split(parts, text, [&](char letter) { return letter == separator; });
-    return parts;
-}
-
 // The lines `variable` of docs/internals/wire-format.md.
 std::vector<Variable> variables_in_remarks(std::string_view remarks, const Position& cell) {
     // Well above what our worker sends. The cell's own code could have written the reply.
     constexpr std::size_t most_bytes = 500'000;
     constexpr std::size_t first_column = 4;
     std::vector<Variable> variables;
-    for (const auto& line : split_at(codec::utf8_of(codec::utf16_of(remarks.substr(0, most_bytes))), '\n')) {
-        const auto fields = split_at(line, '\t');
+    for (const auto& line : kernel::split_at(codec::utf8_of(codec::utf16_of(remarks.substr(0, most_bytes))), '\n')) {
+        const auto fields = kernel::split_at(line, '\t');
         if (fields.size() < first_column || fields[0] != "variable") {
             continue;
         }
@@ -47,7 +39,7 @@ std::vector<Variable> variables_in_remarks(std::string_view remarks, const Posit
                              .type = fields[2],
                              .columns = {fields.begin() + first_column, fields.end()},
                              .cell = cell});
-        for (const auto& digits : split_at(fields[3], ' ')) {
+        for (const auto& digits : kernel::split_at(fields[3], ' ')) {
             if (const auto length = number_in<std::uint64_t>(digits)) {
                 variables.back().shape.push_back(*length);
             }

@@ -1,5 +1,7 @@
 #include "excel/write/python_text.hpp"
 
+#include "codec/ascii.hpp"
+
 #include <algorithm>
 #include <span>
 
@@ -10,8 +12,7 @@ using Kind = PythonToken::Kind;
 constexpr auto nowhere = std::u16string_view::npos;
 
 bool is_in_python_word(char16_t unit) {
-    return (unit >= u'a' && unit <= u'z') || (unit >= u'A' && unit <= u'Z') || (unit >= u'0' && unit <= u'9') ||
-           unit == u'_' || unit > 127;
+    return codec::is_ascii_letter(unit) || codec::is_ascii_digit(unit) || unit == u'_' || unit > 127;
 }
 
 // The text starts with a quote.
