@@ -42,3 +42,11 @@ def is_a(value: object, module_name: str, *class_names: str) -> bool:
     """`isinstance` that imports nothing: a module that isn't loaded has no instances."""
     module = sys.modules.get(module_name)
     return module is not None and isinstance(value, tuple([getattr(module, name, ()) for name in class_names]))
+
+
+def is_resource(kind: type, other_signs: tuple[str, ...] = ()) -> bool:
+    """Whether its objects stand for something like an open file, going by the names of its methods."""
+    # Images and labelled arrays have `close` too.
+    is_data = any(hasattr(kind, name) for name in ("__array__", "__array_interface__"))
+    signs = ("close", "__exit__", "__aexit__", "__del__", *other_signs)
+    return not is_data and any(hasattr(kind, name) for name in signs)

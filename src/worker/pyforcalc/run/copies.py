@@ -8,7 +8,7 @@ from collections import deque
 from types import BuiltinFunctionType, FunctionType, ModuleType, SimpleNamespace
 
 from pyforcalc.convert.calc_range import CalcRange
-from pyforcalc.convert.recognize import is_a
+from pyforcalc.convert.recognize import is_a, is_resource
 from pyforcalc.errors import CalcError
 
 TYPE_CHECKING = False
@@ -21,7 +21,6 @@ _UNCHANGING = frozenset(
 ) | {FunctionType, BuiltinFunctionType, ModuleType}
 _UNCHANGING_MODULES = ("datetime", "decimal", "fractions")
 # A copy of one of these would be a second owner of a file, a connection or a position in a stream.
-_RESOURCE_METHODS = ("close", "__exit__", "__aexit__", "__del__", "__next__", "__anext__")
 _SHARED_CLASSES = {
     # Copies would give every cell the same numbers.
     "random": ("Random",),
@@ -59,7 +58,7 @@ class Copier:
             return self._copy_array(value)
         if is_a(value, "pandas", "DataFrame", "Series"):
             return self._copy_pandas(value)
-        if _is_resource(type(value)):
+        if is_resource(type(value), other_signs=("__next__", "__anext__")):
             return value
         if isinstance(value, tuple):
             return self._copy_tuple(value)
@@ -153,9 +152,3 @@ def _is_unchanging(kind: type) -> bool:
 
 def _are_unchanging(values: Iterable[object]) -> bool:
     return all(map(_is_unchanging, set(map(type, values))))
-
-
-def _is_resource(kind: type) -> bool:
-    # Images and labelled arrays have `close` too.
-    is_data = any(hasattr(kind, name) for name in ("__array__", "__array_interface__"))
-    return not is_data and any(hasattr(kind, name) for name in _RESOURCE_METHODS)

@@ -45,9 +45,10 @@ CONFIGURE_FIELDS = Struct("<4Q2I")
 CALL_HEAD = Struct("<Ii")
 _NUMBER_REPLY = Struct("<4sHHQ IIQ 4I IId")
 _NUMBER_CALL_HEAD = Struct("<IiQ")
-# A multi_data with one nested 1 x 1 range of no address, up to the cell.
-_ONE_CELL = Struct("<4IQ4I").pack(MULTI_DATA, 1, CALC_RANGE, 0, 0, NESTED_GRID, 2, 1, 1)
-_NUMBER_CALL_TAIL = Struct(f"<{len(_ONE_CELL)}sQd")
+# A nested 1 x 1 range of no address, up to its cell; and a multi_data of that range alone.
+ONE_CELL = Struct("<2IQ4I").pack(CALC_RANGE, 0, 0, NESTED_GRID, 2, 1, 1)
+_ONE_ARGUMENT = U32_PAIR.pack(MULTI_DATA, 1) + ONE_CELL
+_NUMBER_CALL_TAIL = Struct(f"<{len(_ONE_ARGUMENT)}sQd")
 
 
 @invariant(lambda self: self.mode in (AUTO, ALWAYS, NEVER))
@@ -194,7 +195,7 @@ def unpack_number_call(payload: bytes) -> tuple[int, int, str, float] | None:
     if start < _NUMBER_CALL_HEAD.size:
         return None
     shape, kind, number = _NUMBER_CALL_TAIL.unpack_from(payload, start)
-    if shape != _ONE_CELL or not INT <= kind <= FLOAT or number != number:
+    if shape != _ONE_ARGUMENT or not INT <= kind <= FLOAT or number != number:
         return None
     call_id, null_date, count = _NUMBER_CALL_HEAD.unpack_from(payload)
     end = _NUMBER_CALL_HEAD.size + 2 * count

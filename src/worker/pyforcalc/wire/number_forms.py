@@ -6,11 +6,9 @@ from struct import Struct
 
 from pyforcalc.wire.cells import FLOAT, INT
 from pyforcalc.wire.envelopes import HANDLE_SIZE
-from pyforcalc.wire.fields import CALC_RANGE, NESTED_GRID, read_text
-from pyforcalc.wire.messages import CALL_HEAD
+from pyforcalc.wire.fields import read_text
+from pyforcalc.wire.messages import CALL_HEAD, ONE_CELL
 
-# A nested 1 x 1 range of no address, up to its cell.
-_ONE_CELL = Struct("<2IQ4I").pack(CALC_RANGE, 0, 0, NESTED_GRID, 2, 1, 1)
 _CELL_SIZE = 16
 _PLAIN_KINDS = frozenset((INT, FLOAT))
 
@@ -19,14 +17,14 @@ class NumberForm:
     """The layout of one valid payload, whose `count` arguments may each be a plain number."""
 
     def __init__(self, payload: bytes, count: int) -> None:
-        first = read_text(payload, CALL_HEAD.size)[1] + 8 + len(_ONE_CELL)
-        end = first + count * (_CELL_SIZE + len(_ONE_CELL)) - len(_ONE_CELL)
-        self._pieces = (payload[4:first], *[_ONE_CELL] * (count - 1), payload[end:-HANDLE_SIZE])
+        first = read_text(payload, CALL_HEAD.size)[1] + 8 + len(ONE_CELL)
+        end = first + count * (_CELL_SIZE + len(ONE_CELL)) - len(ONE_CELL)
+        self._pieces = (payload[4:first], *[ONE_CELL] * (count - 1), payload[end:-HANDLE_SIZE])
         self._unpack = Struct(f"<4x{'Qd'.join(f'{len(piece)}s' for piece in self._pieces)}{HANDLE_SIZE}x").unpack
         self.is_valid = (
             count > 0
             and end < len(payload) - HANDLE_SIZE
-            and payload.endswith(_ONE_CELL, 0, first)
+            and payload.endswith(ONE_CELL, 0, first)
             and self.numbers_in(payload) is not None
         )
 

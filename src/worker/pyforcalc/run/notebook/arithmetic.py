@@ -38,9 +38,9 @@ def as_arithmetic(code: CellCode, count: int) -> Callable[..., object] | None:
 
     That function gives NotImplemented where the cell would fail, since only a real run can describe the failure.
     """
-    statements = code.parse(code.source).body
     if script.current.follows_excel or hooks.chosen != hooks.DEFAULTS:
         return None
+    statements = code.parse(code.source).body
     if len(statements) != 1 or not isinstance(statements[0], ast.Expr):
         return None
     try:

@@ -13,7 +13,7 @@ from functools import lru_cache
 from itertools import islice
 from typing import Any
 
-from pyforcalc.convert.recognize import is_a
+from pyforcalc.convert.recognize import is_a, is_resource
 from pyforcalc.errors import CalcError
 from pyforcalc.run import script
 from pyforcalc.run.notebook.definitions import is_definition
@@ -42,7 +42,6 @@ _DATA_PACKAGES = frozenset(
     {"__main__", "builtins", "collections", "types", "functools", "itertools", "random", "array", "queue", "pyforcalc"}
     | {"numpy", "pandas", "scipy", "sklearn", "statsmodels", "polars", "pyarrow", "matplotlib", "seaborn"}
 )
-_RESOURCE_METHODS = ("close", "__exit__", "__aexit__", "__del__")
 MOST_OBJECTS_IN_A_CLIENT = 2_000
 
 
@@ -85,10 +84,10 @@ def is_shared(value: Any) -> bool:
     if is_iterator(value):
         # A database's cursor belongs to its connection.
         return hasattr(kind, "execute")
-    if _is_resource(kind):
+    if is_resource(kind):
         return True
     return _package_of(kind) not in _DATA_PACKAGES and any(
-        _is_resource(type(part)) and not is_iterator(part) for part in islice(parts_of(value), MOST_OBJECTS_IN_A_CLIENT)
+        is_resource(type(part)) and not is_iterator(part) for part in islice(parts_of(value), MOST_OBJECTS_IN_A_CLIENT)
     )
 
 
@@ -146,12 +145,6 @@ def _objects_of(module: str) -> dict[int, object]:
 def _objects_by_id(module: str, size: int) -> dict[int, object]:
     """`size` is only there to renew the answer when the module has grown."""
     return {id(value): value for value in getattr(sys.modules.get(module), "__dict__", {}).values()}
-
-
-def _is_resource(kind: type) -> bool:
-    # Images and labelled arrays have `close` too.
-    is_data = any(hasattr(kind, name) for name in ("__array__", "__array_interface__"))
-    return not is_data and any(hasattr(kind, name) for name in _RESOURCE_METHODS)
 
 
 def _is_closed(file: io.IOBase) -> bool:
