@@ -48,7 +48,7 @@ def book(desk):
     cells = Notebook(book)
     cells["Other.A1"] = "=SUM(Sheet1.C2:C6)"
     cells["Other.C1"] = cell("xl('Sheet1!A1:A3')")
-    book.document.NamedRanges.addNewByName("Rate", "0.5", book.range("A1").CellAddress, 0)
+    book.define("Rate", "0.5")
     book.settle()
     return book
 

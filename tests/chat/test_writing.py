@@ -100,7 +100,7 @@ def test_comments_stay_and_undo_brings_back_what_was_overwritten(book, chat):
 def test_formulas_in_calcs_and_excels_syntax(book, chat):
     book.document.Sheets.insertNewByName("it's 1", 1)
     book.fill("A1", [[1], [2]])
-    book.document.NamedRanges.addNewByName("both", "$Sheet1.$A$1:$A$2", book.range("A1").CellAddress, 0)
+    book.define("both", "$Sheet1.$A$1:$A$2")
     cases = {
         "=SUM(A1:A2; 1.5)": 4.5,
         "sum(sheet1!a1:a2,'it''s 1'!A:A, both)": 6,

@@ -2,7 +2,7 @@ import os
 import threading
 
 import pytest
-from harness import OXT, Office, create_profile
+from harness import OXT, Office, create_profile, interpreter
 
 HANG_SECONDS = 240
 # Contracts guard the data path, so the other files would test the same code twice.
@@ -99,6 +99,13 @@ def start_office(profile, kill_if_hung):
 @pytest.fixture
 def book(office):
     """A new workbook, with no worker yet."""
+    return office.open()
+
+
+@pytest.fixture
+def bare_book(office):
+    """A new workbook whose Python has no packages, and so starts quickly."""
+    office.set("Python/Interpreter", interpreter("bare"))
     return office.open()
 
 

@@ -274,7 +274,7 @@ def test_an_xls_file_computes_and_its_spills_grow(office, book, tmp_path):
     book.enter("A1", "2")
     book.enter("B1", py("list(range(1, int(data) + 1))", "A1"))
     book.enter("C1", py("['a'] + [7] * int(data)", "PY.RANGE(A1)"))
-    book.document.NamedRanges.addNewByName("four", 'ORG.PYFORCALC.ADDIN.PY("4")', book.range("A1").CellAddress, 0)
+    book.define("four", 'ORG.PYFORCALC.ADDIN.PY("4")')
     book.enter("D1", "=four")
     book.settle()
     book = through_xls(office, book, tmp_path)

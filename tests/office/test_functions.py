@@ -1,7 +1,7 @@
 """Functions of the initialization script, typed by name."""
 
 import pytest
-from harness import DIV0, NAME, VALUE, interpreter
+from harness import DIV0, NAME, VALUE
 from harness.python_cells import Notebook
 from harness.spills import TO_BOTTOM, dispatch, type_in
 
@@ -21,9 +21,8 @@ def up_to(count: int):
 
 
 @pytest.fixture
-def notebook(office):
-    office.set("Python/Interpreter", interpreter("bare"))
-    notebook = Notebook(office.open())
+def notebook(bare_book):
+    notebook = Notebook(bare_book)
     notebook.set_script(SCRIPT)
     return notebook
 
@@ -117,7 +116,7 @@ def test_functions_of_a_module_are_found_by_name(office, notebook, tmp_path):
 
 def test_cells_that_a_formula_picks_arrive_with_their_types(notebook):
     notebook["A1"] = [["=DATE(2024;1;2)"], [""], ["=TRUE()"]]
-    notebook.document.NamedRanges.addNewByName("Last", "INDEX($A$1:$A$3;3)", notebook.range("A1").CellAddress, 0)
+    notebook.book.define("Last", "INDEX($A$1:$A$3;3)")
     notebook["C1"] = '=KINDS((A1);INDEX(A1:A3;2);OFFSET(A1;2;0);INDIRECT("A1");Last;A1:INDEX(A:A;1);INDEX({1;2};1))'
     assert notebook["C1"] == "datetime NoneType bool datetime bool list int"
 

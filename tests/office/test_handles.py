@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 import uno
-from harness import DIV0, VALUE, interpreter, is_running, properties, py, quoted, uno_date, wait_until
+from harness import DIV0, VALUE, is_running, properties, py, quoted, uno_date, wait_until
 
 TIMES = "\N{MULTIPLICATION SIGN}"
 TOKEN = "\u2061\u2062\u2063\u2064"
@@ -43,12 +43,6 @@ def kill_worker(book):
     worker = book.worker()
     os.kill(worker, signal.SIGKILL)
     wait_until(lambda: not is_running(worker), "the worker to end")
-
-
-@pytest.fixture
-def bare_book(office):
-    office.set("Python/Interpreter", interpreter("bare"))
-    return office.open()
 
 
 def test_a_python_result_comes_in_with_the_type_that_it_has_now(book):

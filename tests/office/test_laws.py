@@ -3,7 +3,7 @@
 import time
 
 import pytest
-from harness import REF, interpreter, py, quoted
+from harness import REF, py, quoted
 from harness.spills import column, counted, fill_down, runs, up_to
 
 PERCENT = 10  # the key of a built-in format
@@ -11,18 +11,13 @@ FILLED = "[row[0] for row in data if row[0] is not None]"
 
 
 @pytest.fixture
-def book(office):
-    office.set("Python/Interpreter", interpreter("bare"))
-    return office.open()
+def book(bare_book):
+    return bare_book
 
 
 def add_sheet(book, name):
     book.document.Sheets.insertNewByName(name, book.document.Sheets.Count)
     return book.document.Sheets.getByName(name)
-
-
-def define(book, name, expression):
-    book.document.NamedRanges.addNewByName(name, expression, book.range("A1").CellAddress, 0)
 
 
 class TestEqualCallsAreSeparate:
@@ -211,7 +206,7 @@ def test_rows_added_to_a_reopened_spill_of_dates_follow_its_type(office, book, t
 def test_a_handle_from_a_name_lives_while_a_cell_shows_it(book, handle):
     book.enter("A1", "1")
     book.fill("C1", [[10], [20], [30]])
-    define(book, "model", handle)
+    book.define("model", handle)
     book.enter("G1", "=model")
     book.enter("H1", py("len(ranges[0]) * ranges[1]", "G1", "A1"))
     for factor in (1, 2, 3):

@@ -1,7 +1,7 @@
 """Undo and Redo hold the user's steps and no others, whenever a spill changes size."""
 
 import pytest
-from harness import REF, interpreter, py
+from harness import REF, py
 from harness.spills import FORMULAS, array_at, column
 
 # Its height depends on no cell, so it changes at a recalculation, with no step to join.
@@ -15,9 +15,8 @@ OF_RANDOM_HEIGHT = py(
 
 
 @pytest.fixture
-def book(office):
-    office.set("Python/Interpreter", interpreter("bare"))
-    return office.open()
+def book(bare_book):
+    return bare_book
 
 
 @pytest.fixture

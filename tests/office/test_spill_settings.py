@@ -108,7 +108,7 @@ def test_changeable_code_runs_once_and_is_shown_whole(book):
 @pytest.mark.parametrize("name", ["CODE1", "code", "STEP2024"])
 def test_code_from_a_named_range(book, name):
     book.fill("A1", [["n = 3"], ["[7] * n"]])
-    book.document.NamedRanges.addNewByName(name, "$Sheet1.$A$1:$A$2", book.range("A1").CellAddress, 0)
+    book.define(name, "$Sheet1.$A$1:$A$2")
     book.enter("B1", f"=PY({name})")
     assert column(book, "B1:B9") == [7, 7, 7]
 

@@ -5,15 +5,14 @@ import random
 import signal
 
 import pytest
-from harness import VALUE, CellError, interpreter, py, wait_for_end
+from harness import VALUE, CellError, py, wait_for_end
 from harness.python_cells import COUNTING_SCRIPT, Notebook, cell
 from harness.spills import TO_BOTTOM, dispatch, type_in
 
 
 @pytest.fixture
-def notebook(office):
-    office.set("Python/Interpreter", interpreter("bare"))
-    notebook = Notebook(office.open())
+def notebook(bare_book):
+    notebook = Notebook(bare_book)
     notebook.set_script(COUNTING_SCRIPT)
     return notebook
 

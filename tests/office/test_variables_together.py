@@ -4,14 +4,13 @@ import os
 import signal
 
 import pytest
-from harness import VALUE, interpreter, py, wait_for_end
+from harness import VALUE, py, wait_for_end
 from harness.python_cells import COUNTING_SCRIPT, WORKBOOKS, Notebook, cell
 
 
 @pytest.fixture
-def notebook(office):
-    office.set("Python/Interpreter", interpreter("bare"))
-    return Notebook(office.open())
+def notebook(bare_book):
+    return Notebook(bare_book)
 
 
 def test_readers_fail_with_a_cell_that_changes_their_value_through_a_function(office, tmp_path):

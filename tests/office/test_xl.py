@@ -2,7 +2,7 @@
 
 import pytest
 import uno
-from harness import DIV0, NA, REF, VALUE, CellError, interpreter, properties
+from harness import DIV0, NA, REF, VALUE, CellError, properties
 from harness.python_cells import SALES, Notebook, cell
 from harness.spills import TO_BOTTOM, dispatch, type_in, unlock
 
@@ -10,18 +10,13 @@ UNITS = "xl('{}', headers=True).units.sum()"
 
 
 @pytest.fixture
-def notebook(office):
-    office.set("Python/Interpreter", interpreter("bare"))
-    return Notebook(office.open())
+def notebook(bare_book):
+    return Notebook(bare_book)
 
 
 @pytest.fixture
 def with_pandas(office):
     return Notebook(office.open())
-
-
-def define(notebook, name, content):
-    notebook.document.NamedRanges.addNewByName(name, content, notebook.range("A1").CellAddress, 0)
 
 
 def test_the_stored_form(notebook):
@@ -41,9 +36,9 @@ def test_the_stored_form(notebook):
 def test_every_kind_of_reference_follows_new_rows_after_reopening(with_pandas, tmp_path, suffix):
     notebook = with_pandas
     notebook["My data.A1"] = notebook["v1.2.A1"] = notebook["Data.A1"] = SALES
-    define(notebook, "Fixed", "$Data.$A$1:$E$5")
-    define(notebook, "Growing", "OFFSET($Data.$A$1;0;0;COUNTA($Data.$B:$B);5)")
-    define(notebook, "Rate", "0.5")
+    notebook.book.define("Fixed", "$Data.$A$1:$E$5")
+    notebook.book.define("Growing", "OFFSET($Data.$A$1;0;0;COUNTA($Data.$B:$B);5)")
+    notebook.book.define("Rate", "0.5")
     notebook.document.DatabaseRanges.addNewByName("Sales", notebook.range("Data.A1:E5").RangeAddress)
     on_data = ["Data!A1:E5", "Data.A1:E5", "$data.a1:Data.E5", "Data!A:E", "Data!B1:D", "Data!1:5", "fixed", "Growing"]
     codes = [UNITS.format(reference) for reference in [*on_data, "Sales[#All]", "Sales"]]
@@ -92,7 +87,7 @@ def test_references_follow_their_cells_while_the_code_has_a_syntax_error(noteboo
 @pytest.mark.parametrize("lost", ["row", "column", "sheet", "name"])
 def test_a_lost_reference_fails_and_says_so(notebook, lost):
     notebook["Data.B2"] = 4
-    define(notebook, "Four", "$Data.$B$2")
+    notebook.book.define("Four", "$Data.$B$2")
     notebook["A1"] = cell(f"k = xl('{'Four' if lost == 'name' else 'Data!B2'}'); [k, k]")
     notebook["C1"] = cell("k + 1")
     assert notebook["C1"] == 5
@@ -112,7 +107,7 @@ def test_a_name_that_is_defined_later_is_found(notebook):
     notebook["A1"] = 4
     notebook["B1"] = cell("xl('Later') + 1")
     assert "xl('Later')" in notebook.why("B1")
-    define(notebook, "Later", "$Sheet1.$A$1")
+    notebook.book.define("Later", "$Sheet1.$A$1")
     assert notebook["B1"] == 5
 
 
@@ -281,7 +276,7 @@ class TestSpills:
 
 def test_a_range_that_shrinks_to_one_cell_is_still_a_frame(with_pandas, tmp_path):
     with_pandas["A2"] = [["north"], ["south"]]
-    define(with_pandas, "Shops", "$Sheet1.$A$2:$A$3")
+    with_pandas.book.define("Shops", "$Sheet1.$A$2:$A$3")
     with_pandas["C1"] = [[cell("len(xl('A2:A3'))"), cell("len(xl('Shops'))"), cell("len(xl('A2:A2'))")]]
     assert [with_pandas[address] for address in ("C1", "D1", "E1")] == [2, 2, 1]
     with_pandas.book.sheet.Rows.removeByIndex(2, 1)
@@ -292,7 +287,7 @@ def test_a_range_that_shrinks_to_one_cell_is_still_a_frame(with_pandas, tmp_path
 
 def test_a_name_can_change_from_cells_to_a_value(notebook):
     notebook["D2"] = 3
-    define(notebook, "Rate", "$Sheet1.$D$2")
+    notebook.book.define("Rate", "$Sheet1.$D$2")
     notebook["A1"] = cell("xl('Rate') * 2")
     assert notebook["A1"] == 6
     notebook.document.NamedRanges.getByName("Rate").setContent("0.5")
@@ -301,7 +296,7 @@ def test_a_name_can_change_from_cells_to_a_value(notebook):
 
 def test_a_sheet_before_a_name_picks_that_sheets_or_the_workbooks(notebook):
     notebook["Data.A1"] = [[1], [2]]
-    define(notebook, "Rate", "$Data.$A$1")
+    notebook.book.define("Rate", "$Data.$A$1")
     data = notebook.range("Data.A1")
     data.Spreadsheet.NamedRanges.addNewByName("Rate", "$Data.$A$2", data.CellAddress, 0)
     notebook["B1"] = cell("[[xl('Rate'), xl('Sheet1!Rate'), xl('Data!Rate')]]")

@@ -58,6 +58,10 @@ class Book:
         left, top = corner.StartColumn, corner.StartRow
         return self.sheet.getCellRangeByPosition(left, top, left + shape[1] - 1, top + shape[0] - 1)
 
+    def define(self, name, content):
+        """Gives a name to a range or an expression, for the whole workbook."""
+        self.document.NamedRanges.addNewByName(name, content, self.range("A1").CellAddress, 0)
+
     def enter(self, address, typed):
         """Enters a formula, number or text as if typed."""
         self.range(address).setFormula(typed)
