@@ -66,10 +66,11 @@ endif
 
 # BUILD may be any folder, so delete by name.
 BUILD_OUTPUTS := $(VARIANTS) bench first-release units include python pycache pytest mypy ruff bin/pyforcalc lib/pyforcalc types.idl \
-    types.rdb pyforcalc.oxt pyforcalc-dev.oxt package-sources system-packages basics.csv generated fuzz mcp-clients proofs verify
+    types.rdb pyforcalc.oxt pyforcalc-dev.oxt package-sources system-packages basics.csv generated fuzz mcp-clients proofs \
+    screens verify
 clean: ## Delete what the build made
 	$(if $(wildcard $(SYSTEM_PACKAGES)),rm -rf $(addprefix $(BUILD)/,$(BUILD_OUTPUTS)))
 	$(Q)rmdir $(BUILD)/bin $(BUILD)/lib $(BUILD) 2>/dev/null || true
 
 help: ## List the targets
-	@sed -n 's/^\([a-z_.-]*\):.* ## /\1|/p' $(filter-out %.d,$(MAKEFILE_LIST)) | awk -F'|' '{printf "  %-10s %s\n", $$1, $$2}'
+	@sed -n 's/^\([a-z_.-]*\):.* ## /\1|/p' $(filter-out %.d,$(MAKEFILE_LIST)) | awk -F'|' '{printf "  %-22s %s\n", $$1, $$2}'
