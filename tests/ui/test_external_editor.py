@@ -2,9 +2,11 @@
 
 import os
 import shlex
+import time
 from pathlib import Path
 
 from harness import wait_until
+from harness.processes import PATIENCE
 from harness.python_cells import Notebook, cell
 
 BAR = "org.pyforcalc.external"
@@ -130,6 +132,20 @@ def test_a_conflict_loses_neither_side(window, screen, tmp_path):
     screen.save_picture("external-fault")
     window.book.close()
     assert editor.on_disk() == editor.text
+
+
+def test_a_save_in_the_instant_after_the_file_is_renewed_is_taken(window, tmp_path):
+    book = Notebook(window.book)
+    book["A1"] = cell("'first'")
+    editor = Editor(window, tmp_path)
+    for turn in range(6):
+        book["A1"] = cell(f"'calc {turn}'")
+        # No pause between looks, and a text of the same size, so that the file's time and size may not tell.
+        deadline = time.monotonic() + PATIENCE
+        while f"calc {turn}" not in editor.text and time.monotonic() < deadline:
+            editor.reload()
+        editor.save((f"calc {turn}", f"file {turn}"))
+        window.await_values("A1", [[f"file {turn}"]])
 
 
 def test_a_command_that_is_no_editor_gets_a_bar_and_runs_nothing(office, window, tmp_path):
