@@ -2,6 +2,7 @@
 
 #include "formula/formula_text.hpp"
 #include "ui/spills/copy.hpp"
+#include "ui/spills/dialog_end.hpp"
 #include "ui/spills/folded_spills.hpp"
 #include "ui/spills/line_edit.hpp"
 #include "ui/spills/replace_all.hpp"
@@ -62,9 +63,8 @@ SpillEdit plan_clearing(const View& view, const Block& selection) {
         return {};
     }
     return [=](const auto& command) {
-        FoldedSpills folded(view, "Delete", spills, {});
-        command();
-        folded.finish();
+        const auto folded = std::make_shared<FoldedSpills>(view, "Delete", spills, FoldedSpills::Options{});
+        run_through_dialog(view, command, [folded] { folded->finish(); });
     };
 }
 
