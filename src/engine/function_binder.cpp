@@ -21,6 +21,16 @@ bool has_unknown_function(std::u16string_view formula) {
            });
 }
 
+bool is_defined_in(std::u16string_view script, std::u16string_view function) {
+    constexpr std::u16string_view keyword = u"def ";
+    for (auto at = script.find(keyword); at != std::u16string_view::npos; at = script.find(keyword, at + 1)) {
+        if (starts_with_name(script.substr(at + keyword.size()), function)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 } // namespace
 
 const std::vector<std::u16string>& FunctionBinder::functions() {
@@ -59,8 +69,18 @@ bool FunctionBinder::is_new_call(std::u16string_view formula) {
            seen_calls_.insert(std::hash<std::u16string_view>{}(formula)).second;
 }
 
+// Newer offices load a name that Excel has marked as unknown in capitals, as if they knew it.
+bool FunctionBinder::has_loaded_unknown_function(const Formula& formula) const {
+    return std::ranges::any_of(tokens_of(formula.text), [&](const Token& token) {
+        return token.kind == TokenKind::function && is_defined_in(script_, token.text) &&
+               parts_.sheets.calls_unknown(formula.block.first, token.text);
+    });
+}
+
 bool FunctionBinder::bind(std::vector<Block> suspects) {
-    if (auto script = parts_.runner.initialization_script(); std::exchange(is_outdated_, false) || script != script_) {
+    auto script = parts_.runner.initialization_script();
+    const bool looks_everywhere = std::exchange(is_outdated_, false) || script != script_;
+    if (looks_everywhere) {
         seen_calls_.clear();
         script_ = std::move(script);
         functions_.reset();
@@ -73,7 +93,7 @@ bool FunctionBinder::bind(std::vector<Block> suspects) {
     const bool may_have_any = may_define_functions(script_) && (!is_cheap_to_ask || !functions().empty());
     for (const auto& block : may_have_any ? suspects : std::vector<Block>()) {
         for (const auto& formula : parts_.sheets.formulas_in(block)) {
-            if (has_unknown_function(formula.text)) {
+            if (has_unknown_function(formula.text) || (looks_everywhere && has_loaded_unknown_function(formula))) {
                 changes[formula.block.first] = {formula, with_functions_called(formula.text, functions())};
             } else if (is_new_call(formula.text)) {
                 changes[formula.block.first] = {formula, formula.text};

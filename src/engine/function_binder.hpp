@@ -21,6 +21,7 @@ public:
 
 private:
     const std::vector<std::u16string>& functions();
+    [[nodiscard]] bool has_loaded_unknown_function(const Formula& formula) const;
     bool is_new_call(std::u16string_view formula);
     bool needs_place(std::int32_t sheet, const CellArgument& argument);
 

@@ -69,6 +69,8 @@ public:
     // Each formula that fills a cell of the block, once. These two compute nothing.
     [[nodiscard]] virtual std::vector<Formula> formulas_in(const Block& block) const = 0;
     [[nodiscard]] virtual std::optional<Formula> formula_at(const Position& position) const = 0;
+    // Whether the cell's formula calls this function, and Calc doesn't know it.
+    [[nodiscard]] virtual bool calls_unknown(const Position& position, std::u16string_view function) const = 0;
     [[nodiscard]] virtual std::vector<NamedExpression> names() const = 0;
     [[nodiscard]] virtual std::vector<std::u16string> sheet_names() const = 0;
     // Of the database ranges.
@@ -85,7 +87,7 @@ public:
 
     // Why a formula that fills `present` can't fill `wanted`, which has the same first cell: "Sheet1.B2 is not empty".
     [[nodiscard]] virtual std::optional<std::string> obstacle(const Block& present, const Block& wanted) const = 0;
-    // True for an array formula on protected cells, which can't be entered again.
+    // True for a formula that can't be entered again, such as an array on protected cells.
     [[nodiscard]] virtual bool is_frozen(const Formula& formula) const = 0;
     [[nodiscard]] virtual std::vector<FormatPart> formats(const Block& block) const = 0;
 

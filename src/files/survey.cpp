@@ -7,20 +7,14 @@
 #include "office/cell_ranges.hpp"
 #include "office/strings.hpp"
 #include "office/trust/source.hpp"
+#include "office/unknown_functions.hpp"
 
 #include <com/sun/star/container/XIndexAccess.hpp>
-#include <com/sun/star/sheet/FormulaLanguage.hpp>
-#include <com/sun/star/sheet/FormulaMapGroup.hpp>
-#include <com/sun/star/sheet/FormulaMapGroupSpecialOffset.hpp>
-#include <com/sun/star/sheet/XFormulaOpCodeMapper.hpp>
-#include <com/sun/star/sheet/XFormulaTokens.hpp>
 
 #include <algorithm>
 
 namespace pyforcalc::calc {
 namespace {
-
-namespace special = css::sheet::FormulaMapGroupSpecialOffset;
 
 // An .xls file holds our functions as macros, which Calc then doesn't find.
 bool is_xls(const Document& document) {
@@ -146,38 +140,17 @@ private:
     template <typename GetHolder>
     std::vector<ForeignCall> unknown_calls(std::u16string_view text, GetHolder holder) {
         auto calls = foreign_calls(text);
-        if (!calls.empty()) {
-            const auto tokens = as<css::sheet::XFormulaTokens>(holder())->getTokens();
-            std::erase_if(calls, [&](const ForeignCall& call) {
-                return std::ranges::none_of(items(tokens), [&](const css::sheet::FormulaToken& token) {
-                    OUString name;
-                    // Newer offices have a kind of token of its own for a name with Excel's _xludf., so list the
-                    // others.
-                    const auto is = [&](sal_Int32 kind) { return token.OpCode == code_of(kind); };
-                    const bool is_unknown = !is(special::PUSH) && !is(special::MACRO) && !is(special::EXTERNAL);
-                    return is_unknown && (token.Data >>= name) && name.equalsIgnoreAsciiCase(from_utf16(call.name));
-                });
-            });
-        }
+        std::erase_if(calls, [&](const ForeignCall& call) { return !unknown_.include(call.name, holder()); });
         survey_.has_librepy = survey_.has_librepy || std::ranges::any_of(calls, &ForeignCall::is_librepy);
         survey_.has_python = survey_.has_python || !calls.empty() || calls_python(text);
         return calls;
-    }
-
-    sal_Int32 code_of(sal_Int32 special_offset) {
-        if (!special_codes_.hasElements()) {
-            special_codes_ =
-                document_.create<css::sheet::XFormulaOpCodeMapper>("com.sun.star.sheet.FormulaOpCodeMapper")
-                    ->getAvailableMappings(css::sheet::FormulaLanguage::ODFF, css::sheet::FormulaMapGroup::SPECIAL);
-        }
-        return items(special_codes_)[special_offset].Token.OpCode;
     }
 
     const Document& document_;
     bool is_xls_ = is_xls(document_);
     Survey survey_;
     std::vector<Formula> own_formulas_;
-    Sequence<css::sheet::FormulaOpCodeMapEntry> special_codes_;
+    UnknownFunctions unknown_{document_};
 };
 
 } // namespace

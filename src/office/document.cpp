@@ -178,6 +178,11 @@ std::optional<Formula> Document::formula_at(const Position& position) const {
     return read_formula(sheet(position.sheet), position);
 }
 
+bool Document::is_in_dynamic_array(const Position& position) const {
+    const auto one = cell(position);
+    return !as<css::sheet::XArrayFormulaRange>(one)->getArrayFormula().isEmpty() && !one->getFormula().startsWith("{");
+}
+
 void Document::without_undo(const std::function<void()>& edit) const {
     const auto undo = undo_manager();
     undo->lock();
@@ -186,6 +191,10 @@ void Document::without_undo(const std::function<void()>& edit) const {
 }
 
 void Document::enter(const Formula& formula) const {
+    if (is_in_dynamic_array(formula.block.first)) {
+        throw std::runtime_error("Calc spills the formula in " + name_of({.first = formula.block.first}) +
+                                 " by itself, so Python can't rewrite it. Delete it first");
+    }
     const auto text = from_utf16(with_plain_ref_errors(formula.text));
     if (!formula.is_array) {
         without_undo([&] { cell(formula.block.first)->setFormula(text); });

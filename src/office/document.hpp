@@ -63,12 +63,16 @@ public:
     [[nodiscard]] std::vector<Formula> formulas_in(const Block& block) const;
     // The formula that fills this cell, if any.
     [[nodiscard]] std::optional<Formula> formula_at(const Position& position) const;
+    // Offices after 26.8 spill formulas by themselves. Such an array has no braces, so the functions above take each of
+    // its cells for a plain formula.
+    [[nodiscard]] bool is_in_dynamic_array(const Position& position) const;
 
     // Makes one call to Calc that leaves no Undo step. Calc switches Undo on again after every edit.
     void without_undo(const std::function<void()>& edit) const;
     void set_autocalculate(bool is_on) const;
     // These two leave no Undo step.
-    // Enters the formula over whatever is there. Calc ignores this for an array on protected cells.
+    // Enters the formula over whatever is there. Calc ignores this for an array on protected cells. Throws for
+    // a cell of a dynamic array.
     void enter(const Formula& formula) const;
     // Takes one formula away and enters another, which it returns as Calc spells it. Comments and formats stay.
     // Throws if Calc refuses.

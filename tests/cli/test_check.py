@@ -242,7 +242,10 @@ def test_cards_of_version_1_are_kept_and_bounded_and_damaged_ones_left_alone(use
 
 def test_python_that_is_not_ours_is_not_checked_even_if_its_error_is_hidden(user):
     status, report = check(user, [[formula('IFERROR(OTHER.ADDIN.PY("1");0)'), formula('IFERROR("PY(1)";0)')]])
-    assert (status, report["verdict"], len(report["not_checked"])) == (6, "PARTIAL", 1)
+    # LibreOffice 26.8 can't parse an unknown function inside IFERROR, so there the error shows after all.
+    user("run", "book.fods", "-o", "shown.csv")
+    verdict = {"0": (6, "PARTIAL"), "Err:509": (1, "PROBLEMS")}[read_csv(user.work / "shown.csv")[0][0]]
+    assert (status, report["verdict"], len(report["not_checked"])) == (*verdict, 1)
     assert report["not_checked"][0].startswith("Sheet1.A1: ")
 
 

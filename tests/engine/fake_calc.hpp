@@ -55,6 +55,9 @@ public:
     [[nodiscard]] std::optional<std::u16string> code_in(std::int32_t, std::u16string_view) const override { return {}; }
     [[nodiscard]] RebuiltCall rebuild(const CallText& text) const override;
     [[nodiscard]] std::optional<std::string> obstacle(const Block& present, const Block& wanted) const override;
+    [[nodiscard]] bool calls_unknown(const Position& /*position*/, std::u16string_view /*function*/) const override {
+        return false;
+    }
     [[nodiscard]] bool is_frozen(const Formula& /*formula*/) const override { return false; }
     [[nodiscard]] std::vector<FormatPart> formats(const Block& block) const override;
     std::vector<Block> take_changed() override { return used_blocks(); }

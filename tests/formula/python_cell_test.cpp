@@ -118,6 +118,7 @@ TEST(FunctionCalls, PassThePlacesOfReferencesOnly) {
         {u"@CALL(\"g\";A1)", u"@CALL(\"g\";@AT(A1))"},
         {u"", u""},
         {u"A1+1", u"A1+1"},
+        {u"A1#", u"A1#"},
         {u"(A1)+(A2)", u"(A1)+(A2)"},
         {u"INDEX({1;2};1)", u"INDEX({1;2};1)"},
         {u"INDEX(A:A;1)+INDEX(A:A;2)", u"INDEX(A:A;1)+INDEX(A:A;2)"},

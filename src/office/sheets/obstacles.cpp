@@ -99,7 +99,8 @@ std::optional<std::string> find_obstacle(const Document& document, const Block& 
 }
 
 bool is_frozen(const Document& document, const Formula& formula) {
-    return formula.is_array && first_protected(document, formula.block).has_value();
+    return formula.is_array ? first_protected(document, formula.block).has_value()
+                            : document.is_in_dynamic_array(formula.block.first);
 }
 
 } // namespace pyforcalc::calc

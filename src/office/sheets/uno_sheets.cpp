@@ -194,6 +194,10 @@ std::optional<std::string> UnoSheets::obstacle(const Block& present, const Block
     return find_obstacle(document_, present, wanted);
 }
 
+bool UnoSheets::calls_unknown(const Position& position, std::u16string_view function) const {
+    return unknown_functions_.include(function, document_.cell(position));
+}
+
 bool UnoSheets::is_frozen(const Formula& formula) const {
     return calc::is_frozen(document_, formula);
 }

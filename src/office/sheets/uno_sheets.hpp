@@ -11,6 +11,7 @@
 #include "office/sheets/torn_arrays.hpp"
 #include "office/sheets/undo.hpp"
 #include "office/sheets/unmodified_charts.hpp"
+#include "office/unknown_functions.hpp"
 
 namespace pyforcalc::calc {
 
@@ -37,6 +38,7 @@ public:
     [[nodiscard]] std::vector<Block> used_blocks() const override;
     [[nodiscard]] std::vector<Formula> formulas_in(const Block& block) const override;
     [[nodiscard]] std::optional<Formula> formula_at(const Position& position) const override;
+    [[nodiscard]] bool calls_unknown(const Position& position, std::u16string_view function) const override;
     [[nodiscard]] std::vector<engine::NamedExpression> names() const override;
     [[nodiscard]] std::vector<std::u16string> sheet_names() const override;
     [[nodiscard]] std::vector<std::u16string> table_names() const override;
@@ -81,6 +83,7 @@ private:
 
     Reference<XComponentContext> context_;
     const Document& document_;
+    UnknownFunctions unknown_functions_{document_};
     CallMaker& calls_;
     mutable ArgumentReader arguments_{document_};
     mutable std::optional<Formats> formats_; // anew for each settle step, since the user can delete a format
