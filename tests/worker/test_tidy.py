@@ -100,7 +100,7 @@ def test_forms_of_a_table(science, form):
 @pytest.mark.parametrize(
     ("rows", "count", "words"),
     [
-        ([*CLEAN, ["Total", 99, 99]], 4, "Row 5 of %ref1% says 'Total'"),
+        ([*CLEAN, ["Total", 4, 3]], 4, "Row 5 of %ref1% says 'Total'"),
         ([HEADER, TEA, JAM, ["A Sum", 8, 3.75], OIL, ["B Result", 4, 10], ["Total", 12]], 3, "'A Sum', is left out"),
         ([["land", "sex", "n"], ["A", "Total", 3], ["A", "f", 1], ["A", "m", 2]], 3, "Row 2 of %ref1% says 'Total'"),
         ([["Exported", "by Ann"], *NAMES], 3, "Row 1 of %ref1% is taken for the header"),
@@ -124,6 +124,35 @@ def test_what_is_in_doubt_stays_with_a_note(science, rows, count, words):
     table, notes = tidied(science, rows)
     assert len(table) - 1 == count
     assert words in notes[0]
+
+
+SALES = [["day", "shop", "n"], ["2024-02-15", "A", 10], ["2024-02-16", "B", 20], ["2024-03-01", "A", 30]]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [*SALES, ["Total", None, 61]],
+        [*SALES, [None, "Total", 5]],
+        [*SALES, ["Total", "all", 600]],
+        [*SALES[:3], ["Total", None, 29], SALES[3]],
+        [*SALES[:3], ["February total", None, 29], SALES[3], ["March total", None, 30], ["Total", None, 60]],
+        [SALES[0], ["Total", None, 60], *SALES[1:]],
+    ],
+)
+def test_a_total_stays_out_after_a_correction_to_the_rows_above(science, rows):
+    table, notes = tidied(science, rows)
+    assert table == SALES
+    assert "is left out as a total, though" in notes[0]
+
+
+def test_a_total_that_could_be_data_and_would_double_the_sum_is_refused(science):
+    assert "Row 5 of %ref1% says 'Total', but" in failure_of(science, [*CLEAN, ["Total", 13, 14.5]], TIDY)
+
+
+def test_a_film_that_lacks_its_genre_is_no_total(science):
+    films = [["film", "genre", "minutes"], ["Up", "family", 96], ["Heat", "crime", 170], ["Total Recall", None, 113]]
+    assert tidied(science, films)[0] == films
 
 
 @pytest.mark.parametrize(
@@ -232,5 +261,10 @@ CELLS = [None, "", " ", "-", "a", "Total", "* a b", "1", "2,5", "01", "15.02.202
     st.lists(st.lists(st.sampled_from([*CELLS, TRUE, day(1e9), CalcError.NA]), min_size=1, max_size=3), min_size=1),
     st.sampled_from(["tidy=True", TIDY]),
 )
-def test_any_cells_give_a_frame(pool, rows, options):
-    assert ast.literal_eval(value_of(pool("conda", 1), "len(x)", padded(rows), options)) <= len(rows)
+def test_any_cells_give_a_frame_or_name_a_doubtful_total(pool, rows, options):
+    try:
+        count = value_of(pool("conda", 1), "len(x)", padded(rows), options)
+    except AssertionError:
+        assert "says 'Total', but" in failure_of(pool("conda", 1), padded(rows), options)
+    else:
+        assert ast.literal_eval(count) <= len(rows)
