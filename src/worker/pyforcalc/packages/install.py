@@ -32,6 +32,7 @@ _STAND_IN = "pyforcalc-stand-in"
 _PINS = "pins.txt"
 _LINES_OF_A_CAUSE = 12
 _SIGNS_OF_A_CONFLICT = re.compile(r"Resolution(Impossible|TooDeep)|resolution-too-deep|No solution found")
+_SIGNS_OF_NO_CONNECTION = re.compile(r"Retry\(total=0|Max retries exceeded|error sending request")
 
 _Run = Callable[[list[str]], None]
 
@@ -141,7 +142,7 @@ def _run_until_versions_fit(tool: str, command: list[str], tries: list[list[str]
 def _run(tool: str, command: list[str], work: Path) -> None:
     """In `work`, where no file of a workbook's can pass for a setting, and which is removed in any case."""
     last_lines: deque[str] = deque(maxlen=_LINES_OF_A_CAUSE)
-    fault = Refusal
+    fault, cause = Refusal, "Only wheels are installed, never source packages."
     with subprocess.Popen(
         command,
         cwd=work,
@@ -156,5 +157,9 @@ def _run(tool: str, command: list[str], work: Path) -> None:
                 last_lines.append(text)
             if _SIGNS_OF_A_CONFLICT.search(text):
                 fault = _Conflict
+            if _SIGNS_OF_NO_CONNECTION.search(text):
+                cause = (
+                    "It couldn't reach the package index. Check the network, and any proxy or index in its settings."
+                )
     if process.returncode != 0:
-        raise fault("\n".join([f"{tool} failed. Only wheels are installed, never source packages.", *last_lines]))
+        raise fault("\n".join([f"{tool} failed. {cause}", *last_lines]))
