@@ -1,3 +1,6 @@
+import re
+from pathlib import Path
+
 from editor import Editor, edit, formula, open_menu
 from harness import py, wait_until
 
@@ -144,6 +147,29 @@ def test_nothing_is_lost_without_a_question(window, screen, book):
     assert book.document.Sheets.Copy.getCellByPosition(0, 0).Value == 2
     book.close()
     wait_until(lambda: not window.find("Add Selection"), "the editor to go with its workbook")
+
+
+def test_the_menu_has_the_order_of_the_guide(window):
+    guide = (Path(__file__).parents[2] / "docs/guide/window.md").read_text(encoding="utf-8")
+    entries = re.findall(r"(?m)^\| ([A-Z][\w ]+?) [(|]", guide.split("## ")[1])[1:]
+
+    def shown():
+        bar = window.controller.Frame.LayoutManager.getElement("private:resource/menubar/menubar").XMenuBar
+        menus = {bar.getItemText(bar.getItemId(at)): bar.getItemId(at) for at in range(bar.getItemCount())}
+        menu = bar.getPopupMenu(menus["Pytho~n"])
+        return [menu.getItemText(menu.getItemId(at)) for at in range(menu.getItemCount())]
+
+    assert [text.replace("~", "").rstrip(".") for text in window.office.on_main_thread(shown) if text] == entries
+
+
+def test_typing_in_the_script_starts_below_its_list_of_packages(window, office, screen, book):
+    listed = "# /// script\n# dependencies = []\n# ///\n"
+    office.service("org.pyforcalc.Workbooks").setInitializationScript(book.document, listed)
+    open_menu(screen, lambda: screen.press("alt+n"))
+    editor = Editor(window, "Initialization Script", "i")
+    screen.type("k = 1")
+    editor.await_code(listed + "k = 1")
+    editor.save()
 
 
 def test_the_menu_leads_to_the_script_reset_and_help(window, office, screen, book):

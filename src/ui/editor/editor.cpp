@@ -24,6 +24,14 @@
 namespace pyforcalc::ui::editor {
 namespace {
 
+// Typing in front of a script's list of packages would break the list.
+std::size_t first_line_of_code(std::u16string_view script) {
+    constexpr std::u16string_view list_end = u"\n# ///\n";
+    const auto end = script.starts_with(u"# /// script") ? script.find(list_end) : std::u16string_view::npos;
+    const auto list = script.substr(0, end == std::u16string_view::npos ? 0 : end + list_end.size());
+    return static_cast<std::size_t>(std::ranges::count(list, u'\n')) + 1;
+}
+
 namespace buttons = css::awt::MessageBoxButtons;
 namespace answers = css::awt::MessageBoxResults;
 
@@ -231,6 +239,9 @@ private:
     void show_draft() {
         panel_->show(*draft_);
         field_->show(draft_->code(), cell() != nullptr && cell()->is_code_computed());
+        if (script() != nullptr) {
+            field_->go_to_line(first_line_of_code(draft_->code()));
+        }
         follow_sheet();
         picker_->rest();
         const std::string hint =
