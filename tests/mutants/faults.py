@@ -12,7 +12,7 @@ class Fault(NamedTuple):
 
 WORKER = "worker/pyforcalc/wire/"
 
-FAULTS = [
+CODEC = [
     Fault("a blank is 0", "codec/grid_builder.hpp", "push(blank_mark());", "push(0.0);"),
     Fault("a NaN keeps its payload", "codec/grid_builder.hpp", "std::isnan(number) ? plain_nan() : number", "number"),
     Fault(
@@ -68,3 +68,62 @@ FAULTS = [
         "one_unit_each = True",
     ),
 ]
+
+ENGINE = [
+    Fault(
+        "a spill covers what is in its way",
+        "engine/plan.cpp",
+        "    if (surroundings.obstacle) {",
+        "    if (surroundings.obstacle && false) {",
+    ),
+    Fault(
+        "a size that never rests isn't given up",
+        "engine/plan.cpp",
+        "rules.gives_up && !shrinks_to_error",
+        "rules.gives_up && !shrinks_to_error && false",
+    ),
+    Fault(
+        "a mixed table isn't split", "engine/plan.cpp", "call.is_split || demand.contents.is_mixed();", "call.is_split;"
+    ),
+    Fault(
+        "a blocked spill isn't entered again",
+        "engine/plan.cpp",
+        " || planned.obstacle != cell.obstacle || is_link",
+        " || is_link",
+    ),
+    Fault("formats stay where a spill has shrunk", "engine/plan.cpp", "        vacated.move_to(planned.edits);\n", ""),
+    Fault("a new picture isn't drawn", "engine/plan.cpp", "answer.outcome != cell.picture", "!cell.picture"),
+    Fault(
+        "code that gave a table counts as plain",
+        "engine/answers.cpp",
+        "is_always_plain &= demand.is_plain()",
+        "is_always_plain = demand.is_plain()",
+    ),
+    Fault(
+        "a call whose result varies counts as steady",
+        "engine/answers.cpp",
+        "    known.has_varied |= call.has_varied;\n",
+        "",
+    ),
+    Fault(
+        "a resize runs the code again",
+        "engine/entries.cpp",
+        "if (giving == Giving::own_answers) {",
+        "if (giving == Giving::own_answers && false) {",
+    ),
+    Fault(
+        "a cell takes another's stored result",
+        "engine/entries.cpp",
+        "own.is_only_user = parts_.index.is_only_user(cell);",
+        "own.is_only_user = true;",
+    ),
+    Fault("a volatile spill isn't pinned", "engine/entries.cpp", "        pinned_.insert(cell.position());\n", ""),
+    Fault(
+        "readers aren't computed after a resize",
+        "engine/entries.cpp",
+        "    parts_.calculation.compute_outdated();\n    parts_.calls.file_last_answer();\n    for",
+        "    parts_.calls.file_last_answer();\n    for",
+    ),
+]
+
+FAULTS = {"codec": CODEC, "engine": ENGINE}

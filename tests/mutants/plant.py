@@ -44,11 +44,12 @@ def first_to_catch(copy, fault, builds, checks):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("part", choices=FAULTS)
     parser.add_argument("--builds", nargs="+", required=True, help="make targets that must succeed with each fault")
     parser.add_argument("--checks", nargs="+", required=True, help="make targets, of which one must fail")
     parser.add_argument("--only", nargs="+", default=[""], help="faults whose name holds one of these texts")
     options = parser.parse_args()
-    faults = [fault for fault in FAULTS if any(text in fault.name for text in options.only)]
+    faults = [fault for fault in FAULTS[options.part] if any(text in fault.name for text in options.only)]
     caught = 0
     with tempfile.TemporaryDirectory() as folder:
         copy = Path(folder) / "copy"
