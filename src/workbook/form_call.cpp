@@ -163,7 +163,11 @@ void FormCall::add_link(const Place& place) {
 
 Block FormCall::spill_at(const Position& position) const {
     const auto formula = document_.formula_at(position);
-    return formula ? formula->block : Block{.first = position};
+    // One value in place of the table that was there would give a wrong result.
+    if (!formula) {
+        throw kernel::Refusal("No spill starts at " + document_.name_of({.first = position}) + ": it holds no formula");
+    }
+    return formula->block;
 }
 
 void FormCall::add_spill(const Position& position) {

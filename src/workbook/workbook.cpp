@@ -17,6 +17,7 @@
 #include "workbook/office.hpp"
 #include "workbook/saved_file.hpp"
 #include "workbook/settle_news.hpp"
+#include "workbook/short_tables.hpp"
 
 #include <com/sun/star/document/XDocumentEventBroadcaster.hpp>
 #include <com/sun/star/frame/XModel.hpp>
@@ -241,7 +242,12 @@ std::vector<CellFailure> Workbook::failures(Failures which) {
 std::vector<engine::CellNote> Workbook::notes() {
     const auto awaiting = office_.await_python();
     engine_.finish_waiting();
-    return engine_.notes();
+    auto notes = engine_.notes();
+    for (const auto& [table, cell] : readings_of(document_, short_tables(document_))) {
+        notes.push_back({.address = document_.name_of({.first = cell}),
+                         .text = table.describe() + ". Extend the table under Data > Define Range"});
+    }
+    return notes;
 }
 
 void Workbook::close() {

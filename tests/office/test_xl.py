@@ -244,6 +244,9 @@ class TestSpills:
         assert with_pandas["C1"] == 3
         with_pandas["A1"] = 0
         assert with_pandas.why("C1") == "It reads the spill at B1, which failed"
+        with_pandas.range("B1:B2").clearContents(16)
+        with_pandas["B1"] = [[1], [2]]
+        assert with_pandas.why("C1") == "No spill starts at Sheet1.B1: it holds no formula"
 
     def test_py_spill_in_ordinary_formulas(self, notebook):
         notebook["A1"] = 2
@@ -251,7 +254,7 @@ class TestSpills:
         notebook["E1"] = [
             ['=VLOOKUP("c";PY.SPILL(B1);2;0)', "=ROWS(PY.SPILL(B1))", "=ROWS(PY.SPILL(A1))", "=PY.SPILL(B1)"]
         ]
-        assert [notebook[address] for address in ("E1", "F1", "G1", "H1")] == [NA, 2, 1, [["a", 0], ["b", 1]]]
+        assert [notebook[address] for address in ("E1", "F1", "G1", "H1")] == [NA, 2, VALUE, [["a", 0], ["b", 1]]]
         notebook["A1"] = 3
         assert [notebook[address] for address in ("E1", "F1")] == [2, 3]
         notebook["A1"] = 0
@@ -301,6 +304,25 @@ def test_a_sheet_before_a_name_picks_that_sheets_or_the_workbooks(notebook):
     data.Spreadsheet.NamedRanges.addNewByName("Rate", "$Data.$A$2", data.CellAddress, 0)
     notebook["B1"] = cell("[[xl('Rate'), xl('Sheet1!Rate'), xl('Data!Rate')]]")
     assert notebook["B1"] == [[1, 1, 2]]
+
+
+def test_a_row_under_a_table_is_noted_unless_it_is_a_total(office, with_pandas):
+    with_pandas["A1"] = [["item", "units"], ["tea", 1], ["jam", 2]]
+    with_pandas["D1"] = [["unread"], [1], [2]]
+    for name, cells in [("Sales", "A1:B3"), ("Unread", "D1:D2")]:
+        with_pandas.document.DatabaseRanges.addNewByName(name, with_pandas.range(cells).RangeAddress)
+    with_pandas["F1"] = cell("len(xl('sales'))")
+
+    def notes():
+        assert with_pandas["F1"] == 2
+        found = office.service("org.pyforcalc.Workbooks").getNotes(with_pandas.document)
+        return [(note.Address, note.Text.partition(".")[0]) for note in found]
+
+    assert notes() == []
+    with_pandas["A4"] = [["oil", 3]]
+    assert notes() == [("Sheet1.F1", "Row 4 is just below the table Sales, but not in it")]
+    with_pandas["A4"] = [["Total", "=SUM(B2:B3)"]]
+    assert notes() == []
 
 
 def test_a_copy_in_another_workbook_does_not_read_some_other_table(office, with_pandas):

@@ -48,7 +48,7 @@ def test_keys_and_lines(window, screen, book, cells, spill):
         window.select("B2")
         screen.press(*keys)
         window.await_values("B2:B4", column(left, "", ""))
-        window.await_values("D1:F1", [[left or 0] * 3])
+        window.await_values("D1:F1", [[left or 0, VALUE, VALUE]])
         screen.press("ctrl+z")
         check()
     assert cells.formula("B2") == stored

@@ -8,6 +8,7 @@
 #include "ui/external/external_commands.hpp"
 #include "ui/infobars/excel_bar.hpp"
 #include "ui/infobars/package_bar.hpp"
+#include "ui/infobars/table_bar.hpp"
 #include "ui/query_dispatches.hpp"
 #include "ui/scripts/script_commands.hpp"
 #include "ui/sidebar/sidebar_command.hpp"
@@ -40,6 +41,7 @@ constexpr std::array commands{
     Command{.name = "EditCell", .run = edit_cell},
     Command{.name = "EditScript", .run = edit_script},
     Command{.name = "ExcelFindings", .run = show_excel_findings},
+    Command{.name = "ExtendTable", .run = extend_short_table},
     Command{.name = "ExternalEditor", .run = edit_externally},
     Command{.name = "ExternalSettings", .run = open_external_editor_page},
     Command{.name = "ExternalStop", .run = stop_editing_externally},

@@ -11,6 +11,7 @@
 #include "ui/editor/empty_call.hpp"
 #include "ui/infobars/excel_bar.hpp"
 #include "ui/infobars/infobars.hpp"
+#include "ui/infobars/table_bar.hpp"
 #include "ui/registration/view_listener.hpp"
 #include "ui/scripts/button_records.hpp"
 #include "ui/scripts/presses.hpp"
@@ -39,6 +40,7 @@ void attach(const Reference<XComponentContext>& context, const Reference<css::fr
     attach_infobars(view);
     keep_charts_current(view);
     attach_excel_bar(view);
+    attach_table_bar(view);
     if (calc::office_has_windows()) {
         scripts::keep_buttons_through_saves(view.document());
         scripts::keep_hearing_presses(view);
