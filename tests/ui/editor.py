@@ -29,7 +29,11 @@ class Editor:
         """By its id in the dialog's file. A field inside a border can be reached only while it shows."""
         window = self.dialog.getWindows()[2 + CONTROLS.index(name)]  # the dialog's scroll bars come first
         context = window.AccessibleContext
-        is_border = name != "table" and context.AccessibleRole == role("PANEL") and context.AccessibleChildCount > 0
+        is_border = (
+            name not in ("table", "picture")
+            and context.AccessibleRole == role("PANEL")
+            and context.AccessibleChildCount > 0
+        )
         return inside_border(window) if is_border else window
 
     def code(self):

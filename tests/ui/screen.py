@@ -12,6 +12,10 @@ WIDTH, HEIGHT = 1400, 900
 KEY_CODES = {**{f"F{number}": 66 + number for number in range(1, 11)}, "KP_Add": 86, "KP_Subtract": 82}
 
 
+def has_hue(colours, strongest):
+    return any(all(colour[strongest] > colour[other] + 45 for other in {0, 1, 2} - {strongest}) for colour in colours)
+
+
 class Screen:
     def __init__(self, home):
         reader, writer = os.pipe()
@@ -81,6 +85,10 @@ class Screen:
 
     def picture(self):
         return ImageGrab.grab(xdisplay=self.display)
+
+    def colours_in(self, box):
+        """The most used first."""
+        return [colour for _, colour in sorted(self.picture().crop(box).getcolors(1 << 24), reverse=True)]
 
     def save_picture(self, name):
         """Into build/screens."""

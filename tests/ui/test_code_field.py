@@ -7,7 +7,8 @@ import pytest
 from editor import edit, open_menu
 from harness import wait_until
 from harness.paths import QT_PLUGIN
-from window import Window, inside_border
+from screen import has_hue
+from window import Window, box_of, inside_border
 
 DIALOG = ElementTree.parse(Path(__file__).parents[2] / "oxt/dialogs/editor.xdl")
 CONTROLS = [each.get("{http://openoffice.org/2000/dialog}id") for each in DIALOG.getroot()[0]]
@@ -48,22 +49,14 @@ class Field:
         return self.window.office.on_main_thread(read)
 
     def box(self):
-        context = self.control("code_holder").AccessibleContext
-        corner, size = context.getLocationOnScreen(), context.getSize()
-        return corner.X, corner.Y, corner.X + size.Width, corner.Y + size.Height
+        return box_of(self.control("code_holder"))
 
     def point(self, right, down):
         left, top, *_ = self.box()
         return left + right, top + down
 
     def colours(self):
-        """Those that are drawn, the most used first."""
-        picture = self.screen.picture().crop(self.box())
-        return [colour for _, colour in sorted(picture.getcolors(1 << 24), reverse=True)]
-
-
-def has_hue(colours, strongest):
-    return any(all(colour[strongest] > colour[other] + 45 for other in {0, 1, 2} - {strongest}) for colour in colours)
+        return self.screen.colours_in(self.box())
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,8 @@ from editor import Editor, edit, formula
 from harness import py, wait_until
 from harness.paths import QT_PLUGIN
 from harness.python_cells import Notebook, cell
-from window import Window
+from screen import has_hue
+from window import Window, box_of
 
 SALES = [["region", "units"], ["North", 10], ["South", 12], ["North", 7], ["East", 9], ["South", 6]]
 
@@ -194,7 +195,7 @@ def test_runs_share_a_python_and_see_the_variables_as_they_are_now(window, scree
     editor.set_code("plt.plot(xs * 2)")
     editor.run("Result: a picture")
     assert editor.control("picture").isVisible()
-    assert editor.control("picture").getProperty("Graphic").SizePixel.Width > 100
+    wait_until(lambda: has_hue(screen.colours_in(box_of(editor.control("picture"))), 2), "the plot's blue line")
     assert not editor.control("table").isVisible()
     screen.save_picture("plot")
     assert (formula(book, "B3"), book.sheet.DrawPage.Count) == ("", 0)

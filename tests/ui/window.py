@@ -25,6 +25,12 @@ def walk(accessible):
                     yield from walk(child)
 
 
+def box_of(control):
+    """Its left, top, right and bottom on the screen."""
+    corner, size = control.AccessibleContext.getLocationOnScreen(), control.AccessibleContext.getSize()
+    return corner.X, corner.Y, corner.X + size.Width, corner.Y + size.Height
+
+
 class SeenControl:
     """The control inside a border, where the office shows it only as it would to a screen reader."""
 

@@ -1,5 +1,6 @@
 #include "ui/editor/references.hpp"
 
+#include "codec/ascii.hpp"
 #include "codec/cell_name.hpp"
 #include "codec/utf.hpp"
 #include "edit/formula_parser.hpp"
@@ -40,10 +41,6 @@ std::optional<calc::Block> block_of(const css::sheet::ComplexReference& referenc
     return calc::Block{.first = first, .rows = last.row - first.row + 1, .columns = last.column - first.column + 1};
 }
 
-bool is_ascii_letter(char16_t unit) {
-    return (unit >= u'a' && unit <= u'z') || (unit >= u'A' && unit <= u'Z');
-}
-
 bool is_ascii_digit(char16_t unit) {
     return unit >= u'0' && unit <= u'9';
 }
@@ -54,8 +51,8 @@ std::u16string end_moved_to(std::u16string_view end, const calc::Position& cell)
     std::u16string moved(end.substr(0, start));
     for (auto index = start; index < end.size(); ++index) {
         const char16_t before = index > start ? end[index - 1] : u' ';
-        if (is_ascii_letter(end[index])) {
-            moved += is_ascii_letter(before) ? u"" : codec::utf16_of(codec::column_letters(cell.column));
+        if (codec::is_ascii_letter(end[index])) {
+            moved += codec::is_ascii_letter(before) ? u"" : codec::utf16_of(codec::column_letters(cell.column));
         } else if (is_ascii_digit(end[index])) {
             moved += is_ascii_digit(before) ? u"" : codec::utf16_of(std::to_string(cell.row + 1));
         } else {

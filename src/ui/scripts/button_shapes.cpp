@@ -1,10 +1,10 @@
 #include "ui/scripts/button_shapes.hpp"
 
+#include "office/drawings.hpp"
 #include "office/pictures/anchor.hpp"
 #include "ui/selection.hpp"
 #include "ui/undo_step.hpp"
 
-#include <com/sun/star/drawing/XDrawPagesSupplier.hpp>
 #include <com/sun/star/lang/XServiceInfo.hpp>
 #include <com/sun/star/sheet/XCellAddressable.hpp>
 #include <com/sun/star/text/WritingMode2.hpp>
@@ -63,11 +63,6 @@ Change showing_button(const Reference<XControlShape>& shape, bool shows) {
 
 } // namespace
 
-Reference<css::drawing::XShapes> shapes_of_sheet(const calc::Document& document, std::int32_t sheet) {
-    return as<css::drawing::XShapes>(
-        as<css::drawing::XDrawPagesSupplier>(document.model())->getDrawPages()->getByIndex(sheet));
-}
-
 bool is_button_name(const OUString& name) {
     OUString rest;
     return name.startsWith("pyforcalc_", &rest) && !rest.isEmpty() && rtl::isAsciiDigit(rest[0]);
@@ -85,7 +80,7 @@ OUString button_name_for(const OUString& script) {
 
 std::vector<Reference<XControlShape>> push_buttons_on(const calc::Document& document, std::int32_t sheet) {
     std::vector<Reference<XControlShape>> found;
-    collect_push_buttons(shapes_of_sheet(document, sheet), found);
+    collect_push_buttons(calc::draw_page(document, sheet), found);
     return found;
 }
 
@@ -119,7 +114,7 @@ Reference<XControlShape> add_button(const calc::Document& document, const Button
     model->setPropertyValue("Printable", Any(false));
     auto shape = document.create<XControlShape>("com.sun.star.drawing.ControlShape");
     shape->setControl(as<css::awt::XControlModel>(model));
-    document.without_undo([&] { shapes_of_sheet(document, button.cell.sheet)->add(as<css::drawing::XShape>(shape)); });
+    document.without_undo([&] { calc::draw_page(document, button.cell.sheet)->add(as<css::drawing::XShape>(shape)); });
     shape->setSize(button.size);
     shape->setPosition({corner.X + button.offset.X, corner.Y + button.offset.Y});
     document.without_undo([&] { calc::anchor_to_cell(document, as<css::drawing::XShape>(shape), button.cell); });

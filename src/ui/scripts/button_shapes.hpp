@@ -9,8 +9,6 @@
 
 namespace pyforcalc::ui::scripts {
 
-Reference<css::drawing::XShapes> shapes_of_sheet(const calc::Document& document, std::int32_t sheet);
-
 // Whether a control of this name is a script's button, of any version.
 bool is_button_name(const OUString& name);
 // Nothing if it is no such name, or one of a later version.

@@ -4,6 +4,7 @@
 // of them, so each button gets an event of the one type that the office neither runs as a macro nor saves.
 
 #include "ui/scripts/presses.hpp"
+#include "office/drawings.hpp"
 
 #include "office/main_thread.hpp"
 #include "office/scoped.hpp"
@@ -140,7 +141,7 @@ private:
 void hear_presses(const View& view) {
     const auto sheet = as<css::sheet::XSpreadsheetView>(view.frame->getController())->getActiveSheet();
     const auto page =
-        as<css::form::XFormsSupplier2>(shapes_of_sheet(view.document(), calc::block_of_cells(sheet).first.sheet));
+        as<css::form::XFormsSupplier2>(calc::draw_page(view.document(), calc::block_of_cells(sheet).first.sheet));
     if (page->hasForms() == 0) {
         return;
     }
