@@ -192,7 +192,7 @@ def test_runs_share_a_python_and_see_the_variables_as_they_are_now(window, scree
     editor.set_code("[[n, 'a' if n < 999 else 1, True] for n in range(1000)]")
     editor.run("Result: 1000 × 3, of which the first 200 × 3")
     assert editor.table()[:2] == [["number", "mixed", "logical"], ["0", "a", "TRUE"]]
-    editor.set_code("plt.plot(xs * 2)")
+    editor.set_code("plt.plot(xs * 2, lw=9)")
     editor.run("Result: a picture")
     assert editor.control("picture").isVisible()
     wait_until(lambda: has_hue(screen.colours_in(box_of(editor.control("picture"))), 2), "the plot's blue line")

@@ -6,6 +6,7 @@
 #include "ui/editor/editor.hpp"
 #include "ui/editor/help.hpp"
 #include "ui/external/external_commands.hpp"
+#include "ui/infobars/array_bar.hpp"
 #include "ui/infobars/excel_bar.hpp"
 #include "ui/infobars/package_bar.hpp"
 #include "ui/infobars/table_bar.hpp"
@@ -55,6 +56,7 @@ constexpr std::array commands{
     Command{.name = "RunScript", .run = choose_script_to_run},
     Command{.name = "Settings", .run = open_settings_page},
     Command{.name = "Sidebar", .run = go_to_sidebar},
+    Command{.name = "SpillArray", .run = spill_typed_array},
     Command{.name = "Trust", .run = change_trust},
     Command{.name = "Stop", .run = [](const View& view) { view.workbook()->stop(); }},
 };

@@ -9,6 +9,7 @@
 #include "ui/charts.hpp"
 #include "ui/editor/cell_menu.hpp"
 #include "ui/editor/empty_call.hpp"
+#include "ui/infobars/array_bar.hpp"
 #include "ui/infobars/excel_bar.hpp"
 #include "ui/infobars/infobars.hpp"
 #include "ui/infobars/table_bar.hpp"
@@ -42,6 +43,7 @@ void attach(const Reference<XComponentContext>& context, const Reference<css::fr
     attach_excel_bar(view);
     attach_table_bar(view);
     if (calc::office_has_windows()) {
+        attach_array_bar(view);
         scripts::keep_buttons_through_saves(view.document());
         scripts::keep_hearing_presses(view);
     }
