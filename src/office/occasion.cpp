@@ -67,8 +67,10 @@ bool only_shows_values(const StackFrame& frame) {
                             // Typing, and what follows each edit
                             "ScTabViewShell::TabKeyInput", "ScDocShell::PostDataChanged",
                             "ScDocument::SetOptimalHeight",
-                            // Undo and Redo, F9 and Ctrl+Shift+F9
-                            "SfxUndoManager::Impl", "ScDocShell::DoRecalc", "ScDocShell::DoHardRecalc"});
+                            // Undo and Redo; newer offices export only the second
+                            "SfxUndoManager::Impl", "ScTabViewShell::ExecuteUndo",
+                            // F9 and Ctrl+Shift+F9
+                            "ScDocShell::DoRecalc", "ScDocShell::DoHardRecalc"});
 }
 
 // From the outermost formula that is being computed to the end of the stack. Empty if there is none.
