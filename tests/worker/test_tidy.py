@@ -133,7 +133,7 @@ SALES = [["day", "shop", "n"], ["2024-02-15", "A", 10], ["2024-02-16", "B", 20],
     "rows",
     [
         [*SALES, ["Total", None, 61]],
-        [*SALES, [None, "Total", 5]],
+        [*SALES, [None, "Total", 100]],
         [*SALES, ["Total", "all", 600]],
         [*SALES[:3], ["Total", None, 29], SALES[3]],
         [*SALES[:3], ["February total", None, 29], SALES[3], ["March total", None, 30], ["Total", None, 60]],
@@ -147,12 +147,39 @@ def test_a_total_stays_out_after_a_correction_to_the_rows_above(science, rows):
 
 
 def test_a_total_that_could_be_data_and_would_double_the_sum_is_refused(science):
-    assert "Row 5 of %ref1% says 'Total', but" in failure_of(science, [*CLEAN, ["Total", 13, 14.5]], TIDY)
+    assert "Row 5 of %ref1% says 'Total', but" in failure_of(science, [*CLEAN, ["Total", 20, 24.5]], TIDY)
 
 
-def test_a_film_that_lacks_its_genre_is_no_total(science):
-    films = [["film", "genre", "minutes"], ["Up", "family", 96], ["Heat", "crime", 170], ["Total Recall", None, 113]]
-    assert tidied(science, films)[0] == films
+@pytest.mark.parametrize(
+    ("rows", "total"),
+    [
+        ([["a", 33.3], ["b", 33.3], ["c", 33.3]], ["Total", 100]),
+        ([["N", 11], ["S", 20], ["E", 30]], ["Total", 60]),
+        ([["a", 10], ["b", 21]], ["Total sales", 30]),
+    ],
+)
+@pytest.mark.parametrize("later", [[], [["z", 5]]])
+def test_a_total_that_is_a_little_off_is_left_out(science, rows, total, later):
+    table, notes = tidied(science, [["item", "n"], *rows, total, *later])
+    assert (table[1:], len(notes)) == (rows + later, 1)
+
+
+LOOKALIKES = {
+    "film": [["Up", "family", 2009, 96], ["Total Recall", None, 1990, 113], ["Heat", "crime", 1995, 170]],
+    "company": [["Eni", "IT", 1, 77], ["Repsol", "ES", 2, 50], ["Total", "FR", 1, 176], ["Shell", "NL", 2, 345]],
+    "surname": [["Lee", "a@x", 3, 71], ["Chan", "b@x", 3, 64], ["Sum", None, 2, 88], ["Wong", "c@x", 4, 90]],
+    "kind of loss": [
+        ["Partial", "closed", 2, 1200],
+        ["Total", "closed", 1, 18000],
+        ["Partial", "closed", 2, 900],
+        ["Total", None, 1, 22000],
+    ],
+}
+
+
+@pytest.mark.parametrize("kind", LOOKALIKES)
+def test_data_that_is_called_total_stays(science, kind):
+    assert tidied(science, [["name", "group", "m", "n"], *LOOKALIKES[kind]])[0][1:] == LOOKALIKES[kind]
 
 
 @pytest.mark.parametrize(

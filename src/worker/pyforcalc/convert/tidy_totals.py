@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
+from pyforcalc.convert.tidy_outdated import Judge, Spans, Verdict
 from pyforcalc.convert.tidy_rows import Rows
 from pyforcalc.convert.to_numpy import Cells
 from pyforcalc.errors import Refusal
@@ -24,8 +26,6 @@ _MOST_SUMMARY_ROWS = 3
 _MINUTES_PER_DAY = 1440
 # A total may be rounded to cents.
 _ROUNDING = 0.0051
-_NEAR = 0.2
-_NEARLY_ALL = 0.8
 
 
 def without_totals(rows: Rows, converted: Callable[[Rows], list[Cells]], name: str) -> list[Cells]:
@@ -41,28 +41,27 @@ def without_totals(rows: Rows, converted: Callable[[Rows], list[Cells]], name: s
         unlabelled.cells.codes[row, column], unlabelled.meanings[row, column] = -1, NONE
     amounts = _amounts(converted(unlabelled), len(rows))
     texts = {row: text for row, (_, text) in labels.items()}
-    totals, outdated = _total_rows(amounts, texts, _unlike_the_data(rows, labels, amounts))
-    if outdated:
-        said = f"Row {rows.numbers[outdated[0]]} of {name}, {texts[outdated[0]]!r}"
-        note(f"{said}, is left out as a total, though the rows above it don't add up to it")
-    # Only one total at the foot is beyond doubt. Others may be a category that the code asks for.
-    elif totals and not (totals == [len(rows) - 1] and _ONLY_TOTAL.fullmatch(texts[totals[0]])):
-        note(
-            f"Row {rows.numbers[totals[0]]} of {name}, {texts[totals[0]]!r}, is left out as a sum of the rows above it"
-            + (f", and {len(totals) - 1} more like it" if len(totals) > 1 else "")
+    sums, verdicts = _judged(amounts, texts, Judge(rows, labels, amounts))
+
+    def judged_as(verdict: Verdict) -> list[int]:
+        return [row for row, given in verdicts.items() if given is verdict]
+
+    def tell(found: list[int], words: str) -> None:
+        if found:
+            more = f", and {len(found) - 1} more like it" if len(found) > 1 else ""
+            note(f"Row {rows.numbers[found[0]]} of {name}{words.replace('LABEL', repr(texts[found[0]]))}{more}")
+
+    for row in judged_as(Verdict.UNDECIDED):
+        raise Refusal(
+            f"Row {rows.numbers[row]} of {name} says {texts[row]!r}, but the rows above it don't add up to it. "
+            "If it is a total, correct or delete it. If it is data, give it another name"
         )
-    for row in sorted(texts.keys() - set(totals)):
-        if _looks_like_a_summary(row, texts, len(rows)) and not np.isnan(amounts[row]).all():
-            said = f"Row {rows.numbers[row]} of {name} says {texts[row]!r}"
-            if _may_be_an_outdated_total(
-                row, texts, np.delete(amounts[: row + 1], [t for t in totals if t < row], axis=0)
-            ):
-                raise Refusal(
-                    f"{said}, but the rows above it don't add up to it. If it is a total, correct or delete it. "
-                    "If it is data, give it another name"
-                )
-            note(f"{said}, but is read as data: it is no sum of rows above")
-            break
+    tell(judged_as(Verdict.TOTAL), ", LABEL, is left out as a total, though the rows above it don't add up to it")
+    # Only one total at the foot is beyond doubt. Others may be a category that the code asks for.
+    if not (sums == [len(rows) - 1] and _ONLY_TOTAL.fullmatch(texts[sums[0]])):
+        tell(sums, ", LABEL, is left out as a sum of the rows above it")
+    tell(judged_as(Verdict.SUSPECT), " says LABEL, but is read as data: it is no sum of rows above")
+    totals = sums + judged_as(Verdict.TOTAL)
     return converted(rows[np.delete(np.arange(len(rows)), totals)])
 
 
@@ -80,62 +79,43 @@ def _labels(rows: Rows) -> dict[int, tuple[int, str]]:
     return {row: (column, strings[codes[row, column]]) for row, column in np.argwhere(is_label).tolist()}
 
 
-def _unlike_the_data(rows: Rows, labels: dict[int, tuple[int, str]], amounts: Any) -> set[int]:
-    """The labelled rows that lack a word or date which the others have, or whose label stands in place of a value."""
-    others = np.delete(rows.meanings, list(labels), axis=0)
-    if len(others) < 2:
-        return set()
-    describes = ((others != NONE).mean(axis=0) >= _NEARLY_ALL) & ((others == FLOAT).mean(axis=0) < 1 - _NEARLY_ALL)
-    holds_values = ((others != NONE) & (others != TEXT)).mean(axis=0) >= _NEARLY_ALL
-    return {
-        row
-        for row, (column, _) in labels.items()
-        if not np.isnan(amounts[row]).all()
-        and (holds_values[column] or (describes & (rows.meanings[row] == NONE)).any())
-    }
-
-
-def _total_rows(amounts: Any, labels: dict[int, str], unlike_the_data: set[int]) -> tuple[list[int], list[int]]:
-    """All totals, and those that don't add up, as after a correction to a file in which they are plain numbers.
-
-    A total is the sum of all the data above it, or of that since an earlier total.
-    """
-    totals: list[int] = []
-    outdated: list[int] = []
-    # For the top and for each total, the sums of the data from there on.
-    sums = np.zeros((1, amounts.shape[1]))
+def _judged(amounts: Any, labels: dict[int, str], judge: Judge) -> tuple[list[int], dict[int, Verdict]]:
+    """The rows that are the sum of all the data above them, or of that since an earlier total; and the others."""
+    exact: list[int] = []
+    verdicts: dict[int, Verdict] = {}
+    counts = Counter(labels.values())
+    above = Spans(*np.zeros((2, 1, amounts.shape[1])))
     next_row = 0
     for row, label in labels.items():
-        sums += np.nansum(amounts[next_row:row], axis=0)
+        passed = amounts[next_row:row]
+        above = Spans(
+            above.sums + np.nansum(passed, axis=0), np.fmax(above.peaks, np.fmax.reduce(np.abs(passed), initial=0))
+        )
         next_row = row
-        agree = _agree(sums, amounts[row])
-        is_sum = (agree & (np.abs(sums) > _ROUNDING)).any(axis=1)
+        is_at_the_foot = row >= len(amounts) - _MOST_SUMMARY_ROWS
+        if _AVERAGE.fullmatch(label):
+            # It is also a grade, which would come more than once.
+            if is_at_the_foot and counts[label] == 1 and not np.isnan(amounts[row]).all():
+                verdicts[row] = Verdict.SUSPECT
+            continue
+        says_only_total = _ONLY_TOTAL.fullmatch(label) is not None
+        agree = _agree(above.sums, amounts[row])
+        is_sum = (agree & (np.abs(above.sums) > _ROUNDING)).any(axis=1)
         # A row that says only "Total" may hold an average too, but "Total Recall" is a film.
-        if not _ONLY_TOTAL.fullmatch(label):
+        if not says_only_total:
             is_sum &= (agree | np.isnan(amounts[row])).all(axis=1)
-        is_near = (np.abs(sums - amounts[row]) < _NEAR * np.abs(sums)).any()
-        is_outdated = not is_sum.any() and row in unlike_the_data and (is_near or _ONLY_TOTAL.fullmatch(label))
-        if (is_sum.any() or is_outdated) and not _AVERAGE.fullmatch(label):
-            totals.append(row)
-            outdated += [row] if is_outdated else []
+        if is_sum.any():
+            exact.append(row)
+        else:
+            verdicts[row] = judge.verdict(row, above, says_only_total, is_at_the_foot)
+        if is_sum.any() or verdicts[row] is Verdict.TOTAL:
             next_row = row + 1
-            sums = np.vstack([sums[:1], sums[1:][-_MOST_SUBTOTALS_IN_A_GROUP:], np.zeros_like(sums[:1])])
-    return totals, outdated
+            above = Spans(*map(_with_new_span, above))
+    return exact, verdicts
 
 
-def _may_be_an_outdated_total(row: int, labels: dict[int, str], amounts_to_row: Any) -> bool:
-    """A category comes more than once, and a company called Total is about as large as the others."""
-    label, (*above, own) = labels[row], np.abs(amounts_to_row)
-    if not _ONLY_TOTAL.fullmatch(label) or list(labels.values()).count(label) > 1 or len(above) < 2:
-        return False
-    return bool((own > np.fmax.reduce(above))[~np.isnan(own)].mean() >= 1 / 2)
-
-
-def _looks_like_a_summary(row: int, labels: dict[int, str], count: int) -> bool:
-    label, is_at_the_foot = labels[row], row >= count - _MOST_SUMMARY_ROWS
-    if _AVERAGE.fullmatch(label):  # It is also a grade, which would come more than once.
-        return is_at_the_foot and list(labels.values()).count(label) == 1
-    return _ONLY_TOTAL.fullmatch(label) is not None or row == count - 1
+def _with_new_span(spans: Any) -> Any:
+    return np.vstack([spans[:1], spans[1:][-_MOST_SUBTOTALS_IN_A_GROUP:], np.zeros_like(spans[:1])])
 
 
 def _note_total_without_label(rows: Rows, amounts: Any, name: str) -> None:
