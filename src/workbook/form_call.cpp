@@ -184,6 +184,7 @@ void FormCall::add_table(const Block& block, std::u16string_view detail) {
         const auto table = as<css::sheet::XDatabaseRange>(tables->getByIndex(index));
         const auto name = as<css::container::XNamed>(table)->getName();
         if (block_of(table->getDataArea()) == block && is_same_name(whole_table(view_of(name)), detail)) {
+            session_.tables_read().insert(name);
             const auto has = [&](const OUString& row) {
                 return as<css::beans::XPropertySet>(table)->getPropertyValue(row).get<bool>() ? u"\t1" : u"\t0";
             };

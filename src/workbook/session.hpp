@@ -50,6 +50,8 @@ public:
     std::optional<codec::HandleId> handle_shown_as(std::u16string_view text);
 
     CellReader& reader() { return reader_; }
+    // The names of the tables that Python cells have read since the workbook was opened.
+    std::set<OUString>& tables_read() { return tables_read_; }
     // The user is about to write code. Unless Python runs already, it starts in the background and imports pandas.
     void warm_up();
     // Takes the worker that was started while the workbook's file was loading, if there is one.
@@ -76,6 +78,7 @@ private:
     kernel::Access access_; // the kernel's, kept here to spare each call a copy
     kernel::Kernel kernel_;
     CellReader reader_;
+    std::set<OUString> tables_read_;
     // Set by a listener on the document's properties. Null until the first call.
     std::shared_ptr<std::atomic<bool>> scripts_may_differ_;
     bool saw_stale_handle_ = false;

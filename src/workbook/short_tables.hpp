@@ -15,7 +15,7 @@ struct ShortTable {
     [[nodiscard]] std::string describe() const;
 };
 
-// The tables that have a row of data just below them. This is quick.
+// The tables that have a row of data just below them, and not a total or another table. This is quick.
 std::vector<ShortTable> short_tables(const Document& document);
 
 struct ShortReading {
@@ -25,7 +25,7 @@ struct ShortReading {
 // Each Python cell that reads one of these tables. This reads all formulas, unless there is no table.
 std::vector<ShortReading> readings_of(const Document& document, const std::vector<ShortTable>& tables);
 
-// Takes in the rows of data that follow it, as one Undo step.
-void extend(const Document& document, const ShortTable& table);
+// Takes in the rows of data that follow it, as one Undo step, and returns all of it.
+Block extend(const Document& document, const ShortTable& table);
 
 } // namespace pyforcalc::calc

@@ -319,10 +319,12 @@ def test_a_row_under_a_table_is_noted_unless_it_is_a_total(office, with_pandas):
         return [(note.Address, note.Text.partition(".")[0]) for note in found]
 
     assert notes() == []
-    with_pandas["A4"] = [["oil", 3]]
-    assert notes() == [("Sheet1.F1", "Row 4 is just below the table Sales, but not in it")]
-    with_pandas["A4"] = [["Total", "=SUM(B2:B3)"]]
-    assert notes() == []
+    for row in (["oil", 3], ["Summer hat", "=2*3"], ["oil", "=B3+1"]):
+        with_pandas["A4"] = [row]
+        assert notes() == [("Sheet1.F1", "Row 4 is just below the table Sales, but not in it")]
+    for row in (["All", "=SUM(B2:B3)"], ["All", "=SUM(Sales[units])"], ["Total", 3], ["Source: shop", 1]):
+        with_pandas["A4"] = [row]
+        assert notes() == []
 
 
 def test_a_copy_in_another_workbook_does_not_read_some_other_table(office, with_pandas):

@@ -11,6 +11,8 @@ def test_the_bar_takes_new_rows_into_the_table_as_one_undo_step(window, screen, 
     cells = Notebook(book)
     cells["A1"] = [["units"], [1], [2]]
     book.document.DatabaseRanges.addNewByName("Sales", book.range("A1:A3").RangeAddress)
+    cells["A6"] = [["price"], [100]]
+    book.document.DatabaseRanges.addNewByName("Prices", book.range("A6:A7").RangeAddress)
     cells["C1"] = [[cell("int(xl('Sales')[0].sum())"), "=SUM(Sales[units])"]]
     window.await_values("C1:D1", [[3, 3]])
     assert not window.controller.hasInfobar(BAR)
@@ -26,6 +28,17 @@ def test_the_bar_takes_new_rows_into_the_table_as_one_undo_step(window, screen, 
     screen.press("ctrl+z")
     window.await_values("C1:D1", [[3, 3]])
     wait_until(lambda: window.controller.hasInfobar(BAR), "the bar to return")
+
+
+def test_the_bar_comes_for_code_that_is_written_after_the_row(window, book):
+    cells = Notebook(book)
+    cells["A1"] = [["units"], [1], [2], [10]]
+    book.document.DatabaseRanges.addNewByName("Sales", book.range("A1:A3").RangeAddress)
+    window.type_in("E1", '=PY("[1, 2]")')
+    window.await_values("E2", [[2]])
+    assert not window.controller.hasInfobar(BAR)
+    window.type_in("C1", "=PY(\"len(xl('Sales'))\")")
+    wait_until(lambda: window.controller.hasInfobar(BAR), "the bar")
 
 
 def test_an_array_of_a_python_table_is_offered_to_spill(window, office, screen, book):

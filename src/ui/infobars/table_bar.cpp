@@ -1,8 +1,10 @@
 #include "ui/infobars/table_bar.hpp"
 
 #include "office/listeners.hpp"
+#include "workbook/office.hpp"
 #include "workbook/settle_news.hpp"
 #include "workbook/short_tables.hpp"
+#include "workbook/workbook.hpp"
 
 #include <com/sun/star/frame/InfobarType.hpp>
 #include <com/sun/star/frame/XInfobarProvider.hpp>
@@ -19,10 +21,12 @@ public:
     }
 
 private:
-    // A bar that the user has closed stays away until the tables change.
+    // A bar that the user has closed stays away until the tables change, or Python reads another.
     void update() {
         auto tables = calc::short_tables(view_.document());
-        if (tables == tables_) {
+        const bool is_python_there = calc::Office::get(view_.context)->has_workbook(view_.document().model());
+        const auto read = is_python_there ? view_.workbook()->session().tables_read().size() : 0;
+        if (std::exchange(tables_read_, read) == read && tables == tables_) {
             return;
         }
         tables_ = std::move(tables);
@@ -40,6 +44,7 @@ private:
     View view_;
     Reference<css::frame::XInfobarProvider> bars_;
     std::vector<calc::ShortTable> tables_;
+    std::size_t tables_read_ = 0;
     std::shared_ptr<void> settling_;
 };
 
@@ -53,7 +58,8 @@ void attach_table_bar(const View& view) {
 void extend_short_table(const View& view) {
     const auto document = view.document();
     if (const auto readings = calc::readings_of(document, calc::short_tables(document)); !readings.empty()) {
-        calc::extend(document, readings.front().table);
+        // So that the user sees what it has taken in.
+        view.select(calc::extend(document, readings.front().table));
     }
 }
 
