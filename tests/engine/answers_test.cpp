@@ -26,6 +26,7 @@ TEST(Answers, RememberThatACallHasVaried) {
         answers.record(1, {}, number_with_output(number), false);
     }
     EXPECT_TRUE(answers.of_call({})->varied_in_round);
+    EXPECT_TRUE(answers.of_code(1).has_varied);
     answers.end_round();
     answers.record(1, {}, number_with_output(2), false);
     EXPECT_FALSE(answers.of_call({})->varied_in_round);

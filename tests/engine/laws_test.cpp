@@ -145,6 +145,29 @@ TEST(Laws, AChainOfSpillsRunsEachLinkAtMostTwice) {
     EXPECT_LE(calc.python.runs - runs_before, 2 * links);
 }
 
+TEST(Laws, ACellThatIsEnteredAgainTakesNoOtherCellsResult) {
+    Calc calc;
+    calc.type("B1", R"f(=PY("run(data)";1))f");
+    calc.wait();
+    calc.type("C1", R"f(=PY("run(data)";1))f");
+    calc.wait();
+    ASSERT_EQ(calc.read("B1:C1"), "1 2");
+    calc.engine.enter_again({.column = 1});
+    EXPECT_NE(calc.read("B1"), "2");
+    EXPECT_EQ(calc.read("C1"), "2");
+}
+
+TEST(Laws, AVolatileSpillKeepsItsResultWhileItsReadersAreResized) {
+    Calc calc;
+    calc.type("B1", R"f(=PY("restless(data)";RAND()))f");
+    calc.type("C1", R"f(=PY("down(data)";B1:B9))f");
+    calc.type("D1", R"f(=PY("down(data)";C1:C2))f");
+    calc.wait();
+    EXPECT_EQ(calc.read("B1:B4"), "1 2 3 _");
+    EXPECT_EQ(calc.read("C5:C7"), "5 6 _");
+    EXPECT_EQ(calc.read("D1:D4"), "1 2 3 _");
+}
+
 TEST(Laws, FormattingComputesNothing) {
     Calc calc;
     calc.type("A1", R"f(=PY("positive(data)";1))f");
