@@ -175,7 +175,8 @@ def test_runs_share_a_python_and_see_the_variables_as_they_are_now(window, scree
     editor.set_code("def half(n):\n    return json.loads(n)\n\nhalf('x')")
     shown = editor.run("JSONDecodeError")
     assert shown.startswith("Line 2: return json.loads(n)\nJSONDecodeError")
-    assert editor.spoken_preview() == f"Preview: {shown}"
+    # Some offices take Python's ~~~ under a line for the marks of access keys.
+    assert editor.spoken_preview().replace("~", "") == f"Preview: {shown}".replace("~", "")
     screen.save_picture("traceback")
     screen.press("alt+j")
     await_line(editor, 2)

@@ -127,7 +127,7 @@ def test_versions_in_use_are_kept_or_the_change_is_named(installer, index):
 def test_an_index_that_is_down_is_named_as_the_cause(installer, index):
     index.close()
     installer.env |= {"PIP_RETRIES": "1", "UV_HTTP_RETRIES": "0"}
-    assert "couldn't reach the package index" in installer.install("anything")["error"].splitlines()[0]
+    assert "couldn't reach a package index" in installer.install("anything")["error"].splitlines()[0]
 
 
 def test_only_wheels_of_the_index_are_installed(installer, index):

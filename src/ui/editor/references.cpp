@@ -41,10 +41,6 @@ std::optional<calc::Block> block_of(const css::sheet::ComplexReference& referenc
     return calc::Block{.first = first, .rows = last.row - first.row + 1, .columns = last.column - first.column + 1};
 }
 
-bool is_ascii_digit(char16_t unit) {
-    return unit >= u'0' && unit <= u'9';
-}
-
 // One end of an address, such as Data!$B2 or B, for another cell.
 std::u16string end_moved_to(std::u16string_view end, const calc::Position& cell) {
     const auto start = end.find_last_of(u"!.") + 1;
@@ -53,8 +49,8 @@ std::u16string end_moved_to(std::u16string_view end, const calc::Position& cell)
         const char16_t before = index > start ? end[index - 1] : u' ';
         if (codec::is_ascii_letter(end[index])) {
             moved += codec::is_ascii_letter(before) ? u"" : codec::utf16_of(codec::column_letters(cell.column));
-        } else if (is_ascii_digit(end[index])) {
-            moved += is_ascii_digit(before) ? u"" : codec::utf16_of(std::to_string(cell.row + 1));
+        } else if (codec::is_ascii_digit(end[index])) {
+            moved += codec::is_ascii_digit(before) ? u"" : codec::utf16_of(std::to_string(cell.row + 1));
         } else {
             moved += end[index];
         }

@@ -158,8 +158,6 @@ def _run(tool: str, command: list[str], work: Path) -> None:
             if _SIGNS_OF_A_CONFLICT.search(text):
                 fault = _Conflict
             if _SIGNS_OF_NO_CONNECTION.search(text):
-                cause = (
-                    "It couldn't reach the package index. Check the network, and any proxy or index in its settings."
-                )
+                cause = "It couldn't reach a package index. Check the network, and any proxy or index in its settings."
     if process.returncode != 0:
         raise fault("\n".join([f"{tool} failed. {cause}", *last_lines]))
