@@ -157,15 +157,13 @@ TEST(Laws, ACellThatIsEnteredAgainTakesNoOtherCellsResult) {
     EXPECT_EQ(calc.read("C1"), "2");
 }
 
-TEST(Laws, AVolatileSpillKeepsItsResultWhileItsReadersAreResized) {
+TEST(Laws, AVolatileSpillRunsOnceThoughAnotherIsResizedAfterIt) {
     Calc calc;
     calc.type("B1", R"f(=PY("restless(data)";RAND()))f");
-    calc.type("C1", R"f(=PY("down(data)";B1:B9))f");
-    calc.type("D1", R"f(=PY("down(data)";C1:C2))f");
+    calc.type("A1", R"f(=PY("down(data)";2))f");
     calc.wait();
-    EXPECT_EQ(calc.read("B1:B4"), "1 2 3 _");
-    EXPECT_EQ(calc.read("C5:C7"), "5 6 _");
-    EXPECT_EQ(calc.read("D1:D4"), "1 2 3 _");
+    EXPECT_EQ(calc.read("A1:A3"), "1 2 _");
+    EXPECT_EQ(calc.python.runs, 2);
 }
 
 TEST(Laws, FormattingComputesNothing) {
