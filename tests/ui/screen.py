@@ -1,6 +1,7 @@
 """A private X server with a window manager, and its keyboard and mouse."""
 
 import os
+import re
 import subprocess
 import time
 
@@ -65,7 +66,9 @@ class Screen:
             self._send("key", key)
 
     def type(self, text):
-        self._send("type", "--", text.replace("\n", "\r"))  # a line feed would be another key than Return
+        # Calc selects all in a field for cells a moment after Tab has entered it, and so would lose the first letters.
+        for field in re.findall(r"[^\t]*\t|[^\t]+", text):
+            self._send("type", "--", field.replace("\n", "\r"))  # a line feed would be another key than Return
 
     def click(self, point, button=1, times=1):
         if point == self._last_click:
