@@ -236,7 +236,7 @@ void Background::finish(bool shows_progress) {
         } else {
             wait_->calls_ended += queue_.run_until(host_.now() + shortest_recall_interval);
         }
-        if (shows_progress || !wait_) {
+        if (shows_progress) {
             show_progress();
         }
     }

@@ -354,6 +354,7 @@ void Workbook::poll_background() {
     if (is_calculating()) {
         poll_alarm_.set(engine_.time_to_next_poll());
     } else {
+        progress_.hide(); // a wait that was finished without showing progress has left the bar as it was
         settle_soon();
     }
 }

@@ -7,6 +7,7 @@ import zipfile
 import pytest
 import uno
 from harness import NA, properties, py, wait_until
+from harness.spills import dispatch
 
 TABLE = "[['k', 'v'], ['a', data], ['b', 2]]"
 
@@ -107,6 +108,21 @@ def test_copying(window, screen, book, gates):
     run_while_waiting(window, gates, "C2", "Copy")
     window.select("E1")
     screen.press("ctrl+v")
+    window.await_values("E1", [[5]])
+
+
+def test_a_paste_that_is_typed_while_copy_waits_comes_after_it(window, screen, book, gates):
+    make_wait(window, gates, {"C1": "[0, data]"})
+    window.select("C2")
+    target = window.cell_point("E1")
+
+    def copy_with_input_in_the_queue():
+        screen.xdotool("mousemove", *target, "click", 1)
+        screen.xdotool("key", "ctrl+v")
+        gates.open("5")
+        dispatch(book, "Copy")
+
+    window.office.on_main_thread(copy_with_input_in_the_queue)
     window.await_values("E1", [[5]])
 
 

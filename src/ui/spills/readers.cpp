@@ -53,12 +53,12 @@ void ResultReaders::await_results_for(const OUString& command) const {
     if (!workbook->is_calculating() || (reads_the_selection(command) && !has_selected_errors(view_))) {
         return;
     }
-    // Showing progress lets the user go on, and a Paste would then come before its Copy.
+    const auto selected = selected_blocks(view_);
+    // Showing or ending progress lets the user go on, and a Paste would then come before its Copy.
     if (reads_the_selection(command)) {
         const auto awaiting = calc::Office::get(view_.context)->await_python();
         workbook->engine().finish_waiting(false);
     }
-    const auto selected = selected_blocks(view_);
     workbook->settle();
     if (selected_blocks(view_) != selected) {
         throw std::runtime_error(
