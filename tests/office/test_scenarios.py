@@ -43,7 +43,7 @@ def runs(book):
     return count
 
 
-@pytest.mark.parametrize("lines", scenarios())
+@pytest.mark.parametrize("lines", list(scenarios()))
 def test_scenario(office, book, lines):
     office.service("org.pyforcalc.Workbooks").setInitializationScript(book.document, FUNCTIONS)
     runs_seen = 0

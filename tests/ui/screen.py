@@ -1,5 +1,6 @@
 """A private X server with a window manager, and its keyboard and mouse."""
 
+import contextlib
 import os
 import re
 import subprocess
@@ -69,6 +70,15 @@ class Screen:
         # Calc selects all in a field for cells a moment after Tab has entered it, and so would lose the first letters.
         for field in re.findall(r"[^\t]*\t|[^\t]+", text):
             self._send("type", "--", field.replace("\n", "\r"))  # a line feed would be another key than Return
+
+    @contextlib.contextmanager
+    def dead_keys(self):
+        """xdotool makes up a key that the layout lacks, but for too short a time for a busy office to look it up."""
+        subprocess.run(["setxkbmap", "us", "intl"], env=self._env, check=True)
+        try:
+            yield
+        finally:
+            subprocess.run(["setxkbmap", "us", "basic"], env=self._env, check=True)
 
     def click(self, point, button=1, times=1):
         if point == self._last_click:

@@ -143,8 +143,9 @@ def test_the_mouse_selects_and_has_a_menu(window, screen):
 
 def test_an_input_method_and_a_dead_key_write_at_the_caret(window, screen):
     field = Field(window, code="''")
-    screen.press("Right", "ctrl+shift+u", *"4e2d", "space", "dead_acute", "e")
-    field.await_code("'中é'")
+    with screen.dead_keys():
+        screen.press("Right", "ctrl+shift+u", *"4e2d", "space", "dead_acute", "e")
+        field.await_code("'中é'")
     field.await_label("cursor", "Line 1, column 4")
 
 
