@@ -27,6 +27,13 @@ void add_sample(Attribution::Candidates& candidates, const AnswerPtr& answer) {
     candidates.are_too_varied = candidates.samples.size() > most_samples;
 }
 
+// Even the only formula with some code may not have made the call: another may have been deleted since.
+bool may_have_asked(const Parts& parts, const PyCell& cell, const Answer& answer) {
+    const auto trace = Trace::of(parts.sheets, parts.answers, cell);
+    const auto* step = trace.outermost(cell);
+    return step == nullptr || step->key == answer.key;
+}
+
 } // namespace
 
 Attribution::Attribution(Parts& parts, Entries& entries)
@@ -220,7 +227,8 @@ std::optional<AnswerPtr> Attribution::deduce(PyCell& cell, const Shown& shown) {
                              parts_.answers.of_code(newest->code).number_kind != codec::Kind::mixed;
     // A conditional format or MULTIPLE.OPERATIONS can make calls that are no cell's.
     const auto& group = by_face_.at(face).groups.at(newest->code);
-    if (any_will_do || (parts_.index.is_only_user(cell) && group.summary.samples.size() == 1)) {
+    if (any_will_do || (parts_.index.is_only_user(cell) && group.summary.samples.size() == 1 &&
+                        may_have_asked(parts_, cell, *newest))) {
         return newest;
     }
     return deduce_by_arguments(cell, by_face_.at(face));

@@ -74,26 +74,27 @@ bool Index::follow_edits() {
     for (auto& [cell, watch] : changed) {
         const auto position = watch.cell->position();
         auto formula = sheets_.formula_at(position);
-        if (!formula || formula->block.first != position) {
-            continue;
+        const bool is_there = formula && formula->block.first == position;
+        auto parsed = is_there ? std::optional(PyFormula::of(std::move(*formula))) : std::nullopt;
+        if (!parsed || parsed->codes != cell.codes || find(position) != nullptr) {
+            codes_of_deleted_.insert(cell.codes.begin(), cell.codes.end());
         }
-        auto parsed = PyFormula::of(std::move(*formula));
-        if (!parsed.text.calls_us || parsed.text.is_one_call != cell.text.is_one_call) {
+        if (!parsed || !parsed->text.calls_us || parsed->text.is_one_call != cell.text.is_one_call) {
             continue;
         }
         // A deleted cell's watch stays in place, and can't be told from that of a like formula which has moved there.
         if (auto* other = find(position)) {
-            *other = PyCell(std::move(parsed));
+            *other = PyCell(std::move(*parsed));
             other->task = other->text.is_one_call ? PyCell::Task::find_answer : PyCell::Task::none;
             continue;
         }
         // Perhaps only its references have followed their cells, and it still shows what it did.
-        if (parsed.formula.text != cell.formula.text) {
+        if (parsed->formula.text != cell.formula.text) {
             cell.picture.reset();
             cell.task = cell.obstacle || cell.task != PyCell::Task::none ? PyCell::Task::find_answer : cell.task;
             cell.known_as_of = 0;
         }
-        static_cast<PyFormula&>(cell) = std::move(parsed);
+        static_cast<PyFormula&>(cell) = std::move(*parsed);
         watch.cell = sheets_.track({.first = position});
         cells_.emplace(position, std::move(cell));
         watches_.emplace(position, std::move(watch));
@@ -170,6 +171,9 @@ bool Index::shows_address(const PyCell& cell, const std::function<bool()>& scrip
 void Index::prune(const std::function<bool()>& script_reads_addresses) {
     uses_.clear();
     is_complete_ = false;
+    if (answers_.fresh().empty()) {
+        codes_of_deleted_.clear();
+    }
     for (auto next = cells_.begin(); next != cells_.end();) {
         auto& [position, cell] = *next;
         if (!is_current(cell) && !cell.obstacle && cell.task == PyCell::Task::none) {
@@ -214,7 +218,7 @@ bool Index::is_only_user(const PyCell& cell) {
         }
     }
     return is_complete_ && cell.text.is_one_call && cell.codes.back() && uses_[cell.codes.back()] == 1 &&
-           uses_[std::nullopt] == 0;
+           uses_[std::nullopt] == 0 && !codes_of_deleted_.contains(cell.codes.back());
 }
 
 void Index::forget_unless_current(PyCell& cell) const {

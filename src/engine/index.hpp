@@ -4,6 +4,7 @@
 #include "engine/py_cell.hpp"
 
 #include <map>
+#include <set>
 
 namespace pyforcalc::engine {
 
@@ -42,8 +43,8 @@ public:
     [[nodiscard]] bool is_current(const PyCell& cell) const;
     // Drops the cell's `answer` and `calls` unless they hold. A blocked cell's do for as long as it shows #REF!.
     void forget_unless_current(PyCell& cell) const;
-    // Whether no other call in the workbook may have the code of the one call that is this cell's formula. That is only
-    // known after read_all.
+    // Whether no other call in the workbook, nor a spill that was just deleted, may have the code of the one call that
+    // is this cell's formula. That is only known after read_all.
     bool is_only_user(const PyCell& cell);
     // Where the spills that may run this code are now, whatever was edited since follow_edits.
     [[nodiscard]] std::vector<Position> spills_calling(CodeId code, bool adds_unknown_code) const;
@@ -68,6 +69,7 @@ private:
     std::map<Position, PyCell> cells_;
     std::map<Position, Watch> watches_;
     std::map<std::optional<CodeId>, std::size_t> uses_; // empty until it is needed
+    std::set<std::optional<CodeId>> codes_of_deleted_;  // while their last answers may still be fresh
     bool is_complete_ = false;
 };
 

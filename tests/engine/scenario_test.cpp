@@ -14,7 +14,7 @@ void perform(Calc& calc, const std::string& line, int& runs_seen) {
     std::string target;
     std::string rest;
     std::getline(words >> verb >> target >> std::ws, rest);
-    if (verb == "type") {
+    if (verb == "type" || verb == "clear") {
         calc.type(target, rest);
     } else if (verb == "shows") {
         EXPECT_EQ(calc.read(target), rest);

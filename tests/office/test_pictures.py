@@ -240,6 +240,24 @@ def test_undo_and_redo(drawn):
             assert shown(drawn) == expected
 
 
+def test_it_isnt_replaced_by_that_of_a_formula_which_was_there_for_a_moment(drawn):
+    drawn.enter("C9", py(GREY, "A3"))
+    drawn.value("C9")
+    drawn.clear("C9")
+    assert shown(drawn) == [("C2", 10)]
+
+
+@pytest.mark.parametrize("factor", ["", "*1"])
+def test_it_isnt_replaced_by_the_last_of_a_deleted_formula(drawn, factor):
+    drawn.enter("C2", py(GREY, "A2" + factor))
+    drawn.enter("C9", py(GREY, "A3" + factor))
+    assert shown(drawn) == [("C2", 10), ("C9", 20)]
+    drawn.enter("A3", "70")
+    drawn.value("C9")
+    drawn.clear("C9")
+    assert shown(drawn) == [("C2", 10)]
+
+
 def test_the_users_own_pictures_are_left_alone(drawn):
     (ours,) = shapes(drawn)
     theirs = drawn.document.createInstance("com.sun.star.drawing.GraphicObjectShape")

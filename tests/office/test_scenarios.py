@@ -51,6 +51,8 @@ def test_scenario(office, book, lines):
         verb, target, rest = [*line.split(" ", 2), "", ""][:3]
         if verb == "type":
             book.enter(target, rest)
+        elif verb == "clear":
+            book.clear(target)
         elif verb == "shows":
             assert " ".join(word_for(value) for row in book.values(target) for value in row) == rest, line
         elif verb == "runs":
