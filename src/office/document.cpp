@@ -64,7 +64,8 @@ void visit_formulas_down(const Reference<css::sheet::XSpreadsheet>& sheet, Posit
         for (const auto& row : items(texts)) {
             auto formula = row[0].startsWith("{") ? read_formula(sheet, first).value()
                                                   : Formula{.block = {.first = first}, .text = to_utf16(row[0])};
-            first.row = formula.block.last().row + 1;
+            // An Undo can leave a piece of an array behind, for which Calc names a block that doesn't reach the piece.
+            first.row = std::max(first.row, formula.block.last().row) + 1;
             const bool is_array = formula.is_array;
             visit(std::move(formula));
             if (is_array) {
