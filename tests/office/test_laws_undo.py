@@ -119,3 +119,36 @@ def test_an_undo_into_a_spill_that_has_grown_since_blocks_it(spilled):
         spilled.document.UndoManager.redo()
     assert column(spilled, "B1:B9") == [1, 2, 3, 4, 5]
     assert spilled.value("D1") == "undone"
+
+
+@pytest.mark.parametrize("between", [1, 4, 6])
+@pytest.mark.parametrize("last", [2, 7])
+@pytest.mark.parametrize("is_across", [False, True])
+def test_a_result_of_another_size_after_the_undo_of_a_deleted_row(book, between, last, is_across):
+    def set_size(size):
+        book.enter("Z1", py(f"import sys; sys.size = {size}"))
+        book.value("Z1")
+
+    book.document.Sheets.insertNewByName("Data", 1)
+    set_size(4)
+    numbers = "list(range(1, sys.size + 1))"
+    book.enter("B2", py(f"import sys; [{numbers}]" if is_across else f"import sys; {numbers}", "$Data.A3:A5"))
+    book.settle()
+    set_size(between)
+    book.document.Sheets.getByName("Data").Rows.removeByIndex(3, 1)
+    book.settle()
+    book.document.UndoManager.lock()
+    set_size(last)
+    book.document.UndoManager.unlock()
+    book.document.UndoManager.undo()
+    book.value("B2")  # as painting does, before the settle step
+    book.settle()
+    shown = [value for row in book.values("B2:J2" if is_across else "B2:B10") for value in row]
+    assert shown == [*range(1, last + 1), *[""] * (9 - last)]
+
+
+def test_undo_leaves_the_users_own_array_beside_a_spill(spilled):
+    spilled.enter_array("B3", "=B1")
+    spilled.enter("F1", "5")
+    spilled.document.UndoManager.undo()
+    assert column(spilled, "B1:B9") == [1, 2, 1]

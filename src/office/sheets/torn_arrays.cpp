@@ -64,23 +64,58 @@ void TornArrays::note_resized(const std::map<Position, Block>& spills, bool is_i
         (!undo->getAllUndoActionTitles().hasElements() && !undo->getAllRedoActionTitles().hasElements())) {
         return;
     }
-    if (!has_stepped_) {
-        has_stepped_ = std::make_shared<bool>(false);
-        undo->addUndoManagerListener(new UndoStepListener(has_stepped_));
-    }
+    listen();
     for (const auto& [first, block] : new_ones) {
         watched_.push_back(document_.range(block));
     }
 }
 
-void TornArrays::mend() {
-    if (!has_stepped_ || !std::exchange(*has_stepped_, false)) {
-        return;
+void TornArrays::listen() {
+    if (!has_stepped_) {
+        has_stepped_ = std::make_shared<bool>(false);
+        document_.undo_manager()->addUndoManagerListener(new UndoStepListener(has_stepped_));
+    }
+}
+
+bool TornArrays::mend(const std::vector<Block>& changed) {
+    listen();
+    if (!std::exchange(*has_stepped_, false)) {
+        return false;
+    }
+    for (const auto& block : changed) {
+        for (const auto& formula : document_.formulas_in(block)) {
+            if (!formula.is_array || !FormulaText::parse(formula.text).has_spill_mark()) {
+                continue;
+            }
+            if (const auto extent = extent_if_missized(formula.block)) {
+                watched_.push_back(document_.range(*extent));
+            }
+        }
     }
     for (const auto& cells : std::exchange(watched_, {})) {
         // Its sheet may be gone.
         error_of([&] { watched_.push_back(document_.range(mend(block_of_cells(cells)))); });
     }
+    return true;
+}
+
+std::optional<Block> TornArrays::extent_if_missized(const Block& array) const {
+    const auto& first = array.first;
+    const auto sheet = document_.whole_sheet(first.sheet);
+    const auto text = document_.cell(first)->getFormula();
+    const auto belongs = [&](std::int32_t down, std::int32_t across) {
+        const Position position{.sheet = first.sheet, .row = first.row + down, .column = first.column + across};
+        return position == first || (sheet.contains(position) && document_.cell(position)->getFormula() == text &&
+                                     is_member(position, first));
+    };
+    auto extent = array;
+    while (belongs(extent.rows, 0)) {
+        ++extent.rows;
+    }
+    while (belongs(0, extent.columns)) {
+        ++extent.columns;
+    }
+    return extent == array && belongs(array.rows - 1, array.columns - 1) ? std::nullopt : extent.overlap(sheet);
 }
 
 // Each cell of an array but the first is stored as a bare reference to the first, though it shows that one's formula.

@@ -208,8 +208,12 @@ std::vector<engine::FormatPart> UnoSheets::formats(const Block& block) const {
 
 std::vector<Block> UnoSheets::take_changed() {
     formats_.reset();
-    torn_.mend();
-    return changed_.take();
+    auto changed = changed_.take();
+    if (torn_.mend(changed)) {
+        std::ranges::copy_if(changed_.take(), std::back_inserter(changed),
+                             [&](const Block& block) { return std::ranges::count(changed, block) == 0; });
+    }
+    return changed;
 }
 
 // The cell itself must stay out of date. Asked about columns past the last one in use, Calc would compute that last
