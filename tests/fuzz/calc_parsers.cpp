@@ -6,6 +6,7 @@
 #include "formula/foreign_names.cpp"
 #include "formula/formula_display.cpp"
 #include "formula/formula_text.cpp"
+#include "formula/function_calls.cpp"
 #include "formula/functions.cpp"
 #include "formula/lexer.cpp"
 #include "formula/literals.cpp"
