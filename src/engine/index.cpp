@@ -76,7 +76,8 @@ bool Index::follow_edits() {
         auto formula = sheets_.formula_at(position);
         const bool is_there = formula && formula->block.first == position;
         auto parsed = is_there ? std::optional(PyFormula::of(std::move(*formula))) : std::nullopt;
-        if (!parsed || parsed->codes != cell.codes || find(position) != nullptr) {
+        const auto may_be_same = [](const auto& now, const auto& before) { return !now || now == before; };
+        if (!parsed || !std::ranges::equal(parsed->codes, cell.codes, may_be_same) || find(position) != nullptr) {
             codes_of_deleted_.insert(cell.codes.begin(), cell.codes.end());
         }
         if (!parsed || !parsed->text.calls_us || parsed->text.is_one_call != cell.text.is_one_call) {

@@ -121,34 +121,53 @@ def test_an_undo_into_a_spill_that_has_grown_since_blocks_it(spilled):
     assert spilled.value("D1") == "undone"
 
 
+def undo_a_deleted_row(book, sizes, at="B2", is_across=False, prepare=lambda: None):
+    """A spill that reads the row has these sizes: at first, without the row, and with the row back."""
+    book.document.Sheets.insertNewByName("Data", 1)
+    data = book.document.Sheets.getByName("Data")
+    setter = data.getCellRangeByName("Z1")
+
+    def set_size(size):
+        book.document.UndoManager.lock()
+        setter.setFormula(py(f"import sys; sys.size = {size}"))
+        setter.getValue()
+        book.document.UndoManager.unlock()
+
+    set_size(sizes[0])
+    numbers = "list(range(1, sys.size + 1))"
+    book.enter(at, py(f"import sys; [{numbers}]" if is_across else f"import sys; {numbers}", "$Data.A3:A5"))
+    book.settle()
+    prepare()
+    set_size(sizes[1])
+    data.Rows.removeByIndex(3, 1)
+    book.settle()
+    set_size(sizes[2])
+    book.document.UndoManager.undo()
+    book.value(at)  # as painting does, before the settle step
+    book.settle()
+
+
 @pytest.mark.parametrize("between", [1, 4, 6])
 @pytest.mark.parametrize("last", [2, 7])
 @pytest.mark.parametrize("is_across", [False, True])
 def test_a_result_of_another_size_after_the_undo_of_a_deleted_row(book, between, last, is_across):
-    def set_size(size):
-        book.enter("Z1", py(f"import sys; sys.size = {size}"))
-        book.value("Z1")
-
-    book.document.Sheets.insertNewByName("Data", 1)
-    set_size(4)
-    numbers = "list(range(1, sys.size + 1))"
-    book.enter("B2", py(f"import sys; [{numbers}]" if is_across else f"import sys; {numbers}", "$Data.A3:A5"))
-    book.settle()
-    set_size(between)
-    book.document.Sheets.getByName("Data").Rows.removeByIndex(3, 1)
-    book.settle()
-    book.document.UndoManager.lock()
-    set_size(last)
-    book.document.UndoManager.unlock()
-    book.document.UndoManager.undo()
-    book.value("B2")  # as painting does, before the settle step
-    book.settle()
+    undo_a_deleted_row(book, [4, between, last], is_across=is_across)
     shown = [value for row in book.values("B2:J2" if is_across else "B2:B10") for value in row]
     assert shown == [*range(1, last + 1), *[""] * (9 - last)]
 
 
-def test_undo_leaves_the_users_own_array_beside_a_spill(spilled):
-    spilled.enter_array("B3", "=B1")
-    spilled.enter("F1", "5")
-    spilled.document.UndoManager.undo()
-    assert column(spilled, "B1:B9") == [1, 2, 1]
+@pytest.mark.parametrize("row", [6, 7])
+def test_the_users_own_array_blocks_that_result(book, row):
+    undo_a_deleted_row(book, [4, 4, 7], prepare=lambda: book.enter_array(f"B{row}", "=B2"))
+    assert (book.value("B2"), book.range(f"B{row}").Formula) == (REF, "{=B2}")
+
+
+def test_the_sheets_edge_blocks_that_result(book):
+    undo_a_deleted_row(book, [4, 4, 7], at="B1048572")
+    assert book.values("B1048572:B1048576") == [[REF], [""], [""], [""], [""]]
+
+
+def test_a_protected_spill_keeps_its_formula_with_that_result(book):
+    undo_a_deleted_row(book, [4, 4, 2], prepare=lambda: book.sheet.protect(""))
+    assert "sys.size" in book.range("B2").Formula
+    assert book.values("B2:B3") == [[1], [2]]

@@ -1,9 +1,11 @@
 #include "office/sheets/torn_arrays.hpp"
 
+#include "formula/formula_display.hpp"
 #include "formula/formula_text.hpp"
 #include "office/cell_ranges.hpp"
 #include "office/quiet_edit.hpp"
 #include "office/references.hpp"
+#include "office/sheets/obstacles.hpp"
 #include "office/strings.hpp"
 
 #include <com/sun/star/sheet/CellFlags.hpp>
@@ -84,7 +86,7 @@ bool TornArrays::mend(const std::vector<Block>& changed) {
     }
     for (const auto& block : changed) {
         for (const auto& formula : document_.formulas_in(block)) {
-            if (!formula.is_array || !FormulaText::parse(formula.text).has_spill_mark()) {
+            if (!is_spill(formula)) {
                 continue;
             }
             if (const auto extent = extent_if_missized(formula.block)) {
@@ -131,8 +133,13 @@ bool TornArrays::is_member(const Position& position, const Position& first) cons
     if (!formula.is_array) {
         return (target.Flags & any_part_deleted) == 0 && cell->getFormula() == document_.cell(first)->getFormula();
     }
-    // Unless it starts a larger array of its own.
-    return formula.block.first != position || formula.block.last() == position;
+    if (formula.block.first != position) {
+        return true;
+    }
+    // A piece that has lost its first cell looks like an array of one cell.
+    const auto at_first = document_.formula_at(first);
+    return formula.block.last() == position &&
+           ((target.Flags & any_part_deleted) != 0 || !at_first || !at_first->is_array);
 }
 
 std::vector<Position> TornArrays::members_in(const Block& area, const Position& first) const {
@@ -159,16 +166,21 @@ Block TornArrays::mend(const Block& watched) const {
         // The user's own array has taken the spill's place, until another Undo brings that back.
         return watched;
     }
-    const auto block = array ? array->block : Block{.first = first};
+    // The size that Calc has taken from a result may reach past the sheet's edge.
+    const auto block = array ? array->block.overlap(document_.whole_sheet(first.sheet)).value() : Block{.first = first};
     const Block area{first, std::max(watched.rows, block.rows), std::max(watched.columns, block.columns)};
     const auto has_members = [&](const Block& part) { return !members_in(part, first).empty(); };
-    if (array && has_one_formula_throughout(document_.range(block)) &&
+    if (array && block == array->block && has_one_formula_throughout(document_.range(block)) &&
         std::ranges::none_of(area.beyond(block), has_members)) {
         return block;
     }
     auto members = members_in(area, first);
     if (array) {
         members.push_back(first);
+    }
+    // In locked cells Calc would take the zeros below, but not the formula after them.
+    if (first_protected(document_, area)) {
+        return watched;
     }
     const QuietEdit quiet(document_);
     // Only setValue goes ahead without asking whether the cell is part of an array.
