@@ -29,6 +29,10 @@ void add_sample(Attribution::Candidates& candidates, const AnswerPtr& answer) {
 
 // Even the only formula with some code may not have made the call: another may have been deleted since.
 bool may_have_asked(const Parts& parts, const PyCell& cell, const Answer& answer) {
+    // Equal inner calls of several cells each give a handle of their own, so a call around one can only be guessed.
+    if (cell.text.calls.size() > 1) {
+        return true;
+    }
     const auto trace = Trace::of(parts.sheets, parts.answers, cell);
     const auto* step = trace.outermost(cell);
     return step == nullptr || step->key == answer.key;

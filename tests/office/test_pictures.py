@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 import uno
 from harness import VALUE, properties, py
+from harness.spills import counted, runs
 from PIL import Image
 
 GREY = "from PIL import Image; Image.new('L', (96, 48), int(data))"
@@ -256,6 +257,17 @@ def test_it_isnt_replaced_by_the_last_of_a_deleted_formula(drawn, factor):
     drawn.value("C9")
     drawn.clear("C9")
     assert shown(drawn) == [("C2", 10)]
+
+
+def test_it_is_drawn_once_from_an_object_that_other_cells_make_too(book):
+    held = 'PY.OBJECT("data";$A$1)'
+    book.enter("A1", "10")
+    for address, formula in {"C1": py("data", held), "C2": counted(GREY, held), "C9": py("data", held)}.items():
+        book.enter(address, formula)
+    book.settle()
+    before = runs(book)
+    book.enter("A1", "20")
+    assert (shown(book), runs(book) - before) == ([("C2", 20)], 1)
 
 
 def test_the_users_own_pictures_are_left_alone(drawn):
